@@ -9,9 +9,9 @@ from random import Random
 
 from cubematch_protocol.bot import Move
 from cubematch_protocol.view import View
-from cubematch_server.arena import Entrant, Tally, series
 from cubematch_server.bots import hard
 from cubematch_server.commands.arena import entrant
+from cubematch_server.tools.arena import Entrant, Tally, series
 
 SEED = 0
 MATCHES = (

@@ -7,8 +7,8 @@ stronger of two gets the line by the Elo curve, and then 2 lines in 15 are stole
 import statistics
 from random import Random
 
-from cubematch_server.lobby.queue import Queue, Ticket
-from cubematch_server.lobby.ratings import PROVISIONAL_GAMES, after
+from cubematch_server.matchmaking.queue import Queue, Ticket
+from cubematch_server.results.ratings import PROVISIONAL_GAMES, after
 from cubematch_server.rooms.room import Skill
 
 PLAYERS = 100

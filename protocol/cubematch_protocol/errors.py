@@ -27,6 +27,7 @@ class Code(StrEnum):
     EMPTY_HOLE = "empty_hole"
     ALREADY_PLAYING = "already_playing"
     TOO_MANY_ROOMS = "too_many_rooms"
+    NOT_YET = "not_yet"
     UNAVAILABLE = "unavailable"
 
 
@@ -52,6 +53,7 @@ MESSAGES = {
     Code.EMPTY_HOLE: "The empty hole takes a cube only when that completes your line.",
     Code.ALREADY_PLAYING: "Finish the game that the lobby paired for you first: see `room`.",
     Code.TOO_MANY_ROOMS: "You have too many unfinished rooms. Finish or resign one first.",
+    Code.NOT_YET: "That will work once every node of this server has been upgraded.",
     Code.UNAVAILABLE: "The store did not answer, so the outcome is unknown. Send it again.",
 }
 

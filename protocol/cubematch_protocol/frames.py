@@ -101,6 +101,10 @@ class Error(Frame, frozen=True, kw_only=True, tag="error"):
     ] = None
 
 
+class Unqueued(Frame, frozen=True, kw_only=True, tag="unqueued"):
+    """This connection was waiting, and you no longer have a ticket. To go on, `queue` again."""
+
+
 class Lobby(Frame, frozen=True, kw_only=True, tag="lobby"):
     """Who is waiting. It replaces the last one, and comes unasked at most twice a second."""
 
@@ -149,6 +153,7 @@ ServerMessage = (
     | Ok
     | Pong
     | Error
+    | Unqueued
     | Lobby
     | Leaderboard
     | History

@@ -88,6 +88,9 @@ class View(Record, frozen=True, kw_only=True):
     seat: Annotated[Seat, about("Whose side this is. Seat 0 is the host's.")]
     players: Annotated[tuple[Seated, ...], about("By seat. One entry while waiting.")]
     ply: Annotated[Count, about("Pushes made in this room so far. Send it back with your push.")]
+    round: Annotated[
+        Count | None, about("Once dealt: the round's number, from 0. A 0.1.0 server leaves it out.")
+    ] = None
     turn: Annotated[
         Seat | None, about("In `opening`, `playing` and `calling`: the seat that must act.")
     ] = None

@@ -27,7 +27,7 @@ BATCH_SIZE = Histogram(
 LOOP_LAG_SECONDS = Histogram(
     "cubematch_event_loop_lag_seconds", "How late a timer fires.", buckets=_SECONDS
 )
-TASKS = Gauge("cubematch_internal_tasks", "Tasks on the event loop. For tests: it may go.")
+TASKS = Gauge("cubematch_internal_tasks", "TaskPool on the event loop. For tests: it may go.")
 
 exposed = False
 """Counting costs a few per cent of a push, so the commit path counts only if someone can look."""

@@ -12,17 +12,17 @@ from cubematch_server import metrics
 from cubematch_server.gateway.connection import Connection
 from cubematch_server.gateway.limits import Limits, Network
 from cubematch_server.gateway.services import Services
-from cubematch_server.gateway.site import File, Site
 from cubematch_server.lobby.lobby import Lobby
 from cubematch_server.lobby.results import Results
 from cubematch_server.rooms.keeper import Keeper
 from cubematch_server.rooms.rooms import Rooms
+from cubematch_server.runtime.leases import BEAT_SECONDS, Leases
+from cubematch_server.runtime.tasks import Crew, TaskPool
 from cubematch_server.settings import CannotStart, Settings, ms
-from cubematch_server.store.hints import Hints
-from cubematch_server.store.leases import BEAT_SECONDS, Leases
-from cubematch_server.store.link import Unavailable
+from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.store import Store
-from cubematch_server.tasks import Crew, Tasks
+from cubematch_server.store.subscription import Hints
+from cubematch_server.web.site import File, Site
 
 _HEAD_START_MS = 300
 """What a node that shows a room has, to tend it before every node's sweep finds it due."""
@@ -30,7 +30,7 @@ _HEAD_START_MS = 300
 _BACKLOG = 4096
 
 
-class Plan(NamedTuple):
+class NodeConfig(NamedTuple):
     """All that the operator has said about a node."""
 
     settings: Settings
@@ -39,33 +39,33 @@ class Plan(NamedTuple):
     replicas: int = 0
     metrics_at: tuple[str, int] | None = None
 
-    def for_worker(self, number: int) -> "Plan":
+    def for_worker(self, number: int) -> "NodeConfig":
         """Each worker counts for itself, on the next port up."""
         at = self.metrics_at
         return self._replace(metrics_at=at and (at[0], at[1] + number))
 
 
 class Node:
-    def __init__(self, store: Store, plan: Plan) -> None:
-        settings = plan.settings
+    def __init__(self, store: Store, config: NodeConfig) -> None:
+        settings = config.settings
         self._store = store
-        self._metrics_at = plan.metrics_at
+        self._metrics_at = config.metrics_at
         self._leases = leases = Leases(store, ms(settings.lease_seconds))
         self._hints = Hints(store, leases.node)
         results = Results(store, leases, settings)
         self._keeper = Keeper(store, leases, settings, results.settle)
         rooms = Rooms(self._keeper, leases, settings)
         self._lobby = Lobby(store, leases, settings, results, rooms)
-        limits = Limits(settings, plan.proxies)
+        limits = Limits(settings, config.proxies)
         self._services = Services(settings, limits, leases, self._lobby, rooms, Crew())
-        self._site = Site(plan.files, self._is_ready)
+        self._site = Site(config.files, self._is_ready)
         self._connections: set[Connection] = set()
         self._draining = False
 
     @asynccontextmanager
     async def serving(self, listener: socket.socket) -> AsyncIterator[None]:
         """Serve for as long as the block lasts, and then drain."""
-        background = Tasks()
+        background = TaskPool()
         try:
             if self._metrics_at:
                 self._expose_metrics(*self._metrics_at)
@@ -152,7 +152,7 @@ class Node:
     def _is_ready(self) -> bool:
         return not self._draining and self._leases.steady and self._hints.listening.is_set()
 
-    async def _drain(self, background: Tasks) -> None:
+    async def _drain(self, background: TaskPool) -> None:
         """Each wait is short, so that all is over in five seconds even if the store is silent."""
         for connection in list(self._connections):
             connection.read(False)

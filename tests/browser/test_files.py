@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from cubematch_server.gateway.site import site_files
+from cubematch_server.web.site import site_files
 
 WEB = Path(__file__).parents[2] / "client/cubematch_client/web"
 TRANSLATIONS = sorted(set(WEB.glob("lang/*.json")) - {WEB / "lang/en.json"})

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from cubematch_server import cli
-from cubematch_server.rooms.live import LiveRoom
+from cubematch_server.rooms.mailbox import LiveRoom
 from cubematch_server.store.records import Version
 
 commit_then_tell = LiveRoom._commit

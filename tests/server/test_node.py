@@ -3,11 +3,11 @@
 import asyncio
 import socket
 
-from cubematch_server.node import Node, Plan
+from cubematch_server.hosting.open_store import in_process
+from cubematch_server.node import Node, NodeConfig
 from cubematch_server.settings import Settings
 from cubematch_server.store import keys
-from cubematch_server.store.find import in_process
-from cubematch_server.store.link import Unavailable
+from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.store import Store
 from tests.support.processes import PATIENCE
 
@@ -22,7 +22,7 @@ async def test_a_node_keeps_its_lease_while_it_looks_for_a_master(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         async with (
             Store(in_process(), timeout=PATIENCE) as store,
-            Node(store, Plan(Settings(), files={})).serving(listener),
+            Node(store, NodeConfig(Settings(), files={})).serving(listener),
             asyncio.timeout(PATIENCE),
         ):
             monkeypatch.setattr(store, "find_masters", look_for_ever)

@@ -7,7 +7,7 @@ from cubematch_protocol.errors import MESSAGES, Code
 from cubematch_protocol.frames import ServerMessage
 from cubematch_protocol.requests import ClientMessage
 from cubematch_protocol.view import Phase, Reason
-from protocol.generator.schema import messages
+from generator.schema import messages
 from tests.spec.support import GAMES, ROOT, blocks
 from tests.support import schema
 

@@ -7,8 +7,8 @@ import pytest
 from cubematch_protocol.codec import decode_request
 from cubematch_protocol.errors import Refused
 from cubematch_protocol.requests import ClientMessage
-from protocol.generator.files import generated
-from protocol.generator.schema import messages
+from generator.files import generated
+from generator.schema import messages
 from tests.spec.support import HERE, ROOT, VECTORS, node_js, vector
 from tests.support.processes import Node
 from tests.support.schema import SCHEMA, fault
@@ -20,7 +20,7 @@ REQUESTS = messages(ClientMessage)
 def test_the_generated_files_are_fresh():
     files = generated()
     stale = [name for name, text in files.items() if (ROOT / name).read_text("utf-8") != text]
-    assert not stale, "run `python -m protocol.generator`"
+    assert not stale, "run `python -m generator`"
     assert set(VECTORS.rglob("*.json")) <= {ROOT / name for name in files}
 
 

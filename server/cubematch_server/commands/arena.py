@@ -13,9 +13,9 @@ from rich.progress import track
 
 from cubematch_protocol.bot import Bot
 from cubematch_protocol.fields import Mode
-from cubematch_server.arena import Entrant, Foul, Tally, series
 from cubematch_server.bots import HOUSE_BOTS
 from cubematch_server.bots.yardsticks import at_random, greedy
+from cubematch_server.tools.arena import Entrant, Foul, Tally, series
 
 _NAMED: dict[str, Bot] = {**HOUSE_BOTS, "greedy": greedy, "random": at_random}
 _KINDS = f"{', '.join(_NAMED)}, or your own class or function as FILE.py:NAME or MODULE:NAME"

@@ -12,15 +12,14 @@ from typing import Annotated
 
 import typer
 
-from cubematch_server import logs
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl
-from cubematch_server.process import run
+from cubematch_server.hosting import backup_file, embedded, logs
+from cubematch_server.hosting.backup_file import Backup, Entry
+from cubematch_server.hosting.copying import Outcome, copy_in, copy_out, tally
+from cubematch_server.hosting.open_store import Found, has_redis_files, open_store
+from cubematch_server.hosting.process import run
 from cubematch_server.settings import CannotStart, Settings
-from cubematch_server.store import backup_file, home
-from cubematch_server.store.backup_file import Backup, Entry
-from cubematch_server.store.copying import Outcome, copy_in, copy_out, tally
-from cubematch_server.store.find import Found, has_redis_files, open_store
-from cubematch_server.store.link import Unavailable
+from cubematch_server.store.connection import Unavailable
 
 _STANDARD = Path("-")
 _LEAST_TIMEOUT = 30
@@ -109,10 +108,10 @@ async def _entries(url: str | None, data: Path) -> AsyncIterator[tuple[str, Asyn
     if url is not None or has_redis_files(data):
         async with _store(url, data) as found:
             yield found.name, copy_out(found.store)
-    elif home.has_saved_file(data):
+    elif embedded.has_saved_file(data):
         # A running server's memory is out of reach, but its file is seconds old and always whole.
-        with home.opened(data / home.SAVED) as backup:
-            yield str(data / home.SAVED), backup.entries()
+        with embedded.opened(data / embedded.SAVED) as backup:
+            yield str(data / embedded.SAVED), backup.entries()
     else:
         raise CannotStart(f"There are no games in {data}. Give the server's --data or --redis.")
 

@@ -24,6 +24,6 @@ def conform(
     prints its last view as JSON, and exits.
     """
     # Imported only here, so that a process that serves players holds none of the scripting.
-    from cubematch_server.conform import report
+    from cubematch_server.tools.conform import report
 
     raise typer.Exit(asyncio.run(report.run(command, only or [], timeout)))

@@ -9,14 +9,14 @@ from typing import Annotated
 
 import typer
 
-from cubematch_server import banner, listener, logs, process, workers
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, option
 from cubematch_server.gateway.limits import Network
-from cubematch_server.gateway.site import site_files
-from cubematch_server.gateway.themes import theme_files
-from cubematch_server.node import Node, Plan
+from cubematch_server.hosting import banner, listener, logs, process, workers
+from cubematch_server.hosting.open_store import open_store
+from cubematch_server.node import Node, NodeConfig
 from cubematch_server.settings import CannotStart, Settings
-from cubematch_server.store.find import open_store
+from cubematch_server.web.site import site_files
+from cubematch_server.web.themes import theme_files
 
 
 def serve(
@@ -67,7 +67,7 @@ def serve(
     proxies = _networks(trusted_proxies or [])
     socket = listener.listen(host, port)
     port = socket.getsockname()[1]
-    plan = Plan(
+    config = NodeConfig(
         settings.without_rate_limits() if no_rate_limits else settings,
         site_files(listener.lan_url(host, port) if lan else None) | theme_files(theme),
         proxies,
@@ -80,9 +80,9 @@ def serve(
         timeout = settings.store_timeout_seconds
         async with open_store(redis, data, timeout=timeout, replicas=wait_replicas) as found:
             if worker_count == 1:
-                serving = Node(found.store, plan).serving(socket)
+                serving = Node(found.store, config).serving(socket)
             elif found.url:
-                serving = workers.serving(worker_count, found.url, plan, socket)
+                serving = workers.serving(worker_count, found.url, config, socket)
             else:
                 raise CannotStart("--workers needs a real Redis. Install one, or give --redis URL.")
             async with serving:

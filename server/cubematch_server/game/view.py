@@ -50,6 +50,7 @@ def view(
         watch_key=watch_key,
         series=series,
     )
+    seen = replace(seen, round=len(game.rounds) - 1)
     if game.mode == "points":
         seen = replace(seen, score=game.score, cards=now.setup.cards[seat])
     return replace(seen, result=_results(now, game.ending)[seat]) if game.ending else seen

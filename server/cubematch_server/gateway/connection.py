@@ -20,8 +20,8 @@ from cubematch_server.gateway import framing
 from cubematch_server.gateway.limits import Rate
 from cubematch_server.gateway.services import Services
 from cubematch_server.gateway.session import Session
-from cubematch_server.gateway.site import Site
-from cubematch_server.tasks import call_around
+from cubematch_server.runtime.tasks import call_around
+from cubematch_server.web.site import Site
 
 _REQUEST_SLICE, _FRAMES_SLICE = 1024, 256
 """A connection has this much parsed in one turn of the loop, so that a flood holds nobody up."""

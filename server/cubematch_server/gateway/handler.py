@@ -14,7 +14,7 @@ from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.requests import ClientMessage
 from cubematch_server.gateway.limits import Rate
 from cubematch_server.gateway.services import Services
-from cubematch_server.lobby import names
+from cubematch_server.players import names
 from cubematch_server.rooms.audience import Asker
 from cubematch_server.rooms.steps import Action
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from cubematch_server.gateway.limits import Limits
 from cubematch_server.lobby.lobby import Lobby
 from cubematch_server.rooms.rooms import Rooms
+from cubematch_server.runtime.leases import Leases
+from cubematch_server.runtime.tasks import Crew
 from cubematch_server.settings import Settings
-from cubematch_server.store.leases import Leases
-from cubematch_server.tasks import Crew
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from cubematch_protocol.requests import ClientMessage, Ping, Request
 from cubematch_server import metrics
 from cubematch_server.gateway.handler import Errand, Handler, Peer
 from cubematch_server.gateway.services import Services
-from cubematch_server.store.link import Unavailable
+from cubematch_server.store.connection import Unavailable
 
 log = structlog.get_logger()
 

@@ -8,20 +8,21 @@ from msgspec.structs import replace
 
 from cubematch_protocol import frames
 from cubematch_protocol.errors import Refused
-from cubematch_server.lobby import names, pairings
-from cubematch_server.lobby.matchmaker import Matchmaker
-from cubematch_server.lobby.noticeboard import Noticeboard
-from cubematch_server.lobby.player import Player
 from cubematch_server.lobby.results import Results
-from cubematch_server.lobby.seating import Seating
-from cubematch_server.lobby.visitors import Visitor, Visitors
+from cubematch_server.matchmaking import pairings
+from cubematch_server.matchmaking.matchmaker import Matchmaker
+from cubematch_server.matchmaking.open_tables import OpenTables
+from cubematch_server.players import names
+from cubematch_server.players.online import Visitor, Visitors
+from cubematch_server.players.player import Player
+from cubematch_server.players.seating import Seating
 from cubematch_server.rooms.rooms import Rooms, code_in
+from cubematch_server.runtime.leases import BEAT_SECONDS, Leases
+from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import Settings
 from cubematch_server.store import notices
-from cubematch_server.store.leases import BEAT_SECONDS, Leases
-from cubematch_server.store.link import Unavailable
+from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.store import Store
-from cubematch_server.tasks import Tasks
 
 _FORGOTTEN = "forgotten"
 
@@ -42,9 +43,9 @@ class Lobby:
         self.matchmaker = Matchmaker(
             store, leases, settings, self.players, rooms, self.seating, self._pairings
         )
-        self.noticeboard = Noticeboard(store, leases, settings, rooms, self.matchmaker.records)
+        self.noticeboard = OpenTables(store, leases, settings, rooms, self.matchmaker.records)
 
-    def start(self, background: Tasks) -> None:
+    def start(self, background: TaskPool) -> None:
         background.start(self.matchmaker.run())
         background.keep(self._keep_noticeboard)
 

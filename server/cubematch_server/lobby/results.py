@@ -2,12 +2,12 @@
 
 import asyncio
 
-from cubematch_server.lobby.archive import Archive
-from cubematch_server.lobby.ladders import Ladders
-from cubematch_server.lobby.players import Players
+from cubematch_server.players.players import Players
+from cubematch_server.results.archive import Archive
+from cubematch_server.results.ladders import Ladders
 from cubematch_server.rooms.room import Occupant, Room
+from cubematch_server.runtime.leases import Leases
 from cubematch_server.settings import Settings
-from cubematch_server.store.leases import Leases
 from cubematch_server.store.store import Store
 
 

@@ -6,12 +6,12 @@ from functools import partial
 
 from msgspec import Struct
 
-from cubematch_server.rooms.live import LiveRoom
+from cubematch_server.rooms.mailbox import LiveRoom
 from cubematch_server.rooms.room import Room
-from cubematch_server.store.leases import Leases
-from cubematch_server.store.link import Unavailable
+from cubematch_server.runtime.leases import Leases
+from cubematch_server.runtime.tasks import call_around
+from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.records import Records
-from cubematch_server.tasks import call_around
 
 # A hint can be lost with no sign, so a quiet room is read again, less often as it stays quiet.
 _QUIET_MS = (10_000, 80_000)

@@ -9,17 +9,18 @@ import structlog
 from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code, Refused
+from cubematch_server.bots import house
 from cubematch_server.chance import CHANCE
-from cubematch_server.rooms import house, steps
+from cubematch_server.rooms import steps
 from cubematch_server.rooms.cache import Cache
-from cubematch_server.rooms.live import LiveRoom, Step
+from cubematch_server.rooms.mailbox import LiveRoom, Step
 from cubematch_server.rooms.room import Room
+from cubematch_server.runtime.leases import Leases
+from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import Settings
-from cubematch_server.store.leases import Leases
-from cubematch_server.store.link import Unavailable
+from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.records import Records
 from cubematch_server.store.store import Store
-from cubematch_server.tasks import Tasks
 
 log = structlog.get_logger()
 
@@ -50,7 +51,7 @@ class Keeper:
         self._leases = leases
         self._settings = settings
         self._settle = settle
-        self._tasks: Tasks | None = Tasks()
+        self._tasks: TaskPool | None = TaskPool()
         self._known_nodes: list[set[str]] = [set(), set()]
         self._beyond_us: set[str] = set()
 

@@ -15,7 +15,7 @@ REMOTE = "remote"
 """In place of a house bot's level: a program that declared itself."""
 
 
-class Meeting(IntEnum):
+class Origin(IntEnum):
     """How the two players came together."""
 
     INVITED = 0
@@ -64,7 +64,7 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     replay_key: str
     game: Game
     occupants: tuple[Occupant, ...]
-    meeting: Meeting
+    origin: Origin
     turn_ms: int | None
     moved: int
     """When the game last changed."""

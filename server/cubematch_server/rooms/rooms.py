@@ -18,10 +18,10 @@ from cubematch_server.game.game import Game
 from cubematch_server.rooms import steps
 from cubematch_server.rooms.audience import Asker, Place, Viewer
 from cubematch_server.rooms.keeper import Keeper
-from cubematch_server.rooms.live import LiveRoom, Step
-from cubematch_server.rooms.room import Meeting, Occupant, Room
+from cubematch_server.rooms.mailbox import LiveRoom, Step
+from cubematch_server.rooms.room import Occupant, Origin, Room
+from cubematch_server.runtime.leases import Leases
 from cubematch_server.settings import Settings
-from cubematch_server.store.leases import Leases
 
 
 class Terms(NamedTuple):
@@ -30,7 +30,7 @@ class Terms(NamedTuple):
     mode: Mode
     starter: int
     turn_ms: int | None
-    meeting: Meeting
+    origin: Origin
     earlier_wins: tuple[int, int] = (0, 0)
 
 
@@ -68,7 +68,7 @@ class Rooms:
             new_key(code),
             game,
             (host,),
-            terms.meeting,
+            terms.origin,
             terms.turn_ms,
             now,
             terms.earlier_wins,

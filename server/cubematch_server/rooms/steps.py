@@ -13,8 +13,8 @@ from cubematch_protocol.view import Phase, Reason
 from cubematch_server.game.deal import deal
 from cubematch_server.game.game import Game
 from cubematch_server.rooms.room import Occupant, Presence, Room
+from cubematch_server.runtime.leases import LiveNodes
 from cubematch_server.settings import Settings, ms
-from cubematch_server.store.leases import Roll
 
 Action = Push | Match | Resign
 """What a seat can do to a game."""
@@ -64,7 +64,7 @@ def rematch(room: Room, seat: int, next_room: str | None) -> Room | Code:
     return replace(room, rematch=(0, 1), next_room=next_room) if next_room else room
 
 
-def attend(room: Room, seats: tuple[int, ...] | None, roll: Roll, now: int) -> Room:
+def attend(room: Room, seats: tuple[int, ...] | None, roll: LiveNodes, now: int) -> Room:
     """Record which seats this node has, or None if it shows nothing, and drop dead nodes."""
     present = [
         one
@@ -82,7 +82,9 @@ def attend(room: Room, seats: tuple[int, ...] | None, roll: Roll, now: int) -> R
     return replace(room, present=tuple(present))
 
 
-def expire(room: Room, roll: Roll, now: int, settings: Settings, chance: Random) -> Room | Code:
+def expire(
+    room: Room, roll: LiveNodes, now: int, settings: Settings, chance: Random
+) -> Room | Code:
     """Do whatever the passing of time calls for."""
     game = room.game
     if room.over or room.bot_to_act:
@@ -143,7 +145,7 @@ def _moved(room: Room, game: Game, now: int, settings: Settings) -> Room:
     return replace(room, game=game, moved=now, deadline=now + wait if wait else None)
 
 
-def _faltered(room: Room, node: str, roll: Roll) -> bool:
+def _faltered(room: Room, node: str, roll: LiveNodes) -> bool:
     """Whether a turn timer runs, and the node has not been steady since it was set."""
     if room.deadline is None or room.turn_ms is None or room.game.phase is Phase.CALLING:
         return False

@@ -13,7 +13,7 @@ import msgspec
 import structlog
 
 from cubematch_server.store import keys
-from cubematch_server.store.link import Unavailable
+from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.store import Store
 
 log = structlog.get_logger()

@@ -9,8 +9,15 @@ import structlog
 from redis.crc import key_slot
 
 from cubematch_server.store import keys
-from cubematch_server.store.lane import Lane
-from cubematch_server.store.link import Address, Command, Link, Source, StandingLink, Unavailable
+from cubematch_server.store.batcher import Batcher
+from cubematch_server.store.connection import (
+    Address,
+    Command,
+    PersistentConnection,
+    RedisConnection,
+    Source,
+    Unavailable,
+)
 
 log = structlog.get_logger()
 
@@ -33,11 +40,11 @@ class Store:
         self._clustered = False
         self._members: list[Address] = []
         self._masters: list[Address | None] = [None] * keys.SHARDS
-        self._lanes: dict[Address | None, Lane] = {}
+        self._lanes: dict[Address | None, Batcher] = {}
         self._causes: set[str] = set()
 
     async def __aenter__(self) -> Self:
-        async with Link(self.source.dial(), self.timeout) as link:
+        async with RedisConnection(self.source.dial(), self.timeout) as link:
             await link.call("PING")
             [slots] = await link.pipeline([("CLUSTER", "SLOTS")])
         if isinstance(slots, list):
@@ -49,9 +56,9 @@ class Store:
         for lane in list(self._lanes.values()):
             await lane.close()
 
-    def link(self, shard: int) -> Link:
+    def link(self, shard: int) -> RedisConnection:
         """A connection of the caller's own to a shard's master."""
-        return Link(self.source.dial(self.master(shard)), self.timeout)
+        return RedisConnection(self.source.dial(self.master(shard)), self.timeout)
 
     def master(self, shard: int) -> Address | None:
         """Where a shard is on a Cluster. None means the URL's own server."""
@@ -81,7 +88,7 @@ class Store:
         """On a Cluster, ask again where each shard is, as after a fail-over."""
         for member in [*self._members, None] if self._clustered else []:
             with suppress(Unavailable):
-                async with Link(self.source.dial(member), _MAP_TIMEOUT) as link:
+                async with RedisConnection(self.source.dial(member), _MAP_TIMEOUT) as link:
                     self._map(await link.call("CLUSTER", "SLOTS"), member)
                 return
 
@@ -112,11 +119,11 @@ class Store:
         known = [member for member in self._members if member in members]
         self._members = sorted([*known, *members.difference(known)], key=lambda m: m == asked)
 
-    def _lane(self, shard: int) -> Lane:
+    def _lane(self, shard: int) -> Batcher:
         master = self._masters[shard]
         if (lane := self._lanes.get(master)) is None:
-            lane = self._lanes[master] = Lane(
-                StandingLink(self.source.dial(master), self.timeout),
+            lane = self._lanes[master] = Batcher(
+                PersistentConnection(self.source.dial(master), self.timeout),
                 clustered=self._clustered,
                 replicas=self.replicas,
                 failed=self.failed,

@@ -6,11 +6,10 @@ from msgspec.structs import replace
 
 from cubematch_protocol.board import HOLES, MIRROR
 from cubematch_protocol.bot import Move, legal_moves
-from cubematch_server.bots import HOUSE_BOTS
+from cubematch_server.bots import HOUSE_BOTS, worker
 from cubematch_server.game.deal import deal
 from cubematch_server.game.game import Game
 from cubematch_server.game.view import view, views_so_far
-from cubematch_server.rooms import thinker
 from tests.support.pictures import faces, position
 from tests.support.playouts import for_seeds, playout
 
@@ -90,8 +89,8 @@ def with_other_secrets(game, seat):
 @pytest.mark.parametrize("mode", ["classic", "points"])
 def test_changing_the_secrets_does_not_change_a_move(level, mode, monkeypatch):
     def move_in(game):
-        monkeypatch.setattr(thinker, "_chance", Random(game.ply))
-        return thinker.choose(HOUSE_BOTS[level], game)
+        monkeypatch.setattr(worker, "_chance", Random(game.ply))
+        return worker.choose(HOUSE_BOTS[level], game)
 
     for seed in range(4):
         game = Game(mode, seed % 2).deal(deal(Random(seed))).push(seed % 2, 0, "a1", None)

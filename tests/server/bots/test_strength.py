@@ -3,9 +3,9 @@
 import pytest
 
 from bench.bots_opponents import blocker, feinter, switcher
-from cubematch_server.arena import Entrant, Tally, series
 from cubematch_server.bots import easy, hard, medium
 from cubematch_server.bots.yardsticks import greedy
+from cubematch_server.tools.arena import Entrant, Tally, series
 
 
 def tally(one, other, games):

@@ -4,9 +4,9 @@ import socket
 
 from websockets.datastructures import Headers
 
-from cubematch_server.node import Node, Plan
+from cubematch_server.hosting.open_store import in_process
+from cubematch_server.node import Node, NodeConfig
 from cubematch_server.settings import Settings
-from cubematch_server.store.find import in_process
 from cubematch_server.store.store import Store
 
 UPGRADE = (
@@ -20,7 +20,7 @@ async def test_an_open_socket_keeps_none_of_its_request():
     listener = socket.create_server(("127.0.0.1", 0))
     async with (
         Store(in_process(), timeout=20) as store,
-        Node(store, Plan(Settings(), {})).serving(listener),
+        Node(store, NodeConfig(Settings(), {})).serving(listener),
     ):
         reader, writer = await asyncio.open_connection(*listener.getsockname())
         writer.write(UPGRADE)

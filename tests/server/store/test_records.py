@@ -4,13 +4,13 @@ import pytest
 from redis.crc import key_slot
 from structlog.testing import capture_logs
 
+from cubematch_server.runtime.leases import Leases
+from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.store import keys
-from cubematch_server.store.hints import Hints
-from cubematch_server.store.lane import Lane
-from cubematch_server.store.leases import Leases
-from cubematch_server.store.link import Unavailable
+from cubematch_server.store.batcher import Batcher
+from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.records import Records
-from cubematch_server.tasks import Tasks
+from cubematch_server.store.subscription import Hints
 
 
 @pytest.fixture
@@ -48,9 +48,9 @@ async def test_racing_updates_all_count(counters):
 
 
 async def test_waiting_swaps_share_one_script_call(counters, monkeypatch):
-    calls, command = [], Lane._command
+    calls, command = [], Batcher._command
     monkeypatch.setattr(
-        Lane, "_command", lambda lane, group: calls.append(len(group)) or command(lane, group)
+        Batcher, "_command", lambda lane, group: calls.append(len(group)) or command(lane, group)
     )
 
     outcomes = await asyncio.gather(*(counters.swap(str(n % 40), None, n) for n in range(50)))
@@ -109,7 +109,7 @@ async def test_a_newer_format_is_left_alone_and_logged_once(store, counters):
 
 
 async def test_only_the_nodes_named_hear_a_commit(store, counters):
-    heard, tasks, hints = asyncio.Queue(), Tasks(), Hints(store, "n1")
+    heard, tasks, hints = asyncio.Queue(), TaskPool(), Hints(store, "n1")
     tasks.start(hints.listen(lambda *hint: heard.put_nowait(hint), lambda: None))
     await hints.listening.wait()
 

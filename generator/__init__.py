@@ -1,0 +1,1 @@
+"""Writes the specification, the reference and the test vectors: `python -m generator`."""

@@ -1,1 +1,0 @@
-"""Writes the specification, the reference and the test vectors: `python -m protocol.generator`."""

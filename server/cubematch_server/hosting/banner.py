@@ -1,0 +1,38 @@
+"""What the server says when it is ready."""
+
+import io
+import sys
+
+import segno
+import structlog
+
+from cubematch_server.hosting import listener
+from cubematch_server.hosting.open_store import Found
+
+log = structlog.get_logger()
+
+
+def show(host: str, port: int, found: Found, *, lan: bool) -> None:
+    for warning in found.warnings:
+        log.warning(warning)
+    everywhere = host in listener.EVERYWHERE
+    lines = [
+        f"Cubematch is ready: {listener.url('127.0.0.1' if everywhere else host, port)}",
+        f"Store: {found.name}. {found.promise}",
+        *([found.news] if found.news else []),
+    ]
+    if not lan:
+        lines += [] if everywhere else ["To play from phones at home, start with --lan."]
+    elif address := listener.lan_url(host, port):
+        lines += [f"On your home network: {address}", _qr_code(address)]
+    else:
+        lines.append("This machine is on no network, so there is no address for phones.")
+    print(*lines, "Ctrl-C stops it.", sep="\n", flush=True)
+
+
+def _qr_code(address: str) -> str:
+    drawn = io.StringIO()
+    # The compact form needs block characters. The other needs only colours.
+    unicode = "utf" in (sys.stdout.encoding or "").lower()
+    segno.make_qr(address).terminal(drawn, border=2, compact=unicode)
+    return drawn.getvalue().rstrip("\n")

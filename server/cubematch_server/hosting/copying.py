@@ -1,0 +1,114 @@
+"""Copying every record out of a store, or into one, while nodes go on using it."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterable, AsyncIterator
+from enum import Enum
+from importlib.resources import files
+
+from cubematch_server.hosting.backup_file import Entry
+from cubematch_server.hosting.checkup import a_shard_of_each_master
+from cubematch_server.store import keys
+from cubematch_server.store.records import FORMAT, NO_STAMP
+from cubematch_server.store.store import Store
+
+_COPY = files(__package__).joinpath("copy.lua").read_bytes()
+
+_BATCH = 100
+"""Records at a time: few enough that no player waits long behind them."""
+
+_EVERY_RECORD = "cm:{*}:*:*"
+_HEAD = len(FORMAT + NO_STAMP)
+_UNDATED_KEEP_MS = 365 * 24 * 60 * 60 * 1000
+
+
+class Outcome(Enum):
+    ADDED = "added"
+    SAME = "already there"
+    KEPT = "left out because the store has another version"
+    REPLACED = "replaced"
+    EXPIRED = "expired since the backup"
+
+
+async def copy_out(store: Store, page: int = 1000) -> AsyncIterator[Entry]:
+    """Each record as it stood at one moment, though not all at the same one.
+
+    Those that are due go first. They may owe work to others, as a finished room does to its
+    players, and a copy that shows such work done must show its effect too.
+    """
+    owing = [await store.call(shard, "ZRANGE", key, 0, -1) for shard, key in enumerate(keys.DUE)]
+    for shard, listed in enumerate(owing):
+        async for entry in _read(store, shard, listed):
+            yield entry
+    for shard, found in enumerate(await _all_keys(store, page)):
+        async for entry in _read(store, shard, sorted(found.difference(owing[shard]))):
+            yield entry
+
+
+async def copy_in(
+    store: Store, entries: AsyncIterable[Entry], *, replace: bool = False
+) -> Counter[Outcome]:
+    """Stamps don't say which of two versions is newer, so the store's stays unless `replace`."""
+    outcomes = Counter[Outcome]()
+    async for batch in _batches(entries):
+        seconds, micros = map(int, await store.call(0, "TIME"))
+        now = seconds * 1000 + micros // 1000
+        outcomes.update(await asyncio.gather(*(_put(store, one, now, replace) for one in batch)))
+    return outcomes
+
+
+def tally(outcomes: Counter[Outcome]) -> str:
+    told = [f"{outcomes[one]} {one.value}" for one in Outcome if outcomes[one]]
+    return ", ".join(told) or "no records"
+
+
+async def _all_keys(store: Store, page: int) -> list[set[bytes]]:
+    """By shard. They are sets because a scan may give a key twice."""
+    found = {prefix.encode(): set[bytes]() for prefix in keys.PREFIX}
+    for shard in a_shard_of_each_master(store):
+        cursor = b"0"
+        while True:
+            cursor, listed = await store.call(
+                shard, "SCAN", cursor, "MATCH", _EVERY_RECORD, "COUNT", page
+            )
+            for key in listed:
+                found[key[: key.index(b"}:") + 2]].add(key)
+            if not int(cursor):
+                break
+    return list(found.values())
+
+
+async def _read(store: Store, shard: int, listed: list[bytes]) -> AsyncIterator[Entry]:
+    for start in range(0, len(listed), _BATCH):
+        batch = [keys.DUE[shard].encode(), *listed[start : start + _BATCH]]
+        for key, value, expires, due in await store.call(shard, "EVAL", _COPY, len(batch), *batch):
+            kind, name = keys.kind_and_name(key)
+            yield Entry(kind, name, value, max(expires, 0) or None, int(float(due)) or None)
+
+
+async def _batches(entries: AsyncIterable[Entry]) -> AsyncIterator[list[Entry]]:
+    batch = []
+    async for entry in entries:
+        batch.append(entry)
+        if len(batch) == _BATCH:
+            yield batch
+            batch = []
+    yield batch
+
+
+async def _put(store: Store, entry: Entry, now: int, replace: bool) -> Outcome:
+    keep = entry.expires - now if entry.expires else _UNDATED_KEEP_MS
+    if keep <= 0:
+        return Outcome.EXPIRED
+    shard = keys.shard_of(entry.name)
+    key = keys.record(shard, entry.kind, entry.name)
+    seen = b""
+    while True:
+        reply = await store.swap(shard, key, (seen[:_HEAD], entry.value, keep, entry.due or 0, ""))
+        if reply == 1:
+            return Outcome.REPLACED if seen else Outcome.ADDED
+        if reply == entry.value:
+            return Outcome.SAME
+        if reply and not replace:
+            return Outcome.KEPT
+        seen = reply

@@ -1,0 +1,133 @@
+"""Finding a store: the operator's Redis, a private one from PATH, or one inside this process."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, asynccontextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from cubematch_server.hosting import checkup, embedded, urls
+from cubematch_server.settings import CannotStart
+from cubematch_server.store.connection import Source, Unavailable
+from cubematch_server.store.store import Store
+
+
+class Found(NamedTuple):
+    store: Store
+    name: str
+    """Which store it is, for the banner. It holds no password."""
+    promise: str
+    """Whether games survive a restart."""
+    url: str | None
+    """How other processes reach the same store. None for the one inside this process."""
+    warnings: tuple[str, ...] = ()
+    news: str | None = None
+    """What was done to the data folder in opening it."""
+
+
+def open_store(
+    url: str | None, data: Path, *, timeout: float, replicas: int = 0
+) -> AbstractAsyncContextManager[Found]:
+    if url is not None:
+        return _operators(url, timeout, replicas)
+    if replicas:
+        raise CannotStart("--wait-replicas needs a Redis that has replicas. Give --redis URL.")
+    if program := _redis_program():
+        return _private(program, data, timeout)
+    if has_redis_files(data):
+        # Starting afresh would turn every player into a stranger, and split the games in two.
+        raise CannotStart(
+            f"The games in {data} are kept by Redis, but no redis-server or valkey-server of 7.0 "
+            "or later is on PATH. Install one again, or give --data another folder."
+        )
+    return _saving(data, timeout)
+
+
+def in_process() -> Source:
+    from fakeredis import FakeAsyncRedis, FakeServer  # Slow to import, and seldom needed.
+
+    client = FakeAsyncRedis(server=FakeServer(), protocol=2, socket_timeout=None)
+    return Source(client.connection_pool)
+
+
+def has_redis_files(data: Path) -> bool:
+    return os.path.exists(data / "appendonlydir")  # noqa: PTH110 (Path.exists can raise)
+
+
+@asynccontextmanager
+async def _operators(url: str, timeout: float, replicas: int) -> AsyncIterator[Found]:
+    source = urls.source_at(url)
+    name = f"Redis at {urls.place(source)}"
+    async with AsyncExitStack() as stack:
+        try:
+            store = await stack.enter_async_context(
+                Store(source, timeout=timeout, replicas=replicas)
+            )
+        except Unavailable as failure:
+            raise _unusable(
+                name, failure, "Start it, correct the URL, or leave --redis out."
+            ) from None
+        promise, warnings = await checkup.examine(store, name)
+        yield Found(store, name, promise, url, warnings)
+
+
+@asynccontextmanager
+async def _private(program: str, data: Path, timeout: float) -> AsyncIterator[Found]:
+    from cubematch_server.hosting.private_redis import private_redis  # It needs Unix.
+
+    name, folder = f"a private {Path(program).name}, with its files in {data}", _made(data)
+    async with AsyncExitStack() as stack:
+        with ExitStack() as moving:
+            # The file is checked first, so that a refusal leaves the folder as it was.
+            saved = None
+            if embedded.has_saved_file(folder):
+                moving.enter_context(embedded.sole_use(folder))
+                saved = moving.enter_context(embedded.opened(folder / embedded.SAVED))
+            url = await stack.enter_async_context(private_redis(program, folder))
+            try:
+                store = await stack.enter_async_context(Store(Source.at(url), timeout=timeout))
+                news = await embedded.move(saved, folder, store) if saved else None
+            except Unavailable as failure:
+                raise _unusable(name, failure, "See redis.log there.") from None
+        yield Found(store, name, "Games survive a restart or a crash.", url, news=news)
+
+
+@asynccontextmanager
+async def _saving(data: Path, timeout: float) -> AsyncIterator[Found]:
+    name = f"in this process, saved to {data / embedded.SAVED}"
+    promise = (
+        "Games survive a restart, but a crash loses the last few seconds. "
+        "With Redis 7 or Valkey installed, it would lose nothing."
+    )
+    async with embedded.home_store(in_process(), _made(data), timeout) as store:
+        yield Found(store, name, promise, None)
+
+
+def _unusable(name: str, failure: Unavailable, advice: str) -> CannotStart:
+    return CannotStart(f"Can't use {name} ({str(failure).rstrip('.')}). {advice}")
+
+
+def _redis_program() -> str | None:
+    """One that is too old is passed over, so that it does not keep a home from playing."""
+    names = () if sys.platform == "win32" else ("redis-server", "valkey-server")
+    for program in filter(None, map(shutil.which, names)):
+        try:
+            said = subprocess.run([program, "--version"], capture_output=True, timeout=30).stdout
+        except (OSError, subprocess.TimeoutExpired):
+            continue
+        if (major := re.search(rb"v=(\d+)", said)) and int(major[1]) >= checkup.OLDEST_REDIS:
+            return program
+    return None
+
+
+def _made(data: Path) -> Path:
+    try:
+        data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (data / "games.lock").touch()
+    except OSError as error:
+        raise CannotStart(f"Can't write in {data} ({error.strerror}). Give --data DIR.") from None
+    return data.resolve()

@@ -1,0 +1,129 @@
+"""A private Redis, started from PATH, that keeps its files in the data folder."""
+
+import asyncio
+import fcntl
+import hashlib
+import os
+import subprocess
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from urllib.parse import quote
+
+import structlog
+
+from cubematch_server.runtime.tasks import TaskPool
+from cubematch_server.settings import CannotStart
+from cubematch_server.store.connection import RedisConnection, Source, Unavailable
+
+log = structlog.get_logger()
+
+_MAX_SOCKET_PATH = 100
+_START_SECONDS = 60
+_STOP_SECONDS = 2
+
+
+@asynccontextmanager
+async def private_redis(program: str, data: Path) -> AsyncIterator[str]:
+    """Give its URL. One that an earlier run left alive is used again."""
+    child = _Child(program, data)
+    tasks = TaskPool()
+    # Servers that share a data folder share its Redis, and the last to leave stops it.
+    with (data / "redis.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH)
+        try:
+            await child.start()
+            tasks.start(child.keep_alive())
+            yield child.url
+        finally:
+            await tasks.stop()
+            with suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                await child.stop()
+
+
+class _Child:
+    def __init__(self, program: str, data: Path) -> None:
+        self._program = program
+        self._data = data
+        self._log = data / "redis.log"
+        self._socket = _socket_path(data)
+        self._process: subprocess.Popen[bytes] | None = None
+        self.url = f"unix://{quote(str(self._socket))}"
+
+    async def start(self) -> None:
+        if not await self._is_listening():
+            self._spawn()
+        for _ in range(_START_SECONDS * 50):
+            with suppress(Unavailable):
+                await self._call("PING")
+                return
+            if self._process and self._process.poll() is not None:
+                break
+            await asyncio.sleep(0.02)
+        raise CannotStart(f"{self._program} did not start: see {self._log}, or give --redis URL.")
+
+    async def keep_alive(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            running = self._process is not None and self._process.poll() is None
+            if not running and not await self._is_listening():
+                log.warning("the private Redis has died, and is being started again")
+                self._spawn()
+
+    async def stop(self) -> None:
+        with suppress(Unavailable):  # Redis answers a SHUTDOWN by hanging up.
+            await self._call("SHUTDOWN")
+        if self._process:
+            with suppress(subprocess.TimeoutExpired):
+                await asyncio.to_thread(self._process.wait, _STOP_SECONDS)
+
+    def _spawn(self) -> None:
+        options = {
+            "port": 0,
+            "unixsocket": self._socket,
+            "unixsocketperm": 600,
+            "dir": self._data,
+            "appendonly": "yes",
+            "appendfsync": "always",
+            "save": "",
+            "loglevel": "warning",
+        }
+        with self._log.open("w") as output:
+            self._process = subprocess.Popen(
+                [self._program, *(w for k, v in options.items() for w in (f"--{k}", str(v)))],
+                # Since 7.2 it won't start in a locale that isn't installed, as over ssh.
+                env=os.environ | {"LC_ALL": "C"},
+                umask=0o077,  # The operator's folder may be open to everyone.
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                # Ctrl-C must reach only the server, which has commits to finish first.
+                start_new_session=True,
+            )
+
+    async def _is_listening(self) -> bool:
+        try:
+            _, writer = await asyncio.open_unix_connection(self._socket)
+        except OSError:
+            return False
+        writer.close()
+        return True
+
+    async def _call(self, command: str) -> None:
+        async with RedisConnection(Source.at(self.url).dial(), _STOP_SECONDS) as link:
+            await link.call(command)
+
+
+def _socket_path(data: Path) -> Path:
+    """In the data folder, unless that would be too long a name for a socket."""
+    path = data / "redis.sock"
+    if len(bytes(path)) <= _MAX_SOCKET_PATH:
+        return path
+    name = f"cubematch-{hashlib.sha256(bytes(data)).hexdigest()[:16]}"
+    folder = Path(tempfile.gettempdir(), name)
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if folder.lstat().st_uid != os.getuid():
+        raise CannotStart(f"{folder} is someone else's. Give --data a shorter path.")
+    return folder / "redis.sock"

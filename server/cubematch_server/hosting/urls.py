@@ -1,0 +1,46 @@
+"""The operator's `--redis` URL. No message repeats any of it, since it can hold a password."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+from cubematch_server.settings import CannotStart
+from cubematch_server.store.connection import Source
+
+_OPTIONS = (
+    "db",
+    "ssl_ca_certs",
+    "ssl_certfile",
+    "ssl_keyfile",
+    "ssl_cert_reqs",
+    "ssl_check_hostname",
+)
+"""redis-py takes any of its own arguments from a URL, and some change what its replies are."""
+
+
+def source_at(url: str) -> Source:
+    try:
+        return _checked(url)
+    except (ValueError, TypeError):
+        raise CannotStart(
+            "The --redis URL is not valid. Write it as redis://[[USER]:PASSWORD@]HOST[:PORT][/DB], "
+            "rediss://… or unix:///PATH, with any / ? # or @ in the password percent-encoded."
+        ) from None
+
+
+def place(source: Source) -> str:
+    options = source.pool.connection_kwargs
+    return options.get("path") or f"{options.get('host', 'localhost')}:{options.get('port', 6379)}"
+
+
+def _checked(url: str) -> Source:
+    parts = urlsplit(url)
+    # redis-py passes over these in silence, and would use another database or another host.
+    if parts.fragment or not re.fullmatch(
+        "/.+" if parts.scheme == "unix" else r"/?\d*", parts.path
+    ):
+        raise ValueError
+    if parse_qs(parts.query, strict_parsing=True).keys() - _OPTIONS:
+        raise CannotStart(f"The --redis URL is not valid. Its options are {', '.join(_OPTIONS)}.")
+    source = Source.at(url)
+    source.dial()  # An option that doesn't suit the scheme shows only now.
+    return source

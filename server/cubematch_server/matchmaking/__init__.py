@@ -1,0 +1,1 @@
+"""Finding an opponent: the queue, and open tables."""

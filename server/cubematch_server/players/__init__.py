@@ -1,0 +1,1 @@
+"""Who plays: identity, devices, names, and each player's own games."""

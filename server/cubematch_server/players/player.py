@@ -1,0 +1,111 @@
+"""A player, as stored, and the pure changes to one."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cubematch_protocol import frames
+from cubematch_server.results import ratings
+from cubematch_server.rooms.room import REMOTE, Origin, Room, Skill
+
+MAX_HISTORY = 200
+
+_ABORT_MEMORY_MS = 60 * 60 * 1000
+_FIRST_DELAY_MS = 15_000
+_LONGEST_DELAY_MS = 10 * 60 * 1000
+
+
+class Listed(Struct, frozen=True, array_like=True, gc=False):
+    """A room in which a player has a seat, or is just about to."""
+
+    code: str
+    at: int
+    paired: bool = False
+
+
+class Player(Struct, frozen=True, array_like=True, gc=False):
+    id: str
+    generated_name: str
+    tokens: tuple[bytes, ...]
+    """The SHA-256 of each device's token."""
+    seen: int
+    chosen_name: str | None = None
+    bot: bool = False
+    rooms: tuple[Listed, ...] = ()
+    """Written before the room is and removed after it ends, so that none is ever missing."""
+    played: bool = False
+    history: tuple[str, ...] = ()
+    """Replay keys, newest first. A game that is here has been counted."""
+    skill: Skill = Skill()
+    rated_games: int = 0
+    aborts: tuple[int, ...] = ()
+    """When they lately walked away from games that the lobby had paired."""
+
+    @property
+    def name(self) -> str:
+        return self.chosen_name or self.generated_name
+
+    @property
+    def mark(self) -> str | None:
+        """The `bot` that others see."""
+        return REMOTE if self.bot else None
+
+    @property
+    def provisional(self) -> bool:
+        return self.rated_games < ratings.PROVISIONAL_GAMES
+
+    @property
+    def pairable_at(self) -> int:
+        """One abort is forgiven. Each further one within the hour doubles the wait."""
+        if len(self.aborts) < 2:
+            return 0
+        return self.aborts[-1] + min(_FIRST_DELAY_MS << len(self.aborts) - 2, _LONGEST_DELAY_MS)
+
+    def known_as(self, *, to_friends: bool) -> str:
+        return self.name if to_friends else self.generated_name
+
+    def profile(self, *, public_names: bool) -> frames.Player:
+        return frames.Player(
+            id=self.id,
+            name=self.name,
+            public_name=self.generated_name if self.chosen_name and not public_names else None,
+            bot=self.bot,
+            rating=self.skill.rating if self.rated_games else None,
+            provisional=self.provisional and self.rated_games > 0,
+        )
+
+    def declared_bot(self) -> "Player":
+        """Bots have a ladder of their own, and start at the foot of it."""
+        return self if self.bot else replace(self, bot=True, skill=Skill(), rated_games=0)
+
+    def is_in(self, code: str) -> bool:
+        return any(listed.code == code for listed in self.rooms)
+
+    def seated(self, code: str, now: int, *, paired: bool = False) -> "Player":
+        if self.is_in(code):
+            return self
+        return replace(self, rooms=(*self.rooms, Listed(code, now, paired)), played=True)
+
+    def unseated(self, codes: set[str]) -> "Player":
+        left = tuple(listed for listed in self.rooms if listed.code not in codes)
+        return self if left == self.rooms else replace(self, rooms=left)
+
+    def finished(self, room: Room) -> "Player":
+        """Count a finished room. Doing it again changes nothing."""
+        player, seat, ending = self.unseated({room.code}), room.seat_of(self.id), room.game.ending
+        if seat is None or ending is None or room.replay_key in self.history:
+            return player
+        if not room.played_out:
+            blamed = room.origin is Origin.PAIRED and ending.quitter == seat
+            return player._aborted(room.moved) if blamed else player
+        player = replace(player, history=(room.replay_key, *self.history[: MAX_HISTORY - 1]))
+        first, second = (one.skill for one in room.occupants)
+        if first and second and room.occupants[seat].bot == self.mark:
+            skill = ratings.after(first, second, ending.winner)[seat]
+            player = replace(player, skill=skill, rated_games=self.rated_games + 1)
+        return player
+
+    def _aborted(self, at: int) -> "Player":
+        if at in self.aborts:
+            return self
+        recent = [past for past in self.aborts if at - past < _ABORT_MEMORY_MS]
+        return replace(self, aborts=tuple(sorted((*recent, at))))

@@ -1,0 +1,106 @@
+"""Guests, their tokens, and carrying a player to another device."""
+
+import asyncio
+import hashlib
+import hmac
+import re
+import secrets
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from cubematch_protocol import codes, frames
+from cubematch_protocol.errors import Code, Refused
+from cubematch_server.players import names
+from cubematch_server.players.player import Player
+from cubematch_server.rooms.rooms import new_code
+from cubematch_server.runtime.leases import Leases
+from cubematch_server.settings import Settings, ms
+from cubematch_server.store.records import Records
+from cubematch_server.store.store import Store
+
+# A token begins with its player's id, so that it needs no index to find the player.
+_TOKEN = re.compile(r"(p_[\w-]{12})\.[\w-]{32}", re.ASCII)
+
+_MAX_DEVICES = 10
+
+
+class Players:
+    def __init__(self, store: Store, leases: Leases, settings: Settings) -> None:
+        self.records = Records(store, "player", Player, keep_ms=self._keep_ms)
+        self._transfer_ms = ms(settings.transfer_seconds)
+        self._transfers = Records(store, "transfer", str, keep_ms=lambda _: self._transfer_ms)
+        self._leases = leases
+        self._settings = settings
+
+    async def admit(self, name: str | None, *, bot: bool) -> tuple[Player, str]:
+        """A new guest, and their token."""
+        player_id = f"p_{secrets.token_urlsafe(9)}"
+        token, now = _new_token(player_id), self._leases.now()
+        player = Player(player_id, names.generated(), (_hashed(token),), now, name, bot)
+        done, _ = await self.records.swap(player_id, None, player)
+        assert done, "72 random bits don't repeat"
+        return player, token
+
+    async def recognise(self, token: str, name: str | None, *, bot: bool) -> Player:
+        """The player whose token this is, with what they now say of themselves."""
+        now = self._leases.now()
+
+        def greet(player: Player) -> Player:
+            if not any(hmac.compare_digest(_hashed(token), known) for known in player.tokens):
+                raise Refused(Code.BAD_TOKEN)
+            player = player.declared_bot() if bot else player
+            # Coming back renews the record's life, but that need not cost a write every time.
+            fresh = now - player.seen < self._keep_ms(player) // 100
+            if fresh and name in (None, player.chosen_name):
+                return player
+            return replace(player, seen=now, chosen_name=name or player.chosen_name)
+
+        shaped = _TOKEN.fullmatch(token)
+        if shaped and (player := await self.records.update(shaped[1], greet)):
+            return player
+        raise Refused(Code.BAD_TOKEN)
+
+    async def offer_transfer(self, player_id: str) -> frames.Transfer:
+        code = new_code(codes.TRANSFER_LENGTH)
+        await self._transfers.swap(_hashed(code).hex(), None, player_id)
+        return frames.Transfer(code=code, expires=self._leases.now() + self._transfer_ms)
+
+    async def take_transfer(self, code: str) -> str:
+        """Use up a transfer code, and give a new token for its player."""
+        name = _hashed(codes.tidy(code)).hex()
+        offer = await self._transfers.read(name)
+        if not (offer and (await self._transfers.swap(name, offer, None))[0]):
+            raise Refused(Code.BAD_TOKEN, "That transfer code is wrong, used up or too old.")
+        token = _new_token(offer.value)
+        await self.change(
+            offer.value,
+            lambda player: replace(player, tokens=(*player.tokens, _hashed(token))[-_MAX_DEVICES:]),
+        )
+        return token
+
+    async def change(self, player_id: str, change: Callable[[Player], Player]) -> Player:
+        """Update the player behind a request, who may since have been deleted."""
+        if player := await self.records.update(player_id, change):
+            return player
+        raise Refused(Code.BAD_TOKEN, "That player no longer exists. Connect as a new guest.")
+
+    async def get(self, player_id: str) -> Player:
+        return await self.change(player_id, lambda player: player)
+
+    async def those_left(self, player_ids: Iterable[str]) -> dict[str, Player]:
+        """Whichever of these players still exist."""
+        found = await asyncio.gather(*map(self.records.get, set(player_ids)))
+        return {player.id: player for player in found if player}
+
+    def _keep_ms(self, player: Player) -> int:
+        settings = self._settings
+        return ms(settings.idle_player_seconds if player.played else settings.unused_guest_seconds)
+
+
+def _new_token(player_id: str) -> str:
+    return f"{player_id}.{secrets.token_urlsafe(24)}"
+
+
+def _hashed(secret: str) -> bytes:
+    return hashlib.sha256(secret.encode()).digest()

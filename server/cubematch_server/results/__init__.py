@@ -1,0 +1,1 @@
+"""What finished games leave behind: the archive, ratings and ladders."""

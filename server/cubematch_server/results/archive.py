@@ -1,0 +1,157 @@
+"""Finished games: history and replays.
+
+A stored game holds its players' ids and no names. Names are looked up when it is shown, so a rename
+or a deletion reaches every game at once.
+"""
+
+import asyncio
+import re
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cubematch_protocol import frames, replay
+from cubematch_protocol.board import HOLES
+from cubematch_protocol.errors import Code, Refused
+from cubematch_protocol.lobby import PastGame, ShownRound, Step
+from cubematch_protocol.replay import Outcome, Participant, SavedGame, SavedRound
+from cubematch_server.game.game import Game
+from cubematch_server.players import names
+from cubematch_server.players.player import Player
+from cubematch_server.players.players import Players
+from cubematch_server.rooms.room import REMOTE, Origin, Room
+from cubematch_server.settings import Settings, ms
+from cubematch_server.store.records import Records
+from cubematch_server.store.store import Store
+
+_PAGE = 20
+_KEY = re.compile(r"[\w-]{22}", re.ASCII)
+
+
+class Archived(Struct, frozen=True, array_like=True, gc=False):
+    game: Game
+    ended: int
+    players: tuple[str | None, ...]
+    """By seat. None for a house bot, and for a player who has deleted themselves."""
+    bots: tuple[str | None, ...]
+    friends: bool
+    rated: bool
+
+
+class Archive:
+    def __init__(self, store: Store, settings: Settings, players: Players) -> None:
+        self._records = Records(
+            store, "game", Archived, keep_ms=lambda _: ms(settings.history_seconds)
+        )
+        self._settings = settings
+        self._players = players
+
+    async def add(self, room: Room) -> None:
+        """Keep a room's game, unless it is kept already."""
+        archived = Archived(
+            room.game,
+            room.moved,
+            tuple(None if one.level else one.id for one in room.occupants),
+            tuple(one.bot for one in room.occupants),
+            friends=room.origin is Origin.INVITED,
+            rated=all(one.skill for one in room.occupants),
+        )
+        await self._records.swap(room.replay_key, None, archived)
+
+    async def history(self, player: Player, before: str | None) -> frames.History:
+        keys = player.history
+        if before is not None:
+            keys = keys[keys.index(before) + 1 :] if before in keys else ()
+        page = keys[:_PAGE]
+        found = zip(page, await asyncio.gather(*map(self._records.get, page)), strict=True)
+        kept = {key: one for key, one in found if one and player.id in one.players}
+        known = await self._players.those_left(
+            each for one in kept.values() for each in one.players if each
+        )
+        games = tuple(
+            PastGame(
+                key=key,
+                mode=one.game.mode,
+                ended=one.ended,
+                seat=one.players.index(player.id),
+                players=self._participants(one, known, player.id),
+                result=_outcome(one.game),
+                rated=one.rated,
+            )
+            for key, one in kept.items()
+        )
+        # Games expire oldest first, so a page that ends in a gap is the last.
+        return frames.History(
+            games=games, next=page[-1] if keys[_PAGE:] and page[-1] in kept else None
+        )
+
+    async def replay(self, key: str, number: int, asker: str) -> frames.Replay:
+        one = await self._records.get(key) if _KEY.fullmatch(key) else None
+        if one is None:
+            raise Refused(Code.NO_SUCH_GAME)
+        if number >= len(rounds := one.game.rounds):
+            raise Refused(Code.BAD_MESSAGE, f"`round` must be below {len(rounds)} for this game.")
+        known = await self._players.those_left(each for each in one.players if each)
+        saved = SavedGame(
+            format=replay.FORMAT,
+            version=replay.FORMAT_VERSION,
+            mode=one.game.mode,
+            ended=one.ended,
+            players=self._participants(one, known, asker),
+            rounds=tuple(
+                SavedRound(seal=past.seal, deal=past.setup.text(), pushes=past.pushes())
+                for past in rounds
+            ),
+            result=_outcome(one.game),
+        )
+        line = rounds[number].line
+        shown = ShownRound(
+            number=number,
+            steps=tuple(
+                Step(
+                    sides=(_side(position.board(0)), _side(position.board(1))),
+                    hand=position.hand() if position.held else None,
+                )
+                for position in replay.positions(saved.rounds[number])
+            ),
+            cards=rounds[number].setup.cards,
+            caller=line.seat if line else None,
+            line=line.holes if line else None,
+        )
+        return frames.Replay(game=saved, round=shown)
+
+    async def forget(self, player: Player) -> None:
+        """Take a player out of their games, and delete those that are nobody else's."""
+
+        def without(one: Archived) -> Archived | None:
+            left = tuple(None if each == player.id else each for each in one.players)
+            return replace(one, players=left) if any(left) else None
+
+        await asyncio.gather(*(self._records.update(key, without) for key in player.history))
+
+    def _participants(
+        self, one: Archived, known: dict[str, Player], asker: str
+    ) -> tuple[Participant, Participant]:
+        # A replay's link can be passed on, and whoever gets it is a stranger.
+        friends = (one.friends and asker in one.players) or self._settings.public_names
+
+        def participant(player_id: str | None, bot: str | None) -> Participant:
+            if bot and bot != REMOTE:
+                return Participant(name=names.of_house_bot(bot), bot=bot)
+            player = known.get(player_id or "")
+            return Participant(
+                name=player.known_as(to_friends=friends) if player else None, bot=bot
+            )
+
+        first, second = map(participant, one.players, one.bots)
+        return first, second
+
+
+def _outcome(game: Game) -> Outcome:
+    assert game.ending, "only finished games are kept"
+    score = game.score if game.mode == "points" else None
+    return Outcome(reason=game.ending.reason, winner=game.ending.winner, score=score)
+
+
+def _side(board: dict[str, int]) -> tuple[int, ...]:
+    return tuple(board.get(hole, -1) for hole in HOLES)

@@ -1,0 +1,1 @@
+"""For those who write clients and bots: the conformance kit and the arena."""

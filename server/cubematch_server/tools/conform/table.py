@@ -1,0 +1,84 @@
+"""The kit's side of a game: the room, and the seat opposite the client."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from cubematch_protocol import frames, requests
+from cubematch_protocol.bot import Move
+from cubematch_protocol.fields import Mode, Starter
+from cubematch_protocol.view import Phase
+from cubematch_server.game.game import Game
+from cubematch_server.tools.conform import tactics
+from cubematch_server.tools.conform.private_node import Player, PrivateNode
+
+
+class Seating(NamedTuple):
+    """What the client finds when it joins."""
+
+    seat: int = 1
+    starter: Starter = "guest"
+    mode: Mode = "classic"
+    nearly_won: bool = False
+    """The game is under way, and the kit's next push gives the client a line."""
+
+
+class Table:
+    def __init__(self, node: PrivateNode, player: Player, seat: int) -> None:
+        self.seat = seat
+        self.room = ""
+        self.client_token: str | None = None
+        """Whose seat the client is to return to, unless it takes a free one."""
+        self._node = node
+        self._player = player
+        self._planned: Move | None = None
+
+    async def game(self) -> Game:
+        return await self._node.game(self.room)
+
+    async def sit(self) -> None:
+        await self._player.ask(requests.Join(room=self.room), frames.Room)
+
+    async def act(self, game: Game, tactic: tactics.Tactic) -> None:
+        if game.phase is Phase.CALLING:
+            await self._player.ask(requests.Match(room=self.room), frames.Reveal)
+        else:
+            move, self._planned = self._planned or tactic(game), None
+            await self._push(self._player, game.ply, move)
+
+    async def resign(self) -> None:
+        await self._player.ask(requests.Resign(room=self.room), frames.Reveal)
+
+    async def lay(self, seating: Seating) -> None:
+        create = requests.Create(starter=seating.starter, mode=seating.mode)
+        if seating.seat == 0:
+            async with self._node.player() as stand_in:
+                self.room = (await stand_in.ask(create, frames.Room)).room
+                self.client_token = stand_in.token
+            return
+        self.room = (await self._player.ask(create, frames.Room)).room
+        if seating.nearly_won:
+            async with self._node.player() as stand_in:
+                await self._lead_up(stand_in)
+                self.client_token = stand_in.token
+
+    async def _lead_up(self, stand_in: Player) -> None:
+        """A client could dodge a line for ever, so the kit makes its earlier pushes for it."""
+        await stand_in.ask(requests.Join(room=self.room), frames.Room)
+        game = await self.game()
+        *moves, self._planned = tactics.lead_up(game, 1 - self.seat)
+        for ply, move in enumerate(moves):
+            ours = (game.starter + ply) % 2 == self.seat
+            await self._push(self._player if ours else stand_in, ply, move)
+
+    async def _push(self, player: Player, ply: int, move: Move) -> None:
+        push = requests.Push(room=self.room, ply=ply, hole=move.hole, face=move.face)
+        await player.ask(push, frames.Change)
+
+
+@asynccontextmanager
+async def laid(node: PrivateNode, seating: Seating) -> AsyncIterator[Table]:
+    async with node.player() as player:
+        table = Table(node, player, 1 - seating.seat)
+        await table.lay(seating)
+        yield table

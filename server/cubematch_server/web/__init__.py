@@ -1,0 +1,1 @@
+"""Plain HTTP: the browser client's files, and themes."""

@@ -1,0 +1,53 @@
+import pytest
+
+from cubematch_server.hosting.open_store import in_process
+from cubematch_server.store.connection import Source
+from cubematch_server.store.store import Store
+from tests.support.games import scripted
+from tests.support.wire import play
+
+
+@pytest.fixture
+def paired(connect):
+    """Queue two players, new ones unless given, and give their wires by seat, in the same room."""
+
+    async def pair(node, wires=None, **wish):
+        wires = wires or [await connect(node), await connect(node)]
+        for wire in wires:
+            wire.room = None
+            assert (await wire.ask("queue", **wish))["type"] == "ok"
+        for wire in wires:
+            await wire.until(phase="opening")
+        assert wires[0].room == wires[1].room
+        return sorted(wires, key=lambda wire: wire.view["seat"])
+
+    return pair
+
+
+@pytest.fixture
+def finished(table):
+    """Play an invited game to its reveal, and give the host and the guest."""
+
+    async def finish(node, ending="match"):
+        setup, moves = scripted(ending)
+        seats = await table(node, setup=setup)
+        await play(seats, moves)
+        await seats[0].ask("match", room=seats[0].room)
+        await seats[1].until(phase="over")
+        return seats
+
+    return finish
+
+
+@pytest.fixture(params=["redis", "in-process"])
+def source(request):
+    """Each kind of store that runs different code underneath."""
+    if request.param == "redis":
+        return Source.at(request.getfixturevalue("redis").url)
+    return in_process()
+
+
+@pytest.fixture
+async def store(source):
+    async with Store(source, timeout=20) as store:
+        yield store

@@ -1,0 +1,135 @@
+"""Ratings, leaderboards, history and replays."""
+
+import json
+
+import msgspec
+import pytest
+
+from cubematch_protocol.board import HOLES
+from cubematch_protocol.seal import seal_of
+from cubematch_server.players.player import Player
+from cubematch_server.results.ratings import PROVISIONAL_GAMES, after
+from cubematch_server.rooms.room import Skill
+from tests.support.games import scripted
+from tests.support.wire import concede, play
+
+
+async def profile(wire):
+    return (await wire.ask("profile"))["player"]
+
+
+def test_a_win_a_loss_and_a_draw():
+    even = Skill()
+    winner, loser = after(even, even, 0)
+    assert (winner.rating, loser.rating) == (1605, 1395)
+    assert after(even, even, 1) == (loser, winner)
+    assert [skill.rating for skill in after(even, even, None)] == [1500, 1500]
+    assert after(winner, loser, None)[0].rating < winner.rating
+
+
+def test_each_further_abort_within_the_hour_doubles_the_wait():
+    player, waits = Player("p", "P", (), 0), []
+    for at in (1, 2, 2, 3, 4, 4_000_000):
+        player = player._aborted(at)
+        waits.append(max(0, player.pairable_at - at))
+    assert waits == [0, 15_000, 15_000, 30_000, 60_000, 0]
+
+
+async def test_only_paired_games_are_rated(start_node, paired, finished):
+    node = start_node()
+    loser, winner = await paired(node)
+    await concede(loser, winner)
+    friend, _ = await finished(node)
+
+    assert [(await profile(wire)).get("rating") for wire in (loser, winner, friend)] == [
+        1395,
+        1605,
+        None,
+    ]
+    assert (await profile(winner))["provisional"] is True
+    assert (await winner.ask("history"))["games"][0]["rated"] is True
+
+
+@pytest.mark.parametrize(("ladder", "other"), [("people", "bots"), ("bots", "people")])
+async def test_a_leaderboard_leaves_out_the_provisional(start_node, connect, paired, ladder, other):
+    node = start_node("--no-rate-limits")
+    wires = [await connect(node, name="Real Name", bot=ladder == "bots") for _ in range(2)]
+
+    async def board(name=ladder):
+        for wire in wires:
+            await profile(wire)
+        return (await wires[0].ask("leaderboard", ladder=name))["players"]
+
+    for number in range(PROVISIONAL_GAMES):
+        assert await board() == []
+        await paired(node, wires)
+        await concede(wires[number % 2], wires[1 - number % 2])
+
+    while len(listed := await board()) < 2:
+        pass
+    best = sorted([await profile(wire) for wire in wires], key=lambda one: -one["rating"])
+    assert listed == [
+        {"id": p["id"], "name": p["public_name"], "rating": p["rating"], "games": PROVISIONAL_GAMES}
+        for p in best
+    ]
+    assert await board(other) == []
+    await wires.pop().ask("forget")
+    assert [one["id"] for one in await board()] == [wires[0].player["id"]]
+
+
+async def test_history_is_paged_and_has_no_aborted_games(node, connect):
+    me, friend, keys = await connect(node), await connect(node, name="Ola"), []
+    for _ in range(22):
+        await me.ask("create")
+        await friend.ask("join", room=me.room)
+        await me.until(phase="opening")
+        await concede(friend, me)
+        keys.insert(0, me.view["replay_key"])
+    await me.ask("create", bot="easy", starter="host")
+    assert "replay_key" not in (await me.ask("resign", room=me.room))["patch"]
+
+    first = await me.ask("history")
+    second = await me.ask("history", before=first["next"])
+
+    assert [game["key"] for game in first["games"] + second["games"]] == keys
+    assert (len(first["games"]), "next" in second) == (20, False)
+    game = second["games"][0]
+    assert (game["seat"], game["players"][1]) == (0, {"name": "Ola"})
+    assert game["result"] == {"reason": "resign", "winner": 0}
+    assert (await me.ask("history", before="nonsense"))["games"] == []
+
+
+async def test_a_replay_has_every_position_of_both_sides(node, table, connect):
+    setup, moves = scripted("steal")
+    host, guest = seats = await table(node, setup=setup)
+    await host.ask("rename", name="Private Name")
+    boards = [[seat.view["board"] for seat in seats]]
+    for ply, move in enumerate(moves):
+        await play(seats, [move], start=ply)
+        boards.append([seat.view["board"] for seat in seats])
+    key = (await host.ask("match", room=host.room))["patch"]["replay_key"]
+
+    own = await host.ask("replay", key=key)
+    shared = await (await connect(node)).ask("replay", key=key)
+
+    assert [step["sides"] for step in shared["round"]["steps"]] == [
+        [[board.get(hole, -1) for hole in HOLES] for board in both] for both in boards
+    ]
+    assert shared["round"]["line"] == host.view["result"]["line"]
+    [saved] = shared["game"]["rounds"]
+    assert seal_of(saved["deal"]) == saved["seal"] == guest.view["seal"]
+    assert shared["game"]["result"] == {"reason": "steal", "winner": 1}
+    assert own["game"]["players"][0]["name"] == "Private Name"
+    assert "Private Name" not in json.dumps(shared)
+    assert await host.refusal("replay", key=key, round=1) == "bad_message"
+
+
+async def test_a_live_game_has_no_replay_even_for_its_own_key(start_node, table, redis):
+    host, _ = await table(start_node())
+    [stored] = redis.client.mget(redis.client.keys("*:room:*"))
+    key = msgspec.msgpack.decode(stored[17:])[1]
+    assert key.startswith(host.room)
+    assert key not in json.dumps(host.frames)
+
+    for guess in (key, host.view["watch_key"], host.room, "", "{1}: *"):
+        assert await host.refusal("replay", key=guess) == "no_such_game"
