@@ -8,7 +8,8 @@ import statistics
 from random import Random
 
 from cubematch_server.matchmaking.queue import Queue, Ticket
-from cubematch_server.results.ratings import PROVISIONAL_GAMES, after
+from cubematch_server.players.player import PROVISIONAL_GAMES
+from cubematch_server.results.ratings import after
 from cubematch_server.rooms.room import Skill
 
 PLAYERS = 100
@@ -31,7 +32,7 @@ def simulate(chance: Random, steal: float, games: int) -> dict[int, float]:
         ticket = Ticket(
             name, name, "", "", "classic", 30, skills[int(name)], False, False, now, now
         )
-        queue = Queue(queue.tickets).advanced({name: ticket}, {""}, (), now)
+        queue = Queue(queue.tickets).advanced({name: ticket}, {""}, now)
         for pairing in queue.pairings:
             one, other = (int(ticket.player) for ticket in pairing.tickets)
             lined = chance.random() < 1 / (1 + 10 ** ((strength[other] - strength[one]) / 400))

@@ -1,7 +1,6 @@
 """A seeded game, played through the server's own steps and frames on a made-up clock."""
 
 import json
-from itertools import count
 from random import Random
 
 from msgspec.structs import replace
@@ -13,8 +12,9 @@ from cubematch_protocol.errors import Code
 from cubematch_protocol.fields import Mode
 from cubematch_protocol.view import Phase, Reason
 from cubematch_server.game.game import Game
-from cubematch_server.rooms import steps
-from cubematch_server.rooms.audience import Asker, Audience, Place
+from cubematch_server.rooms import steps, timers
+from cubematch_server.rooms.audience import Audience, Place
+from cubematch_server.rooms.changes import change_between
 from cubematch_server.rooms.room import Occupant, Origin, Presence, Room
 from cubematch_server.runtime.leases import LiveNodes
 from cubematch_server.settings import Settings
@@ -39,12 +39,15 @@ class Tape:
     def __init__(self) -> None:
         self.joined: set[str] = set()
         self.steps: list[Json] = []
-        self._ids = count(1)
+        self._asked = 0
 
-    def ask(self, request: requests.Request) -> Asker:
-        number = next(self._ids)
-        self.steps.append({"send": json.loads(encode(replace(request, id=number)))})
-        return Asker(self, number)
+    def ask(self, request: requests.Request) -> "Tape":
+        self._asked += 1
+        self.steps.append({"send": json.loads(encode(replace(request, id=self._asked)))})
+        return self
+
+    def reply(self, frame: frames.Frame) -> None:
+        self.send(encode(replace(frame, re=self._asked)))
 
     def send(self, frame: bytes) -> None:
         self.steps.append({"receive": json.loads(frame)})
@@ -69,7 +72,7 @@ class Recording:
             present=(Presence("node", (0,), self._now),),
         )
         self._enter(0, requests.Create(starter="host", mode=mode, turn_seconds=turn_seconds))
-        dealt = steps.dealt(self.room, _PLAYERS[1], self._now, _SETTINGS, chance)
+        dealt = steps.seated(self.room, _PLAYERS[1], self._now, _SETTINGS, chance)
         self._commit(replace(dealt, present=(Presence("node", (0, 1), self._now),)))
         self._enter(1, requests.Join(room=CODE))
 
@@ -96,22 +99,21 @@ class Recording:
     def sit_out_the_pause(self) -> None:
         assert self.room.game.phase is Phase.BETWEEN and self.room.deadline
         self._now = self.room.deadline
-        roll = LiveNodes(me="node", taken=self._now, leases={})
-        self._commit(steps.expire(self.room, roll, self._now, _SETTINGS, self._chance))
+        nodes = LiveNodes(me="node", taken=self._now, leases={})
+        self._commit(timers.expire(self.room, nodes, self._now, _SETTINGS, self._chance))
 
     def _enter(self, seat: int, request: requests.Request) -> None:
         tape, player = self.tapes[seat], _PLAYERS[seat]
         welcome = frames.Welcome(
-            re=tape.ask(requests.Hello(protocols=(VERSION,))).re,
             protocol=VERSION,
             player=frames.Player(id=player.id, name=player.name),
             token=f"{player.id}.{'0' * 32}",
             rooms=(),
             now=self._now,
         )
-        tape.send(encode(welcome))
+        tape.ask(requests.Hello(protocols=(VERSION,))).reply(welcome)
         place = Place(seat, player.id)
-        self._audience.add(tape.ask(request), place, self.room, self.room.views(), self._now)
+        self._audience.add(tape.ask(request), place, self.room, self._now)
         self._note_view(seat)
 
     def _act(self, seat: int, request: requests.Request, game: Game | Code) -> None:
@@ -120,10 +122,12 @@ class Recording:
             steps.play(self.room, game, self._now, _SETTINGS), self.tapes[seat].ask(request)
         )
 
-    def _commit(self, stepped: Room | Code, asker: Asker | None = None) -> None:
+    def _commit(self, stepped: Room | Code, mover: Tape | None = None) -> None:
         assert isinstance(stepped, Room), stepped
         before, self.room = self.room, replace(stepped, seq=self.room.seq + 1)
-        self._audience.tell_change(before, before.views(), self.room, self.room.views(), asker)
+        change = change_between(before, self.room)
+        assert change, "every recorded step shows"
+        self._audience.tell_change(self.room, change, mover)
         for seat in self._audience.seats or ():
             self._note_view(seat)
 

@@ -38,18 +38,13 @@ def between(before: View, after: View) -> Patch:
         patch[name] = getattr(after, name)
     # Only these two are objects, which a merge patch changes key by key.
     if before.board and after.board and "board" in patch:
-        patch["board"] = _changed_holes(before.board, after.board, after.last)
+        patch["board"] = _changed_holes(before.board, after.board)
     if before.result and after.result and "result" in patch:
         patch["result"] = _difference(*map(msgspec.to_builtins, (before.result, after.result)))
     return patch
 
 
-def _changed_holes(
-    before: dict[str, int], after: dict[str, int], pushed: str | None
-) -> Mapping[str, int | None]:
-    # Nearly always it is just the hole that was pushed, which is much quicker to check than find.
-    if pushed in after and before | (changed := {pushed: after[pushed]}) == after:
-        return changed
+def _changed_holes(before: dict[str, int], after: dict[str, int]) -> Mapping[str, int | None]:
     return {hole: after.get(hole) for hole, _ in sorted(before.items() ^ after.items())}
 
 

@@ -1,31 +1,44 @@
-"""A node: the parts wired together, its pulse, and its orderly end."""
+"""A node: the parts wired together, its start, and its orderly end."""
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 
 from websockets.frames import CloseCode
 
 from cubematch_server import metrics
+from cubematch_server.abilities import ABILITIES
 from cubematch_server.gateway.connection import Connection
 from cubematch_server.gateway.limits import Limits, Network
 from cubematch_server.gateway.services import Services
-from cubematch_server.lobby.lobby import Lobby
-from cubematch_server.lobby.results import Results
-from cubematch_server.rooms.keeper import Keeper
+from cubematch_server.matchmaking.matchmaker import Matchmaker
+from cubematch_server.matchmaking.open_tables import OpenTables
+from cubematch_server.matchmaking.pairings import Pairings
+from cubematch_server.matchmaking.queue import QUEUE
+from cubematch_server.players.deletion import Deletion
+from cubematch_server.players.my_games import MyGames
+from cubematch_server.players.online import Online
+from cubematch_server.players.player import PLAYER
+from cubematch_server.players.players import Players
+from cubematch_server.players.seating import Seating
+from cubematch_server.results.archive import Archive
+from cubematch_server.results.careers import count_game
+from cubematch_server.results.ladders import Ladders
+from cubematch_server.rooms.cache import Cache
+from cubematch_server.rooms.endings import Endings
+from cubematch_server.rooms.room import ROOM
 from cubematch_server.rooms.rooms import Rooms
-from cubematch_server.runtime.leases import BEAT_SECONDS, Leases
-from cubematch_server.runtime.tasks import Crew, TaskPool
-from cubematch_server.settings import CannotStart, Settings, ms
+from cubematch_server.rooms.upkeep import Upkeep
+from cubematch_server.runtime.leases import BEAT_SECONDS
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.runtime.tasks import TaskPool
+from cubematch_server.settings import Settings
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.store import Store
-from cubematch_server.store.subscription import Hints
 from cubematch_server.web.site import File, Site
-
-_HEAD_START_MS = 300
-"""What a node that shows a room has, to tend it before every node's sweep finds it due."""
 
 _BACKLOG = 4096
 
@@ -45,19 +58,50 @@ class NodeConfig(NamedTuple):
         return self._replace(metrics_at=at and (at[0], at[1] + number))
 
 
+def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
+    """Build the features, and say who handles each event and each kind of owed work."""
+    rooms, players, online = Rooms(runtime, cache), Players(runtime), Online(runtime)
+    archive, ladders = Archive(runtime, players), Ladders(runtime, players)
+    endings = Endings([archive.add, partial(count_game, players), ladders.rank])
+
+    my_games = MyGames(runtime, rooms, players, endings)
+    seating = Seating(runtime, rooms, players, my_games)
+    matchmaker = Matchmaker(runtime, rooms, players, my_games)
+    deletion = Deletion(
+        runtime,
+        players,
+        online,
+        [matchmaker.forget, my_games.resign_all, archive.forget, ladders.forget],
+    )
+
+    runtime.scheduler.register(ROOM, Upkeep(runtime, cache, endings).run_due)
+    runtime.scheduler.register(QUEUE, Pairings(matchmaker, seating, online).run_due)
+    runtime.scheduler.register(PLAYER, deletion.run_due)
+    return Services(
+        settings=runtime.settings,
+        limits=limits,
+        clock=runtime.clock,
+        tasks=TaskPool(),
+        rooms=rooms,
+        endings=endings,
+        players=players,
+        online=online,
+        my_games=my_games,
+        seating=seating,
+        deletion=deletion,
+        matchmaker=matchmaker,
+        open_tables=OpenTables(runtime, rooms, matchmaker.records),
+        archive=archive,
+        ladders=ladders,
+    )
+
+
 class Node:
     def __init__(self, store: Store, config: NodeConfig) -> None:
-        settings = config.settings
-        self._store = store
         self._metrics_at = config.metrics_at
-        self._leases = leases = Leases(store, ms(settings.lease_seconds))
-        self._hints = Hints(store, leases.node)
-        results = Results(store, leases, settings)
-        self._keeper = Keeper(store, leases, settings, results.settle)
-        rooms = Rooms(self._keeper, leases, settings)
-        self._lobby = Lobby(store, leases, settings, results, rooms)
-        limits = Limits(settings, config.proxies)
-        self._services = Services(settings, limits, leases, self._lobby, rooms, Crew())
+        self._runtime = Runtime(store, config.settings, ABILITIES)
+        self._cache = Cache(self._runtime)
+        self._services = wire(self._runtime, self._cache, Limits(config.settings, config.proxies))
         self._site = Site(config.files, self._is_ready)
         self._connections: set[Connection] = set()
         self._draining = False
@@ -70,14 +114,12 @@ class Node:
             if self._metrics_at:
                 self._expose_metrics(*self._metrics_at)
                 background.start(metrics.watch_loop())
-            background.keep(lambda: self._hints.listen(self._hear, self._keeper.doubt_all))
-            await self._enrol()
-            background.keep(self._pulse)
-            background.keep(self._follow_masters)
+            await self._runtime.start(background)
             background.keep(self._send_away_when_cut_off)
-            self._lobby.start(background)
+            background.keep(self._services.matchmaker.run)
+            background.keep(self._services.open_tables.keep_fresh)
             server = await asyncio.get_running_loop().create_server(
-                lambda: Connection(self._services, self._site, self._connections),
+                lambda: Connection(self._services, self._site.respond, self._connections),
                 sock=listener,
                 backlog=_BACKLOG,
             )
@@ -93,42 +135,10 @@ class Node:
     def _expose_metrics(self, host: str, port: int) -> None:
         loop = asyncio.get_running_loop()
         metrics.CONNECTIONS.set_function(lambda: len(self._connections))
-        metrics.ROOMS.set_function(lambda: len(self._keeper.cache))
+        metrics.ROOMS.set_function(lambda: len(self._cache))
         metrics.TASKS.set_function(lambda: len(asyncio.all_tasks(loop)))
         metrics.READY.set_function(self._is_ready)
         metrics.expose(host, port)
-
-    async def _enrol(self) -> None:
-        """No room may name this node until it has a lease and can be told things."""
-        try:
-            await self._leases.beat()
-            await asyncio.wait_for(self._hints.listening.wait(), self._store.timeout)
-        except (Unavailable, TimeoutError) as failure:
-            cause = str(failure).rstrip(".") or "it refuses SUBSCRIBE"
-            raise CannotStart(f"The store can't be used ({cause}). Mend that, and retry.") from None
-
-    async def _pulse(self) -> None:
-        store, leases = self._store, self._leases
-        while True:
-            await asyncio.sleep(BEAT_SECONDS)
-            self._services.crew.dismiss_idle()
-            # The beat comes after the sweep, so that it knows of any shard that failed to answer.
-            due = await store.due(leases.now() - _HEAD_START_MS)
-            if leases.steady:
-                store.recovered()
-            with suppress(Unavailable):
-                await leases.beat()
-                self._keeper.sweep(name for kind, name in due if kind == self._keeper.records.kind)
-                self._lobby.sweep({kind for kind, _ in due})
-
-    async def _follow_masters(self) -> None:
-        """Apart from the pulse, or waiting for one silent master could cost this node its lease."""
-        failures = 0
-        while True:
-            await asyncio.sleep(BEAT_SECONDS)
-            if failures != self._store.failures:
-                failures = self._store.failures
-                await self._store.find_masters()
 
     async def _send_away_when_cut_off(self) -> None:
         """Once its lease has lapsed, the other nodes go on without this one. Its sockets still
@@ -136,34 +146,39 @@ class Node:
         last_beat, missed = 0, 0
         while True:
             await asyncio.sleep(BEAT_SECONDS)
-            roll = self._leases.roll()
-            last_beat, missed = roll.taken, missed + 1 if roll.taken == last_beat else 0
-            elsewhere = roll.leases.keys() - {roll.me}
+            nodes = self._runtime.leases.live_nodes()
+            last_beat, missed = nodes.taken, missed + 1 if nodes.taken == last_beat else 0
+            elsewhere = nodes.leases.keys() - {nodes.me}
             if elsewhere and missed * BEAT_SECONDS >= self._services.settings.lease_seconds:
                 for connection in list(self._connections):
                     connection.close(CloseCode.TRY_AGAIN_LATER, "this node can't reach its store")
 
-    def _hear(self, kind: str, name: str, stored: bytes | None) -> None:
-        if kind == self._keeper.records.kind:
-            self._keeper.hear(name, stored)
-        else:
-            self._lobby.hear(kind, name)
-
     def _is_ready(self) -> bool:
-        return not self._draining and self._leases.steady and self._hints.listening.is_set()
+        return not self._draining and self._runtime.ready
 
     async def _drain(self, background: TaskPool) -> None:
         """Each wait is short, so that all is over in five seconds even if the store is silent."""
         for connection in list(self._connections):
             connection.read(False)
-        await asyncio.gather(self._services.crew.stop(grace=1), self._keeper.stop(grace=1))
+        self._cache.stop()
+        await asyncio.gather(self._finish_requests(), self._runtime.scheduler.stop(grace=1))
         for connection in list(self._connections):
             connection.close(CloseCode.SERVICE_RESTART, "this node is restarting")
         await background.stop()
         with suppress(Unavailable, TimeoutError):
-            await asyncio.wait_for(self._leases.give_up(), 0.5)
-        for _ in range(50):
-            if self._connections:
-                await asyncio.sleep(0.01)
+            await asyncio.wait_for(self._runtime.leases.give_up(), 0.5)
+        await _wait_while(lambda: self._connections, seconds=0.5)
         for connection in list(self._connections):
             connection.abort()
+
+    async def _finish_requests(self) -> None:
+        tasks = self._services.tasks
+        await _wait_while(lambda: tasks or any(one.busy for one in self._connections), seconds=1)
+        await tasks.stop()
+
+
+async def _wait_while(condition: Callable[[], object], seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while condition():
+                await asyncio.sleep(0.01)

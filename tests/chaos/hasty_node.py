@@ -3,26 +3,19 @@
 from msgspec.structs import replace
 
 from cubematch_server import cli
-from cubematch_server.rooms.mailbox import LiveRoom
-from cubematch_server.store.records import Version
+from cubematch_server.rooms.changes import change_between
+from cubematch_server.rooms.mailbox import Mailbox
 
-commit_then_tell = LiveRoom._commit
+commit_then_tell = Mailbox._commit
 
 
-async def tell_then_commit(live, seen, room, asker):
-    if asker is None:
-        return await commit_then_tell(live, seen, room, asker)
-    room = replace(room, seq=room.seq + 1)
-    live.take(Version(room, b"not yet.", seen.stamp), asker=asker)
-    others = {one.node for one in room.present} - {live._leases.node}
-    done, version = await live._records.swap(live.code, seen, room, others)
-    if done:
-        live.version = version
-    else:
-        live.take(version)
-    return done
+def tell_then_commit(mailbox, seen, room):
+    commit_then_tell(mailbox, seen, room)  # This only puts the write in line for the store.
+    if mover := mailbox._in_hand.mover:
+        change, mailbox._change = change_between(seen.value, room), None
+        mailbox.audience.tell_change(replace(room, seq=room.seq + 1), change, mover)
 
 
 if __name__ == "__main__":
-    LiveRoom._commit = tell_then_commit
+    Mailbox._commit = tell_then_commit
     cli.main()

@@ -98,9 +98,9 @@ def test_the_schema_and_the_server_agree_on_the_edges_of_every_field(tag):
 
 FAULTY_NODE = """
 import runpy
-from cubematch_server.gateway.handler import Handler
+from cubematch_server.gateway import session
 
-Handler.pong = lambda handler, _: handler.send(b'{"type":"pong","now":"noon"}')
+session.frames.Pong = lambda re, now: {"type": "pong", "now": "noon"}
 runpy.run_path(%r, run_name="__main__")
 """
 

@@ -4,7 +4,6 @@ The file `die-after` holds a kind of record and a count. Only that many writes o
 through, and the process dies as soon as the last has been committed.
 """
 
-import asyncio
 import os
 import signal
 from pathlib import Path
@@ -13,27 +12,29 @@ from cubematch_server import cli
 from cubematch_server.store.records import Records
 
 ORDERS = Path(os.environ["RIGGED_DEALS"], "die-after")
-swap, writes = Records.swap, 0
+swap, writes = Records.swap_then, 0
 
 
 def orders():
     return ORDERS.read_text().split() if ORDERS.exists() else ("", 0)
 
 
-async def fatal_swap(records, *arguments):
+def die(_answer):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def fatal_swap(records, name, seen, value, tell, then):
     global writes
     kind, count = orders()
-    if records.kind != kind:
-        return await swap(records, *arguments)
-    writes = number = writes + 1
-    if number > int(count):
-        await asyncio.Event().wait()
-    outcome = await swap(records, *arguments)
-    if number == int(count):
-        os.kill(os.getpid(), signal.SIGKILL)
-    return outcome
+    if records.kind.name == kind:
+        writes += 1
+        if writes > int(count):
+            return
+        if writes == int(count):
+            then = die
+    swap(records, name, seen, value, tell, then)
 
 
 if __name__ == "__main__":
-    Records.swap = fatal_swap
+    Records.swap_then = fatal_swap
     cli.main()

@@ -1,4 +1,7 @@
-"""The house bots. Each is a pure function from a seat's views so far to a push."""
+"""The house bots, and the processes in which `hard` thinks.
+
+Each bot is a pure function from a seat's views so far to a push.
+"""
 
 from cubematch_protocol.bot import Bot
 from cubematch_server.bots.easy import easy

@@ -1,7 +1,4 @@
-"""A house bot's turn."""
-
-import asyncio
-from functools import lru_cache
+"""A house bot's turn, with `hard` thinking in other processes."""
 
 from cubematch_protocol.board import OPENING_HOLE
 from cubematch_protocol.bot import Move
@@ -13,24 +10,18 @@ from cubematch_server.bots.worker import choose
 from cubematch_server.game.game import Game
 
 
-async def act(game: Game, level: str) -> Game | Code:
+async def act(game: Game, level: str, pool: BotPool) -> Game | Code:
     """The game after the bot whose turn it is has acted."""
     seat = game.rounds[-1].turn
     if game.phase is Phase.CALLING:
         return game.call(seat)
     if game.phase is Phase.OPENING:
         return game.push(seat, game.ply, OPENING_HOLE, None)
-    return game.push(seat, game.ply, *await _move(game, level))
+    return game.push(seat, game.ply, *await _move(game, level, pool))
 
 
-async def _move(game: Game, level: str) -> Move:
+async def _move(game: Game, level: str, pool: BotPool) -> Move:
     if level != "hard":
         return choose(HOUSE_BOTS[level], game)
     # A weaker move is better than a game that hangs, on a machine that can start no process.
-    move = await _thinkers(asyncio.get_running_loop()).think(game)
-    return move or choose(HOUSE_BOTS["medium"], game)
-
-
-@lru_cache(maxsize=1)
-def _thinkers(_loop: asyncio.AbstractEventLoop) -> BotPool:
-    return BotPool()
+    return await pool.think(game) or choose(HOUSE_BOTS["medium"], game)

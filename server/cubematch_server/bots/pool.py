@@ -12,7 +12,6 @@ import structlog
 from cubematch_protocol.bot import Move
 from cubematch_server.bots import worker
 from cubematch_server.game.game import Game
-from cubematch_server.runtime.tasks import TaskPool
 
 log = structlog.get_logger()
 
@@ -30,7 +29,7 @@ class BotPool:
     def __init__(self) -> None:
         self._places = asyncio.Semaphore(MOST)
         self._idle: list[Process] = []
-        self._minders = TaskPool()
+        self._minders: set[asyncio.Task[None]] = set()
 
     async def think(self, game: Game) -> Move | None:
         """The move of `hard`, or None if neither a process nor its replacement gave one."""
@@ -58,7 +57,8 @@ class BotPool:
 
     async def _start(self) -> Process:
         process = await asyncio.create_subprocess_exec(*_COMMAND, stdin=PIPE, stdout=PIPE)
-        self._minders.start(self._mind(process))
+        self._minders.add(minder := asyncio.create_task(self._mind(process)))
+        minder.add_done_callback(self._minders.discard)
         return process
 
     async def _mind(self, process: Process) -> None:

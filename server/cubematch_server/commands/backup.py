@@ -15,7 +15,7 @@ import typer
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl
 from cubematch_server.hosting import backup_file, embedded, logs
 from cubematch_server.hosting.backup_file import Backup, Entry
-from cubematch_server.hosting.copying import Outcome, copy_in, copy_out, tally
+from cubematch_server.hosting.copying import Imported, copy_in, copy_out, tally
 from cubematch_server.hosting.open_store import Found, has_redis_files, open_store
 from cubematch_server.hosting.process import run
 from cubematch_server.settings import CannotStart, Settings
@@ -72,7 +72,7 @@ def import_(
         _say(f"Read {_counted(backup.kinds)}: {tally(outcomes)}.", f"Store: {found.name}.")
         for warning in found.warnings:
             _say(warning)
-        if outcomes[Outcome.KEPT]:
+        if outcomes[Imported.KEPT]:
             _say("The store's versions may be newer. To go back to the backup's, add --replace.")
 
     try:

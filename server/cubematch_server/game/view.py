@@ -1,10 +1,15 @@
-"""The one place where a view is made, and so the one place that decides who may know what."""
+"""The one place that decides who may know what.
+
+`view` is the reference, and makes every snapshot and every ending. `push_patches` is a short cut
+for the commonest change, and a property test holds it equal to the difference of two views.
+"""
 
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from cubematch_protocol.board import Position
+from cubematch_protocol.board import MIRROR, Position
+from cubematch_protocol.patch import Patch
 from cubematch_protocol.view import Phase, Reason, Result, Seated, View
 from cubematch_server.game.game import Ending, Game
 from cubematch_server.game.round import Round
@@ -17,43 +22,59 @@ def view(
     deadline: int | None = None,
     watch_key: str | None = None,
     series: tuple[int, int] | None = None,
-    earlier: View | None = None,
 ) -> View:
-    """What `seat` may know of a game. The next four arguments are what its room adds.
-
-    `earlier` is any view that the seat has had of this game. It only saves time.
-    """
+    """What `seat` may know of a game. The other arguments are what its room adds."""
     if not game.rounds:
         result = Result(reason=game.ending.reason) if game.ending else None
         return View(
             mode=game.mode, phase=game.phase, seat=seat, players=players, ply=0, result=result
         )
     now = game.rounds[-1]
-    turn, last = game.turn, now.last(seat)
+    turn, points = game.turn, game.mode == "points"
     holding = turn == seat and game.phase is Phase.PLAYING
-    board_before = earlier.board if earlier and earlier.ply == game.ply - 1 else None
-    # Python passes up to 15 keywords directly. For more it builds a dict, which is slow.
-    seen = View(
+    return View(
         mode=game.mode,
         phase=game.phase,
         seat=seat,
         players=players,
         ply=game.ply,
+        round=len(game.rounds) - 1,
         turn=turn,
-        board=_board(now.position, seat, last, board_before),
+        board=now.position.board(seat),
         hand=now.position.hand() if holding else None,
-        last=last,
+        last=now.last(seat),
         fill=(now.fill() or None) if holding else None,
         line=now.line.holes if now.line and turn == seat else None,
         deadline=deadline,
         seal=now.seal,
         watch_key=watch_key,
+        score=game.score if points else None,
+        cards=now.setup.cards[seat] if points else None,
+        result=_results(now, game.ending)[seat] if game.ending else None,
         series=series,
     )
-    seen = replace(seen, round=len(game.rounds) - 1)
-    if game.mode == "points":
-        seen = replace(seen, score=game.score, cards=now.setup.cards[seat])
-    return replace(seen, result=_results(now, game.ending)[seat]) if game.ending else seen
+
+
+def push_patches(before: Game, game: Game) -> tuple[Patch, Patch]:
+    """By seat, what a push changes in the view, if the phase is `playing` before it and after.
+
+    A watcher's patch is the same as their seat's.
+    """
+    was, now = before.rounds[-1], game.rounds[-1]
+    pusher, holder = was.turn, now.turn
+    hole = now.last(pusher)
+    assert hole, "a push has been made"
+    own: Patch = {"ply": game.ply, "turn": holder, "hand": None, "last": hole}
+    other: Patch = {**own, "hand": now.position.hand(), "last": MIRROR[hole]}
+    for seat, patch in (pusher, own), (holder, other):
+        face = now.position.shows(seat, patch["last"])
+        if face != was.position.shows(seat, patch["last"]):
+            patch["board"] = {patch["last"]: face}
+    if was.fill():
+        own["fill"] = None
+    if fill := now.fill():
+        other["fill"] = fill
+    return (other, own) if pusher else (own, other)
 
 
 def watched(seat_view: View) -> View:
@@ -75,15 +96,6 @@ def views_so_far(game: Game, seat: int) -> list[View]:
         past = pushed
         views.append(view(past, seat))
     return views
-
-
-def _board(
-    position: Position, seat: int, pushed: str | None, before: dict[str, int] | None
-) -> dict[str, int]:
-    """A push that leaves a face in its hole is no opening, so `before` is of the same round."""
-    if before and pushed and (face := position.shows(seat, pushed)) is not None:
-        return before | {pushed: face}
-    return position.board(seat)
 
 
 @lru_cache(maxsize=128)  # A finished room is viewed again as it settles, and as each player leaves.

@@ -11,17 +11,17 @@ from contextlib import suppress
 from typing import cast
 
 from websockets.frames import CloseCode, Frame, Opcode
-from websockets.http11 import Request
+from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from cubematch_protocol import MAX_FRAME_BYTES
 from cubematch_server.gateway import framing
 from cubematch_server.gateway.limits import Rate
+from cubematch_server.gateway.routes import ROUTES
 from cubematch_server.gateway.services import Services
 from cubematch_server.gateway.session import Session
 from cubematch_server.runtime.tasks import call_around
-from cubematch_server.web.site import Site
 
 _REQUEST_SLICE, _FRAMES_SLICE = 1024, 256
 """A connection has this much parsed in one turn of the loop, so that a flood holds nobody up."""
@@ -50,10 +50,10 @@ class Connection(asyncio.Protocol):
         "_partial",
         "_pauses",
         "_rate",
+        "_respond",
         "_services",
         "_session",
         "_silence",
-        "_site",
         "_timer",
         "_transport",
         "_unparsed",
@@ -63,9 +63,14 @@ class Connection(asyncio.Protocol):
     _rate: Rate
     _excess: Rate
 
-    def __init__(self, services: Services, site: Site, everyone: set["Connection"]) -> None:
+    def __init__(
+        self,
+        services: Services,
+        respond: Callable[[Request], Response],
+        everyone: set["Connection"],
+    ) -> None:
         self._services = services
-        self._site = site
+        self._respond = respond
         self._everyone = everyone
         self._ws = ServerProtocol(max_size=MAX_FRAME_BYTES)
         self._session: Session | None = None
@@ -75,6 +80,11 @@ class Connection(asyncio.Protocol):
         self._unparsed = self._pauses = 0
         self._binary = self._in_message = self._closed = False
         self._silence = 0
+
+    @property
+    def busy(self) -> bool:
+        """Whether a request is being answered."""
+        return self._session is not None and self._session.busy
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         settings = self._services.settings
@@ -165,7 +175,7 @@ class Connection(asyncio.Protocol):
     def _answer(self, request: Request) -> None:
         ws, services = self._ws, self._services
         if request.path.partition("?")[0] != "/ws":
-            ws.send_response(self._site.respond(request))
+            ws.send_response(self._respond(request))
             return
         ws.send_response(ws.accept(request))
         if ws.state is not State.OPEN:
@@ -180,7 +190,7 @@ class Connection(asyncio.Protocol):
                 self.read(False)
                 asyncio.get_running_loop().call_later(_SLOW_START_SECONDS, self.read, True)
             self._rate, self._excess = services.limits.frame_rates(suspect=suspect)
-            self._session = Session(services, self._address, self)
+            self._session = Session(services, ROUTES, self._address, self)
         else:
             self.close(CloseCode.TRY_AGAIN_LATER, "too many connections")
 
@@ -227,7 +237,7 @@ class Connection(asyncio.Protocol):
             session.close()
 
     def _check_hello(self) -> None:
-        if self._session and self._session.greeted:
+        if self._session and self._session.player:
             self._keep_alive()
         else:
             self.close(CloseCode.POLICY_VIOLATION, "no hello in time")

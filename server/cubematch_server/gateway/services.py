@@ -3,19 +3,37 @@
 from dataclasses import dataclass
 
 from cubematch_server.gateway.limits import Limits
-from cubematch_server.lobby.lobby import Lobby
+from cubematch_server.matchmaking.matchmaker import Matchmaker
+from cubematch_server.matchmaking.open_tables import OpenTables
+from cubematch_server.players.deletion import Deletion
+from cubematch_server.players.my_games import MyGames
+from cubematch_server.players.online import Online
+from cubematch_server.players.players import Players
+from cubematch_server.players.seating import Seating
+from cubematch_server.results.archive import Archive
+from cubematch_server.results.ladders import Ladders
+from cubematch_server.rooms.endings import Endings
 from cubematch_server.rooms.rooms import Rooms
-from cubematch_server.runtime.leases import Leases
-from cubematch_server.runtime.tasks import Crew
+from cubematch_server.runtime.clock import Clock
+from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import Settings
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Services:
     settings: Settings
     limits: Limits
-    leases: Leases
-    lobby: Lobby
+    clock: Clock
+    tasks: TaskPool
+    """The requests that are being answered, but for moves, which need no task."""
     rooms: Rooms
-    crew: Crew
-    """Does what the requests ask."""
+    endings: Endings
+    players: Players
+    online: Online
+    my_games: MyGames
+    seating: Seating
+    deletion: Deletion
+    matchmaker: Matchmaker
+    open_tables: OpenTables
+    archive: Archive
+    ladders: Ladders

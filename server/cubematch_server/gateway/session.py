@@ -1,16 +1,19 @@
 """One connection's requests: each gets exactly one reply, and the replies keep their order."""
 
-from functools import partial
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
 
 import structlog
+from msgspec.structs import replace
+from websockets.frames import CloseCode
 
 from cubematch_protocol import frames
 from cubematch_protocol.codec import decode_request, encode, request_id
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.fields import RequestId
-from cubematch_protocol.requests import ClientMessage, Ping, Request
+from cubematch_protocol.requests import Hello, Ping, Request
 from cubematch_server import metrics
-from cubematch_server.gateway.handler import Errand, Handler, Peer
+from cubematch_server.gateway.limits import Rate
 from cubematch_server.gateway.services import Services
 from cubematch_server.store.connection import Unavailable
 
@@ -19,20 +22,68 @@ log = structlog.get_logger()
 _MAX_WAITING = 32
 """With more requests than this unanswered, the socket is not read."""
 
+Route = Callable[["Session", Any], None]
+"""Starts on a request or on news. It raises, or sees that the session's `finish` is called."""
+
+
+class Peer(Protocol):
+    def send(self, frame: bytes) -> None: ...
+
+    def read(self, wanted: bool) -> None: ...
+
+    def close(self, code: CloseCode, reason: str) -> None: ...
+
+
+class Closed:
+    """The last news that a session has. Requests are never cancelled, which would leave ghosts."""
+
+
+class _Rejected(NamedTuple):
+    """A message that was turned away unread. Its refusal still waits for its turn."""
+
+    id: RequestId | None
+    refusal: Refused
+
 
 class Session:
-    __slots__ = ("_handler", "_peer", "_services", "_waiting")
+    """One connection's player and rooms. It has one request, or one piece of news, in hand."""
 
-    def __init__(self, services: Services, address: str, peer: Peer) -> None:
-        self._services = services
-        self._peer = peer
-        self._handler = Handler(services, address, peer, self._queue)
-        self._waiting: list[ClientMessage | Errand] | None = None
-        """Exists only while a task is answering it, so that an idle connection has neither."""
+    __slots__ = (
+        "_in_hand",
+        "_owes_reply",
+        "_routes",
+        "_starting",
+        "_waiting",
+        "address",
+        "joined",
+        "lookups",
+        "open",
+        "peer",
+        "player",
+        "send",
+        "services",
+    )
+
+    def __init__(
+        self, services: Services, routes: Mapping[type, Route], address: str, peer: Peer
+    ) -> None:
+        self.services = services
+        self.address = address
+        self.peer = peer
+        self.send = peer.send
+        self.open = True
+        self.player = ""
+        """Empty until `hello` has succeeded."""
+        self.joined: set[str] = set()
+        self.lookups = Rate(services.settings.lookups_per_10_seconds, 10)
+        self._routes = routes
+        self._waiting: list[object] = []
+        self._in_hand: Any = None
+        self._owes_reply = self._starting = False
 
     @property
-    def greeted(self) -> bool:
-        return self._handler.player is not None
+    def busy(self) -> bool:
+        return self._in_hand is not None
 
     def receive(self, data: bytes, *, binary: bool, wait_ms: int) -> None:
         """Take a message. `wait_ms` is above 0 if it came too soon after the others."""
@@ -43,59 +94,85 @@ class Session:
                 raise Refused(Code.BAD_MESSAGE, "A request must be a text frame, not a binary one.")
             request = decode_request(data)
         except Refused as refusal:
-            re = None if binary else request_id(data)
-            self._queue(partial(self._refuse, re, refusal.with_traceback(None)))
+            self._add(_Rejected(None if binary else request_id(data), refusal.with_traceback(None)))
             return
-        if isinstance(request, Ping) and self.greeted:
-            self._handler.pong(request)
+        if isinstance(request, Ping) and self.player:  # It overtakes, to show that the link is up.
+            self.send(encode(frames.Pong(re=request.id, now=self.services.clock.now())))
         else:
-            self._queue(request)
+            self._add(request)
+
+    def hear(self, news: object) -> None:
+        """Take news for this connection. It has a route too, and takes its turn."""
+        if self.open:
+            self._add(news)
+
+    def reply(self, frame: frames.Frame) -> None:
+        """Answer the request in hand. With news in hand, the frame goes unasked."""
+        if self._owes_reply:
+            self._owes_reply = False
+            frame = replace(frame, re=self._in_hand.id)
+        self.send(encode(frame))
+
+    def finish(self, outcome: object = None) -> None:
+        """End what is in hand. A request that has had no reply gets its error, or else `ok`."""
+        if isinstance(outcome, Exception):
+            self._fail(outcome)
+        elif self._owes_reply:
+            self.reply(frames.Ok())
+        self._in_hand = None
+        if self._waiting:
+            self._work()
 
     def drop_requests(self) -> None:
         """Those not yet begun. A flooder's would pile up from each socket that it is refused."""
-        if self._waiting:
-            self._waiting[:] = [item for item in self._waiting if not isinstance(item, Request)]
+        self._waiting[:] = [item for item in self._waiting if not isinstance(item, Request)]
 
     def close(self) -> None:
-        self._handler.closed()
+        """A ticket goes at once. The rest waits for the requests that have been taken."""
+        self.open = False
+        self.services.matchmaker.release(self)
+        self._add(Closed())
 
-    def _queue(self, item: ClientMessage | Errand) -> None:
-        if self._waiting is None:
-            self._waiting = []
-            self._services.crew.give(self._answer_all)
+    def _add(self, item: object) -> None:
         self._waiting.append(item)
         if len(self._waiting) == _MAX_WAITING:
-            self._peer.read(False)
+            self.peer.read(False)
+        self._work()
 
-    async def _answer_all(self) -> None:
-        while waiting := self._waiting:
-            if len(waiting) == _MAX_WAITING:
-                self._peer.read(True)
-            item = waiting.pop(0)
+    def _work(self) -> None:
+        """Start on what is waiting, until something has to wait for the store."""
+        if self._starting:
+            return
+        self._starting = True
+        while self._waiting and self._in_hand is None:
+            if len(self._waiting) == _MAX_WAITING:
+                self.peer.read(True)
+            item = self._in_hand = self._waiting.pop(0)
+            self._owes_reply = isinstance(item, (Request, _Rejected))
             try:
-                await (self._handler.handle(item) if isinstance(item, Request) else item())
+                if isinstance(item, _Rejected):
+                    self.finish(item.refusal)
+                elif self.player or isinstance(item, (Hello, Closed)):
+                    self._routes[type(item)](self, item)
+                else:
+                    self.finish(Refused(Code.HELLO_FIRST))
             except Exception as failure:
-                if not isinstance(failure, Refused | Unavailable):
-                    room = getattr(item, "room", None)
-                    log.exception("bug while answering", request=type(item).__name__, room=room)
-                if isinstance(item, Request):
-                    await self._refuse(item.id, _as_refusal(failure))
-        self._waiting = None
-        if not self._handler.open:
-            del self._handler  # It refers back here, and a cycle would wait for the collector.
+                self.finish(failure)
+        self._starting = False
 
-    async def _refuse(self, re: RequestId | None, refusal: Refused) -> None:
-        metrics.REFUSALS.labels(refusal.code).inc()
-        error = frames.Error(
-            re=re,
-            code=refusal.code,
-            message=refusal.message,
-            retry_ms=refusal.retry_ms,
-            protocols=refusal.protocols,
-            room=refusal.room,
-        )
-        self._peer.send(encode(error))
-
-
-def _as_refusal(failure: Exception) -> Refused:
-    return failure if isinstance(failure, Refused) else Refused(Code.UNAVAILABLE)
+    def _fail(self, failure: Exception) -> None:
+        if not isinstance(failure, Refused | Unavailable):
+            kind, room = type(self._in_hand).__name__, getattr(self._in_hand, "room", None)
+            log.error("bug while answering", request=kind, room=room, exc_info=failure)
+        if self._owes_reply:
+            refusal = failure if isinstance(failure, Refused) else Refused(Code.UNAVAILABLE)
+            metrics.REFUSALS.labels(refusal.code).inc()
+            self.reply(
+                frames.Error(
+                    code=refusal.code,
+                    message=refusal.message,
+                    retry_ms=refusal.retry_ms,
+                    protocols=refusal.protocols,
+                    room=refusal.room,
+                )
+            )

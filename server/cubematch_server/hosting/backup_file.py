@@ -15,8 +15,8 @@ from typing import IO, Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from cubematch_server.abilities import newest_format
 from cubematch_server.settings import CannotStart
-from cubematch_server.store.records import FORMAT
 
 VERSION = 1
 
@@ -91,7 +91,7 @@ class Backup:
             match _parsed(line):
                 case Entry() as entry:
                     digest.update(line)
-                    newer = newer or entry.value[:1] != FORMAT
+                    newer = newer or not 1 <= entry.value[0] <= newest_format(entry.kind)
                     yield entry
                 case _End(sha256):
                     if sha256 != digest.hexdigest():

@@ -101,8 +101,8 @@ def _eviction(facts: Facts) -> str | None:
 async def _ask(store: Store, shard: int) -> Facts:
     """Hosted services often forbid CONFIG, and one silent master must not keep a node down."""
     try:
-        async with store.link(shard) as link:
-            info, *settings = await link.pipeline(
+        async with store.connection(shard) as connection:
+            info, *settings = await connection.pipeline(
                 [("INFO",), *(("CONFIG", "GET", setting) for setting in _SETTINGS)]
             )
             lines = info.decode(errors="replace").splitlines() if isinstance(info, bytes) else []
@@ -112,7 +112,7 @@ async def _ask(store: Store, shard: int) -> Facts:
                     facts[pair[0].decode()] = pair[1].decode()
             if store.replicas:
                 patience_ms = max(1, int(store.timeout * 1000 * 2 / 3))
-                [reached] = await link.pipeline([("WAIT", store.replicas, patience_ms)])
+                [reached] = await connection.pipeline([("WAIT", store.replicas, patience_ms)])
                 facts["replicas"] = str(reached if isinstance(reached, int) else 0)
     except Unavailable:
         return {}

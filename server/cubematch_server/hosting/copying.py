@@ -9,7 +9,9 @@ from importlib.resources import files
 from cubematch_server.hosting.backup_file import Entry
 from cubematch_server.hosting.checkup import a_shard_of_each_master
 from cubematch_server.store import keys
-from cubematch_server.store.records import FORMAT, NO_STAMP
+from cubematch_server.store.batcher import promise
+from cubematch_server.store.contention import Tries
+from cubematch_server.store.records import HEAD
 from cubematch_server.store.store import Store
 
 _COPY = files(__package__).joinpath("copy.lua").read_bytes()
@@ -18,11 +20,10 @@ _BATCH = 100
 """Records at a time: few enough that no player waits long behind them."""
 
 _EVERY_RECORD = "cm:{*}:*:*"
-_HEAD = len(FORMAT + NO_STAMP)
 _UNDATED_KEEP_MS = 365 * 24 * 60 * 60 * 1000
 
 
-class Outcome(Enum):
+class Imported(Enum):
     ADDED = "added"
     SAME = "already there"
     KEPT = "left out because the store has another version"
@@ -47,9 +48,9 @@ async def copy_out(store: Store, page: int = 1000) -> AsyncIterator[Entry]:
 
 async def copy_in(
     store: Store, entries: AsyncIterable[Entry], *, replace: bool = False
-) -> Counter[Outcome]:
+) -> Counter[Imported]:
     """Stamps don't say which of two versions is newer, so the store's stays unless `replace`."""
-    outcomes = Counter[Outcome]()
+    outcomes = Counter[Imported]()
     async for batch in _batches(entries):
         seconds, micros = map(int, await store.call(0, "TIME"))
         now = seconds * 1000 + micros // 1000
@@ -57,8 +58,8 @@ async def copy_in(
     return outcomes
 
 
-def tally(outcomes: Counter[Outcome]) -> str:
-    told = [f"{outcomes[one]} {one.value}" for one in Outcome if outcomes[one]]
+def tally(outcomes: Counter[Imported]) -> str:
+    told = [f"{outcomes[one]} {one.value}" for one in Imported if outcomes[one]]
     return ", ".join(told) or "no records"
 
 
@@ -96,19 +97,21 @@ async def _batches(entries: AsyncIterable[Entry]) -> AsyncIterator[list[Entry]]:
     yield batch
 
 
-async def _put(store: Store, entry: Entry, now: int, replace: bool) -> Outcome:
+async def _put(store: Store, entry: Entry, now: int, replace: bool) -> Imported:
     keep = entry.expires - now if entry.expires else _UNDATED_KEEP_MS
     if keep <= 0:
-        return Outcome.EXPIRED
+        return Imported.EXPIRED
     shard = keys.shard_of(entry.name)
     key = keys.record(shard, entry.kind, entry.name)
-    seen = b""
-    while True:
-        reply = await store.swap(shard, key, (seen[:_HEAD], entry.value, keep, entry.due or 0, ""))
-        if reply == 1:
-            return Outcome.REPLACED if seen else Outcome.ADDED
+    seen, tries = b"", Tries()
+    while await tries.another():
+        swapped, then = promise()
+        store.swap(shard, key, (seen[:HEAD], entry.value, keep, entry.due or 0, ""), then)
+        if (reply := await swapped) == 1:
+            break
         if reply == entry.value:
-            return Outcome.SAME
+            return Imported.SAME
         if reply and not replace:
-            return Outcome.KEPT
+            return Imported.KEPT
         seen = reply
+    return Imported.REPLACED if seen else Imported.ADDED

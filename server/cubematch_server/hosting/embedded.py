@@ -2,11 +2,10 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Awaitable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 import structlog
 
@@ -15,6 +14,7 @@ from cubematch_server.hosting.backup_file import Backup
 from cubematch_server.hosting.copying import copy_in, copy_out, tally
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import CannotStart
+from cubematch_server.store.batcher import Then
 from cubematch_server.store.connection import Command, Source, Unavailable
 from cubematch_server.store.store import Store
 
@@ -37,7 +37,7 @@ def has_saved_file(data: Path) -> bool:
 
 
 @asynccontextmanager
-async def home_store(source: Source, data: Path, timeout: float) -> AsyncIterator[Store]:
+async def embedded_store(source: Source, data: Path, timeout: float) -> AsyncIterator[Store]:
     """Loaded at the start, and saved while it changes and at the end."""
     path, tasks = data / SAVED, TaskPool()
     with sole_use(data):
@@ -64,10 +64,10 @@ class _Saving(Store):
         self.unsaved = asyncio.Event()
         self._path = path
 
-    def swap(self, shard: int, key: str, arguments: Command) -> Awaitable[Any]:
-        # Only a swap changes a record. Leases, which change all the time, are plain calls.
+    def swap(self, shard: int, key: str, arguments: Command, then: Then) -> None:
+        # Only a swap changes a record. Leases and claims, which change all the time, are not saved.
         self.unsaved.set()
-        return super().swap(shard, key, arguments)
+        super().swap(shard, key, arguments, then)
 
     async def save(self) -> None:
         # The copy's first call queues behind every swap so far, and so sees them all.

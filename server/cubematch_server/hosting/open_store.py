@@ -103,7 +103,7 @@ async def _saving(data: Path, timeout: float) -> AsyncIterator[Found]:
         "Games survive a restart, but a crash loses the last few seconds. "
         "With Redis 7 or Valkey installed, it would lose nothing."
     )
-    async with embedded.home_store(in_process(), _made(data), timeout) as store:
+    async with embedded.embedded_store(in_process(), _made(data), timeout) as store:
         yield Found(store, name, promise, None)
 
 

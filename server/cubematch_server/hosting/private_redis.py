@@ -112,8 +112,8 @@ class _Child:
         return True
 
     async def _call(self, command: str) -> None:
-        async with RedisConnection(Source.at(self.url).dial(), _STOP_SECONDS) as link:
-            await link.call(command)
+        async with RedisConnection(Source.at(self.url).dial(), _STOP_SECONDS) as connection:
+            await connection.call(command)
 
 
 def _socket_path(data: Path) -> Path:

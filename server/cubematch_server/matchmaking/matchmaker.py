@@ -2,158 +2,178 @@
 
 import asyncio
 import secrets
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
 import structlog
 from msgspec.structs import replace
 
-from cubematch_protocol import requests
+from cubematch_protocol import frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import snapped
-from cubematch_server.matchmaking.pairings import HEAD_START_MS, Pairings
-from cubematch_server.matchmaking.queue import Queue, Ticket
-from cubematch_server.players.online import Visitor
+from cubematch_server.matchmaking import tickets
+from cubematch_server.matchmaking.queue import NAME, QUEUE, Queue, Ticket
+from cubematch_server.matchmaking.tickets import State
+from cubematch_server.players.my_games import MyGames
+from cubematch_server.players.online import Paired
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
-from cubematch_server.players.seating import Seating, code_from
+from cubematch_server.rooms.codes import code_from
 from cubematch_server.rooms.rooms import Rooms
-from cubematch_server.runtime.leases import Leases
-from cubematch_server.settings import DAY, Settings, ms
-from cubematch_server.store import notices
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.settings import DAY, ms
 from cubematch_server.store.connection import Unavailable
-from cubematch_server.store.records import Records
-from cubematch_server.store.store import Store
+from cubematch_server.store.contention import Tries
 
 log = structlog.get_logger()
-
-NAME = "all"
 
 _MAX_BATCH = 128
 _MAX_TICKETS = 2000
 _RETRY_MS = 1000
 
-_SILENCE_MS = 1500
-"""A ticket whose node has been silent for longer is not paired: its player may have gone."""
+
+class Holder(Protocol):
+    """A connection, as the queue knows it."""
+
+    open: bool
+
+    def hear(self, news: Paired | frames.Unqueued, /) -> None: ...
 
 
 class _Ask(NamedTuple):
     player: str
-    visitor: Visitor
+    holder: Holder
     wish: requests.Queue | None
-    reply: asyncio.Future[Ticket | Refused | None]
+    reply: "asyncio.Future[_Verdict]"
+
+
+_Verdict = Ticket | Refused | None
+
+
+class _Held(NamedTuple):
+    """A ticket that this node holds, as one look at the queue found it."""
+
+    holder: Holder
+    ticket: Ticket
+    state: State
+    room: str | None = None
 
 
 class Matchmaker:
-    def __init__(
-        self,
-        store: Store,
-        leases: Leases,
-        settings: Settings,
-        players: Players,
-        rooms: Rooms,
-        seating: Seating,
-        pairings: Pairings,
-    ) -> None:
-        self.records = Records(store, "queue", Queue, keep_ms=lambda _: ms(DAY), due=_due)
-        self._store = store
-        self._leases = leases
-        self._settings = settings
-        self._players = players
+    def __init__(self, runtime: Runtime, rooms: Rooms, players: Players, my_games: MyGames) -> None:
+        self.records = runtime.records(QUEUE, keep_ms=lambda _: ms(DAY), due=lambda one: one.due)
+        self._runtime = runtime
         self._rooms = rooms
-        self._seating = seating
-        self._pairings = pairings
+        self._players = players
+        self._my_games = my_games
         self._asks: list[_Ask] = []
-        self._held: dict[str, tuple[Visitor, Ticket]] = {}
-        """By player. A stored ticket of this node that is not here has lost its connection."""
+        self._held: dict[Holder, Ticket] = {}
+        self._writing = asyncio.Lock()
+        """This node's own writes to the queue take turns, so that they don't fail each other."""
         self._wake = asyncio.Event()
-        self._checked_at = 0
+        self._looked_at = 0
         self._behind = False
+        runtime.after_beat(self._check)
 
-    async def ask(
-        self, player: str, visitor: Visitor, wish: requests.Queue | None
-    ) -> Ticket | None:
+    async def ask(self, player: str, holder: Holder, wish: requests.Queue | None) -> Ticket | None:
         """Replace a player's ticket, or with no wish, withdraw it."""
-        ask = _Ask(player, visitor, wish, asyncio.get_running_loop().create_future())
+        if wish and wish.mode:
+            self._runtime.fleet.require(f"mode/{wish.mode}")
+        ask = _Ask(player, holder, wish, asyncio.get_running_loop().create_future())
         self._asks.append(ask)
         self._wake.set()
-        if isinstance(outcome := await ask.reply, Refused):
-            raise outcome
-        return outcome
+        if isinstance(verdict := await ask.reply, Refused):
+            raise verdict
+        return verdict
 
-    def release(self, player: str, visitor: Visitor) -> None:
+    def ticket_of(self, holder: Holder) -> Ticket | None:
+        return self._held.get(holder)
+
+    def release(self, holder: Holder) -> None:
         """A connection has gone, or has been shown its pairing. Its ticket is never put back."""
-        if player in self._held and self._held[player][0] is visitor:
-            del self._held[player]
+        if self._held.pop(holder, None):
             self._wake.set()
 
-    def sweep(self, *, due: bool) -> None:
-        """After each beat: windows widen with no new arrival, and lost work is picked up."""
-        if due or self._held or self._behind:
-            self._wake.set()
+    async def forget(self, player: Player) -> None:
+        await self.amend(lambda queue: queue.without_ticket_of(player.id))
+
+    async def amend(self, change: Callable[[Queue], Queue]) -> Queue | None:
+        async with self._writing:
+            return await self.records.update(NAME, change)
 
     async def run(self) -> None:
-        try:
-            while await self._wake.wait():
-                batch, self._asks = self._asks[:_MAX_BATCH], self._asks[_MAX_BATCH:]
-                if not self._asks:
-                    self._wake.clear()
-                try:
-                    outcomes, self._behind = await self._round(batch), False
-                except Exception as failure:
-                    if not isinstance(failure, Unavailable):
-                        log.exception("bug in the queue")
-                    outcomes, self._behind = [Refused(Code.UNAVAILABLE) for _ in batch], True
-                for ask, outcome in zip(batch, outcomes, strict=True):
-                    if not ask.reply.done():
-                        ask.reply.set_result(outcome)
-        finally:
-            await self._pairings.tasks.stop()
+        while await self._wake.wait():
+            batch, self._asks = self._asks[:_MAX_BATCH], self._asks[_MAX_BATCH:]
+            if not self._asks:
+                self._wake.clear()
+            try:
+                async with self._writing:
+                    verdicts, self._behind = await self._commit(batch), False
+            except Exception as failure:
+                if not isinstance(failure, Refused | Unavailable):
+                    log.exception("bug in the queue")
+                code = failure.code if isinstance(failure, Refused) else Code.UNAVAILABLE
+                verdicts, self._behind = [Refused(code) for _ in batch], True
+            for ask, verdict in zip(batch, verdicts, strict=True):
+                if not ask.reply.done():
+                    ask.reply.set_result(verdict)
 
-    async def _round(self, batch: list[_Ask]) -> list[Ticket | Refused | None]:
-        seen, done = await self.records.read(NAME), False
-        while not done:
+    def _check(self) -> None:
+        """After each beat: windows widen with no new arrival, and tickets change state."""
+        if self._held or self._behind:
+            self._wake.set()
+
+    async def _commit(self, batch: list[_Ask]) -> list[_Verdict]:
+        """Put a batch of asks into the queue, and pair whoever can be paired."""
+        seen, tries = await self.records.read(NAME), Tries()
+        while await tries.another():
+            if tries.paused:
+                seen = await self.records.read(NAME)
             before = seen.value if seen else Queue()
             if seen is None:
-                self._checked_at = 0  # It has expired, along with any ticket that is held here.
-            outcomes = await asyncio.gather(*(self._consider(ask, before) for ask in batch))
-            changes: dict[str, Ticket | None] = dict(await self._lost(before))
-            present = await self._present(before)
-            for ask, outcome in zip(batch, outcomes, strict=True):
-                # A player who gave up on a slow node may have queued again since, elsewhere.
-                if not isinstance(outcome, Refused) and ask.visitor.open:
-                    changes[ask.player] = outcome
-                    self._held.pop(ask.player, None)
-                    if outcome:
-                        self._held[ask.player] = ask.visitor, outcome
-            now = self._leases.now()
-            after = before.advanced(
-                self._pruned(before, changes), present, self._pairings.made, now
+                self._looked_at = 0  # It has expired, along with any ticket that is held here.
+            verdicts = await asyncio.gather(*(self._consider(ask, before) for ask in batch))
+            held, present = await self._review(before), await self._present(before)
+            now = self._runtime.clock.now()
+            lost = [one for one in held if one.state is State.LOST and one.holder in self._held]
+            wanted: list[tuple[Holder, str, Ticket | None]] = [
+                (one.holder, one.ticket.player, replace(one.ticket, at=now)) for one in lost
+            ]
+            # A player who gave up on a slow node may have queued again since, elsewhere.
+            wanted += (
+                (ask.holder, ask.player, verdict)
+                for ask, verdict in zip(batch, verdicts, strict=True)
+                if ask.holder.open and not isinstance(verdict, Refused)
             )
-            if seen and after == before:
+            changes = self._withdrawals(before) | {player: one for _, player, one in wanted}
+            if (after := before.advanced(changes, present, now)) == before and seen:
                 break
             # An empty queue is kept, since only a stamp shows that nothing has happened meanwhile.
-            # With no record at all, the write clears any due entry that outlived it.
-            kept = after if seen or after != before else None
-            done, seen = await self.records.swap(NAME, seen, kept)
-        self._checked_at = now
-        self._pairings.take_up(before, after, now, self._wake.set)
-        return outcomes
+            done, seen = await self.records.swap(NAME, seen, after)
+            if done:
+                break
+        self._looked_at = now
+        self._hold(wanted[len(lost) :])
+        self._tell(held)
+        if len(after.pairings) > len(before.pairings):
+            self._runtime.scheduler.wake(QUEUE, NAME)
+        return verdicts
 
-    async def _consider(self, ask: _Ask, queue: Queue) -> Ticket | Refused | None:
+    async def _consider(self, ask: _Ask, queue: Queue) -> _Verdict:
         try:
-            player = await self._free(ask.player, queue)
+            player = await self._free_player(ask.player, queue)
         except Refused as refusal:
             return refusal
         if ask.wish is None:
             return None
         if len(queue.tickets) >= _MAX_TICKETS:
             return Refused(Code.RATE_LIMITED, retry_ms=_RETRY_MS)
-        now = self._leases.now()
+        now = self._runtime.clock.now()
         return Ticket(
             id=secrets.token_urlsafe(9),
             player=player.id,
-            name=player.known_as(to_friends=self._settings.public_names),
-            node=self._leases.node,
+            name=player.known_as(to_friends=self._runtime.settings.public_names),
+            node=self._runtime.leases.node,
             mode=ask.wish.mode or "classic",
             turn_seconds=snapped(ask.wish.turn_seconds),
             skill=player.skill,
@@ -163,8 +183,8 @@ class Matchmaker:
             since=max(now, player.pairable_at),
         )
 
-    async def _free(self, player_id: str, queue: Queue) -> Player:
-        """The player, unless the lobby has already paired them for a game that is unfinished.
+    async def _free_player(self, player_id: str, queue: Queue) -> Player:
+        """The player, unless the queue has already paired them for a game that is unfinished.
 
         `queue` was read before the player is. A pairing leaves the queue only once it is on its
         players' lists, so one of the two shows it, or the queue has changed and the swap fails.
@@ -175,63 +195,58 @@ class Matchmaker:
                 if room is None or room.seat_of(player_id) is None or not room.over:
                     raise Refused(Code.ALREADY_PLAYING, room=code)
         player = await self._players.get(player_id)
-        player, unfinished = await self._seating.standing(player, paired_only=True)
-        if unfinished:
-            raise Refused(Code.ALREADY_PLAYING, room=unfinished[0].code)
-        return player
+        games = await self._my_games.read(player, paired_only=True)
+        if games.unfinished:
+            raise Refused(Code.ALREADY_PLAYING, room=games.unfinished[0].code)
+        # A ticket holds the rating, and any delay, that the player's last game left them with.
+        return await self._my_games.settle(player, games)
 
-    async def _lost(self, queue: Queue) -> list[tuple[str, Ticket]]:
-        """Account for this node's tickets that have left the queue, and give those to put back."""
-        waiting = {ticket.id for ticket in queue.tickets}
-        stored = waiting | {ticket.id for pairing in queue.pairings for ticket in pairing.tickets}
-        gone = [held for held in self._held.values() if held[1].id not in stored]
-        fates = await asyncio.gather(*(self._was_lost(*held, queue) for held in gone))
-        lost = [ticket for (_, ticket), was_lost in zip(gone, fates, strict=True) if was_lost]
-        # Each gets a new time, or a node that still takes this one for dead would prune it.
-        if self._troubled():
-            lost += (ticket for _, ticket in self._held.values() if ticket.id in waiting)
-        now = self._leases.now()
-        return [(ticket.player, replace(ticket, at=now)) for ticket in lost]
+    async def _review(self, queue: Queue) -> list[_Held]:
+        """The held tickets that call for something to be done."""
+        troubled = tickets.is_troubled(self._runtime.leases.live_nodes(), self._looked_at)
 
-    def _troubled(self) -> bool:
-        """Whether this node may have been taken for dead since it last looked at the queue."""
-        own = self._leases.roll().leases.get(self._leases.node)
-        return own is None or own.since > self._checked_at
+        async def once_gone(holder: Holder, ticket: Ticket) -> _Held:
+            room, deleted = None, False
+            try:
+                await self._free_player(ticket.player, queue)
+            except Refused as refusal:
+                room, deleted = refusal.room, refusal.code == Code.BAD_TOKEN
+            state = tickets.state_once_gone(playing=bool(room), deleted=deleted, troubled=troubled)
+            return _Held(holder, ticket, state, room)
 
-    async def _was_lost(self, visitor: Visitor, ticket: Ticket, queue: Queue) -> bool:
-        try:
-            await self._free(ticket.player, queue)
-        except Refused as refusal:
-            if refusal.room and refusal.room not in visitor.joined:
-                visitor.invite(refusal.room)  # The notice may have been lost.
-                return False
-        else:
-            # With no trouble, it was withdrawn or replaced.
-            if self._troubled() and all(other.player != ticket.player for other in queue.tickets):
-                return True
-        self._held.pop(ticket.player, None)
-        return False
+        states = tickets.states_in(queue, self._held.values(), troubled=troubled)
+        known = list(zip(self._held.items(), states, strict=True))
+        return [
+            *(_Held(*held, state) for held, state in known if state is State.LOST),
+            *await asyncio.gather(*(once_gone(*held) for held, state in known if state is None)),
+        ]
 
     async def _present(self, queue: Queue) -> set[str]:
         """The nodes whose tickets are surely still wanted."""
-        roll = self._leases.roll()
-        silent = {
-            node for node, lease in roll.leases.items() if roll.taken - lease.beat > _SILENCE_MS
-        }
-        others = {ticket.node for ticket in queue.tickets} - silent - {roll.me}
-        return {roll.me} | await notices.listening(self._store, others)
+        nodes = self._runtime.leases.live_nodes()
+        others = {ticket.node for ticket in queue.tickets} - tickets.silent(nodes) - {nodes.me}
+        return {nodes.me} | await self._runtime.bus.reachable(others)
 
-    def _pruned(self, queue: Queue, changes: dict[str, Ticket | None]) -> dict[str, Ticket | None]:
-        """Add to the changes the withdrawal of each ticket whose connection or node has gone."""
-        roll, held = self._leases.roll(), {ticket.id for _, ticket in self._held.values()}
-        tickets = {ticket.player: ticket for ticket in queue.tickets} | changes
-        return changes | {
-            one.player: None
-            for one in tickets.values()
-            if one
-            and (one.id not in held if one.node == roll.me else roll.is_dead(one.node, one.at))
-        }
+    def _withdrawals(self, queue: Queue) -> dict[str, Ticket | None]:
+        held = {ticket.id for ticket in self._held.values()}
+        gone = tickets.abandoned(queue.tickets, held, self._runtime.leases.live_nodes())
+        return dict.fromkeys(ticket.player for ticket in gone)
 
+    def _hold(self, granted: list[tuple[Holder, str, Ticket | None]]) -> None:
+        for holder, _, ticket in granted:
+            if ticket is None:
+                self._held.pop(holder, None)
+            elif holder.open:
+                self._held[holder] = ticket
+            else:
+                self._wake.set()  # It closed during the write, so its ticket must come out again.
 
-def _due(queue: Queue) -> int | None:
-    return queue.pairings[0].at + HEAD_START_MS if queue.pairings else None
+    def _tell(self, reviewed: list[_Held]) -> None:
+        for holder, ticket, state, room in reviewed:
+            if self._held.get(holder) is not ticket:
+                continue
+            if state is State.SEATED and room:
+                holder.hear(Paired(room))
+            elif state is State.ENDED:
+                del self._held[holder]
+                holder.hear(frames.Unqueued())

@@ -1,13 +1,14 @@
 """Open tables and the number waiting, shown live.
 
 The cost is bounded whatever the number of tables and viewers. Twice a second a node posts its
-longest-waiting tables if they have changed, reads the board once, encodes it once, and sends it to
+longest-waiting tables if they have changed, reads the list once, encodes it once, and sends it to
 a limited number of those who lack it.
 """
 
 import asyncio
 import itertools
 from collections import Counter
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -15,15 +16,16 @@ from cubematch_protocol import frames
 from cubematch_protocol.codec import encode
 from cubematch_protocol.lobby import Pool, Table
 from cubematch_protocol.view import Phase
-from cubematch_server.matchmaking.matchmaker import NAME
-from cubematch_server.matchmaking.queue import Queue
+from cubematch_server.matchmaking.queue import NAME, Queue
 from cubematch_server.rooms.audience import Viewer
 from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.rooms.rooms import Rooms
-from cubematch_server.runtime.leases import Leases
-from cubematch_server.settings import Settings, ms
+from cubematch_server.runtime.leases import BEAT_SECONDS
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.settings import ms
+from cubematch_server.store.connection import Unavailable
+from cubematch_server.store.formats import Kind
 from cubematch_server.store.records import Records
-from cubematch_server.store.store import Store
 
 _SHOWN = 20
 _SENDS_A_BEAT = 500
@@ -38,17 +40,18 @@ class Posting(Struct, frozen=True, array_like=True, gc=False):
     """When the host came to that node."""
 
 
-Board = tuple[Posting, ...]
+Postings = tuple[Posting, ...]
+
+TABLES = Kind("tables", Postings)
 
 
 class OpenTables:
-    def __init__(
-        self, store: Store, leases: Leases, settings: Settings, rooms: Rooms, queue: Records[Queue]
-    ) -> None:
-        keep_ms = ms(settings.idle_room_seconds)
-        self._records = Records(store, "tables", Board, keep_ms=lambda _: keep_ms)
+    def __init__(self, runtime: Runtime, rooms: Rooms, queue: Records[Queue]) -> None:
+        keep_ms = ms(runtime.settings.idle_room_seconds)
+        self._records = runtime.records(TABLES, keep_ms=lambda _: keep_ms)
         self._queue = queue
-        self._leases = leases
+        self._clock = runtime.clock
+        self._leases = runtime.leases
         self._rooms = rooms
         self._hosted: dict[str, Posting] = {}
         self._posted = False
@@ -65,7 +68,7 @@ class OpenTables:
                 room=code, name=host.name, mode=room.game.mode, turn_seconds=seconds, bot=host.bot
             )
             self._hosted[code] = Posting(
-                table, host.id, room.moved, self._leases.node, self._leases.now()
+                table, host.id, room.moved, self._leases.node, self._clock.now()
             )
 
     async def show(self, viewer: Viewer, *, follow: bool) -> frames.Lobby:
@@ -78,7 +81,13 @@ class OpenTables:
     def unfollow(self, viewer: Viewer) -> None:
         self._followers.pop(viewer, None)
 
-    async def refresh(self) -> None:
+    async def keep_fresh(self) -> None:
+        while True:
+            await asyncio.sleep(BEAT_SECONDS)
+            with suppress(Unavailable):
+                await self._refresh()
+
+    async def _refresh(self) -> None:
         await self._post()
         if not self._followers:
             return
@@ -100,27 +109,29 @@ class OpenTables:
         self._hosted = {code: one for code, one in self._hosted.items() if self._open(code)}
         if not (self._hosted or self._posted):
             return
-        mine, roll = _longest_waiting(tuple(self._hosted.values())), self._leases.roll()
+        mine, nodes = _longest_waiting(tuple(self._hosted.values())), self._leases.live_nodes()
 
-        def posted(board: Board) -> Board:
+        def posted(listed: Postings) -> Postings:
             others = (
-                one for one in board if one.node != roll.me and not roll.is_dead(one.node, one.at)
+                one
+                for one in listed
+                if one.node != nodes.me and not nodes.is_dead(one.node, one.at)
             )
             whole = (*others, *mine)
-            return board if set(whole) == set(board) else whole
+            return listed if set(whole) == set(listed) else whole
 
         self._posted = True
         await self._records.update(NAME, posted, missing=())
         self._posted = bool(mine)
 
     async def _read(self) -> frames.Lobby:
-        board, queue = await asyncio.gather(self._records.get(NAME), self._queue.get(NAME))
-        roll = self._leases.roll()
-        postings = tuple(one for one in board or () if not roll.is_dead(one.node, one.at))
+        listed, queue = await asyncio.gather(self._records.get(NAME), self._queue.get(NAME))
+        nodes = self._leases.live_nodes()
+        postings = tuple(one for one in listed or () if not nodes.is_dead(one.node, one.at))
         waiting = Counter(
             (one.mode, one.turn_seconds, one.bot)
             for one in (queue or Queue()).tickets
-            if not roll.is_dead(one.node, one.at)
+            if not nodes.is_dead(one.node, one.at)
         )
         lobby = frames.Lobby(
             pools=tuple(
@@ -140,8 +151,8 @@ class OpenTables:
         return self._latest
 
 
-def _longest_waiting(postings: Board) -> Board:
-    """One table for each host, so that nobody can fill the board."""
+def _longest_waiting(postings: Postings) -> Postings:
+    """One table for each host, so that nobody can fill the list."""
     by_host: dict[str, Posting] = {}
     for posting in sorted(postings, key=lambda one: one.opened):
         by_host.setdefault(posting.host, posting)

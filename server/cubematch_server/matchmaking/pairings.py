@@ -1,52 +1,45 @@
-"""Making the rooms that the queue owes, and calling their players to them."""
+"""The queue's job for the scheduler: make the rooms that it owes, and tell their players."""
 
+import asyncio
 import secrets
-from collections.abc import Callable
-from contextlib import suppress
 
-from cubematch_server.matchmaking.queue import Pairing, Queue
-from cubematch_server.players.online import Visitors
+import structlog
+
+from cubematch_server.matchmaking.matchmaker import Matchmaker
+from cubematch_server.matchmaking.queue import Pairing
+from cubematch_server.players.online import Online, Paired
 from cubematch_server.players.seating import Seating
 from cubematch_server.rooms.room import REMOTE, Occupant, Origin
 from cubematch_server.rooms.rooms import Terms
-from cubematch_server.runtime.tasks import TaskPool
-from cubematch_server.store import notices
 from cubematch_server.store.connection import Unavailable
-from cubematch_server.store.store import Store
 
-NOTICE = "paired"
-
-HEAD_START_MS = 1000
-"""What the node that made a pairing has to make its room, before any other tries."""
+log = structlog.get_logger()
 
 
 class Pairings:
-    def __init__(self, store: Store, seating: Seating, visitors: Visitors) -> None:
-        self._store = store
+    def __init__(self, matchmaker: Matchmaker, seating: Seating, online: Online) -> None:
+        self._matchmaker = matchmaker
         self._seating = seating
-        self._visitors = visitors
-        self._making: set[str] = set()
-        self.made: set[str] = set()
-        """Pairings that can leave the queue."""
-        self.tasks = TaskPool()
+        self._online = online
 
-    def take_up(self, before: Queue, after: Queue, now: int, done: Callable[[], None]) -> None:
-        """Start on the pairings that this node has just committed, and on any left lying."""
-        self.made &= {pairing.id for pairing in after.pairings}
-        older = {pairing.id for pairing in before.pairings}
-        for pairing in after.pairings:
-            ours = pairing.id not in older or now >= pairing.at + HEAD_START_MS
-            if ours and pairing.id not in self._making and pairing.id not in self.made:
-                self._making.add(pairing.id)
-                self.tasks.start(self._make(pairing, done))
+    async def run_due(self, name: str) -> int | None:
+        if (queue := await self._matchmaker.records.get(name)) is None:
+            return None
+        dealt_with = set(filter(None, await asyncio.gather(*map(self._try, queue.pairings))))
+        queue = await self._matchmaker.amend(lambda newest: newest.without_pairings(dealt_with))
+        return queue.due if queue else None
 
-    def hear(self, notice: str) -> None:
-        code, *players = notice.split(",")
-        for player in players:
-            for visitor in self._visitors.of(player):
-                visitor.invite(code)
+    async def _try(self, pairing: Pairing) -> str | None:
+        """Give the pairing's id if it can leave the queue. Its failure holds up no other."""
+        try:
+            await self._make_room(pairing)
+        except Unavailable:
+            return None
+        except Exception:
+            log.exception("bug in a pairing, which is dropped")
+        return pairing.id
 
-    async def _make(self, pairing: Pairing, done: Callable[[], None]) -> None:
+    async def _make_room(self, pairing: Pairing) -> None:
         first, second = pairing.tickets
         rated = first.bot == second.bot
         terms = Terms(first.mode, secrets.randbelow(2), first.turn_seconds * 1000, Origin.PAIRED)
@@ -56,13 +49,5 @@ class Pairings:
             )
             for one in pairing.tickets
         ]
-        try:
-            with suppress(Unavailable):  # The pairing stays due, and is taken up again.
-                code = await self._seating.bring_together(pairing.id, terms, occupants)
-                await notices.announce(
-                    self._store, NOTICE, f"{code},{first.player},{second.player}"
-                )
-                self.made.add(pairing.id)
-                done()
-        finally:
-            self._making.discard(pairing.id)
+        news = Paired(await self._seating.bring_together(pairing.id, terms, occupants))
+        await asyncio.gather(*(self._online.tell(one.player, news) for one in pairing.tickets))

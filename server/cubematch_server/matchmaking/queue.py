@@ -7,9 +7,13 @@ small, because everyone who can be paired is paired on arrival.
 from collections.abc import Container, Iterable, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cubematch_protocol.fields import Mode
 from cubematch_server.rooms.room import Skill
+from cubematch_server.store.formats import Kind
+
+NAME = "all"
 
 _FIRST_WINDOW = 150
 _WIDER_EACH_SECOND = 50
@@ -55,23 +59,34 @@ class Queue(Struct, frozen=True, array_like=True, gc=False):
     tickets: tuple[Ticket, ...] = ()
     pairings: tuple[Pairing, ...] = ()
 
+    @property
+    def due(self) -> int | None:
+        """The queue is due for as long as it owes a room."""
+        return self.pairings[0].at if self.pairings else None
+
     def advanced(
-        self,
-        changes: Mapping[str, Ticket | None],
-        present: Container[str],
-        made: Container[str],
-        now: int,
+        self, changes: Mapping[str, Ticket | None], present: Container[str], now: int
     ) -> "Queue":
-        """Replace or withdraw tickets, by player. Pair those on the nodes that are `present`, and
-        forget the pairings whose rooms are `made`."""
+        """Replace or withdraw tickets, by player, and pair those on nodes that are `present`."""
         by_player = {ticket.player: ticket for ticket in self.tickets} | dict(changes)
         tickets = [ticket for ticket in by_player.values() if ticket]
         fresh = _pair((ticket for ticket in tickets if ticket.node in present), now)
         paired = {ticket.id for pairing in fresh for ticket in pairing.tickets}
         return Queue(
             tuple(ticket for ticket in tickets if ticket.id not in paired),
-            (*(pairing for pairing in self.pairings if pairing.id not in made), *fresh),
+            (*self.pairings, *fresh),
         )
+
+    def without_pairings(self, made: Container[str]) -> "Queue":
+        left = tuple(pairing for pairing in self.pairings if pairing.id not in made)
+        return self if left == self.pairings else replace(self, pairings=left)
+
+    def without_ticket_of(self, player: str) -> "Queue":
+        left = tuple(ticket for ticket in self.tickets if ticket.player != player)
+        return self if left == self.tickets else replace(self, tickets=left)
+
+
+QUEUE = Kind("queue", Queue)
 
 
 def _pair(tickets: Iterable[Ticket], now: int) -> list[Pairing]:

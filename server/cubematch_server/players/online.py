@@ -1,34 +1,58 @@
-"""Which players are connected to this node."""
+"""News for a player's connections, on whichever nodes they are."""
 
-from typing import Protocol
+import asyncio
 
-from cubematch_server.rooms.audience import Viewer
+from msgspec import Struct
 
-
-class Visitor(Viewer, Protocol):
-    """A connection, as the lobby knows it."""
-
-    open: bool
-
-    def invite(self, code: str) -> None:
-        """Join a room in which the player has a seat, though they did not ask."""
-
-    def dismiss(self) -> None:
-        """Close, because the player no longer exists."""
+from cubematch_server.runtime.bus import BUS, Topic
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.store import keys
 
 
-class Visitors:
-    def __init__(self) -> None:
-        self._by_player: dict[str, tuple[Visitor, ...]] = {}
+class Paired(Struct, frozen=True, tag="paired"):
+    """The queue has given the player a seat in this room."""
 
-    def of(self, player: str) -> tuple[Visitor, ...]:
-        return self._by_player.get(player, ())
+    room: str
 
-    def add(self, player: str, visitor: Visitor) -> None:
-        self._by_player[player] = (*self.of(player), visitor)
 
-    def remove(self, player: str, visitor: Visitor) -> None:
-        if others := tuple(other for other in self.of(player) if other is not visitor):
-            self._by_player[player] = others
-        else:
-            self._by_player.pop(player, None)
+class Deleted(Struct, frozen=True, tag="deleted"):
+    """The player no longer exists."""
+
+
+News = Paired | Deleted
+
+
+class Online:
+    def __init__(self, runtime: Runtime) -> None:
+        self._topic: Topic[News] = runtime.bus.topic("player", News)
+        self._old_nodes = _OldNodes(runtime, self._topic)
+        self.follow = self._topic.follow
+        self.unfollow = self._topic.unfollow
+
+    async def tell(self, player: str, news: News) -> None:
+        await asyncio.gather(self._topic.publish(player, news), self._old_nodes.tell(player, news))
+
+
+class _OldNodes:
+    """Release 0.1.0 has no topics. It writes its two notices as if they were the keys of records,
+    and sends them to every node."""
+
+    def __init__(self, runtime: Runtime, topic: Topic[News]) -> None:
+        self._runtime = runtime
+        self._topic = topic
+        runtime.bus.on_commit("paired", self._hear_pairing)
+        runtime.bus.on_commit("forgotten", lambda player, _: topic.deliver(player, Deleted()))
+
+    async def tell(self, player: str, news: News) -> None:
+        match news:
+            case Paired(room):
+                notice = keys.record(0, "paired", f"{room},{player}")
+            case Deleted():
+                notice = keys.record(0, "forgotten", player)
+        for node in self._runtime.fleet.lacking(BUS):
+            await self._runtime.store.call(0, "PUBLISH", keys.channel(node), notice)
+
+    def _hear_pairing(self, notice: str, _: object) -> None:
+        room, *players = notice.split(",")
+        for player in players:
+            self._topic.deliver(player, Paired(room))

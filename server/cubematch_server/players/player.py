@@ -4,12 +4,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cubematch_protocol import frames
-from cubematch_server.results import ratings
-from cubematch_server.rooms.room import REMOTE, Origin, Room, Skill
+from cubematch_server.rooms.room import REMOTE, Skill
+from cubematch_server.store.formats import Kind
 
-MAX_HISTORY = 200
+PROVISIONAL_GAMES = 20
 
-_ABORT_MEMORY_MS = 60 * 60 * 1000
 _FIRST_DELAY_MS = 15_000
 _LONGEST_DELAY_MS = 10 * 60 * 1000
 
@@ -26,7 +25,7 @@ class Player(Struct, frozen=True, array_like=True, gc=False):
     id: str
     generated_name: str
     tokens: tuple[bytes, ...]
-    """The SHA-256 of each device's token."""
+    """The SHA-256 of each device's token. A player with none is being deleted."""
     seen: int
     chosen_name: str | None = None
     bot: bool = False
@@ -41,6 +40,10 @@ class Player(Struct, frozen=True, array_like=True, gc=False):
     """When they lately walked away from games that the lobby had paired."""
 
     @property
+    def deleted(self) -> bool:
+        return not self.tokens
+
+    @property
     def name(self) -> str:
         return self.chosen_name or self.generated_name
 
@@ -51,7 +54,7 @@ class Player(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def provisional(self) -> bool:
-        return self.rated_games < ratings.PROVISIONAL_GAMES
+        return self.rated_games < PROVISIONAL_GAMES
 
     @property
     def pairable_at(self) -> int:
@@ -89,23 +92,5 @@ class Player(Struct, frozen=True, array_like=True, gc=False):
         left = tuple(listed for listed in self.rooms if listed.code not in codes)
         return self if left == self.rooms else replace(self, rooms=left)
 
-    def finished(self, room: Room) -> "Player":
-        """Count a finished room. Doing it again changes nothing."""
-        player, seat, ending = self.unseated({room.code}), room.seat_of(self.id), room.game.ending
-        if seat is None or ending is None or room.replay_key in self.history:
-            return player
-        if not room.played_out:
-            blamed = room.origin is Origin.PAIRED and ending.quitter == seat
-            return player._aborted(room.moved) if blamed else player
-        player = replace(player, history=(room.replay_key, *self.history[: MAX_HISTORY - 1]))
-        first, second = (one.skill for one in room.occupants)
-        if first and second and room.occupants[seat].bot == self.mark:
-            skill = ratings.after(first, second, ending.winner)[seat]
-            player = replace(player, skill=skill, rated_games=self.rated_games + 1)
-        return player
 
-    def _aborted(self, at: int) -> "Player":
-        if at in self.aborts:
-            return self
-        recent = [past for past in self.aborts if at - past < _ABORT_MEMORY_MS]
-        return replace(self, aborts=tuple(sorted((*recent, at))))
+PLAYER = Kind("player", Player)

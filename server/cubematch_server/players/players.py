@@ -12,12 +12,14 @@ from msgspec.structs import replace
 from cubematch_protocol import codes, frames
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.players import names
-from cubematch_server.players.player import Player
-from cubematch_server.rooms.rooms import new_code
-from cubematch_server.runtime.leases import Leases
-from cubematch_server.settings import Settings, ms
-from cubematch_server.store.records import Records
-from cubematch_server.store.store import Store
+from cubematch_server.players.player import PLAYER, Player
+from cubematch_server.rooms.codes import new_code
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.settings import ms
+from cubematch_server.store.formats import Kind
+
+TRANSFER = Kind("transfer", str)
+"""By a transfer code's hash: its player's id."""
 
 # A token begins with its player's id, so that it needs no index to find the player.
 _TOKEN = re.compile(r"(p_[\w-]{12})\.[\w-]{32}", re.ASCII)
@@ -26,17 +28,19 @@ _MAX_DEVICES = 10
 
 
 class Players:
-    def __init__(self, store: Store, leases: Leases, settings: Settings) -> None:
-        self.records = Records(store, "player", Player, keep_ms=self._keep_ms)
-        self._transfer_ms = ms(settings.transfer_seconds)
-        self._transfers = Records(store, "transfer", str, keep_ms=lambda _: self._transfer_ms)
-        self._leases = leases
-        self._settings = settings
+    def __init__(self, runtime: Runtime) -> None:
+        self.records = runtime.records(
+            PLAYER, keep_ms=self._keep_ms, due=lambda one: one.seen if one.deleted else None
+        )
+        self._transfer_ms = ms(runtime.settings.transfer_seconds)
+        self._transfers = runtime.records(TRANSFER, keep_ms=lambda _: self._transfer_ms)
+        self._clock = runtime.clock
+        self._settings = runtime.settings
 
     async def admit(self, name: str | None, *, bot: bool) -> tuple[Player, str]:
         """A new guest, and their token."""
         player_id = f"p_{secrets.token_urlsafe(9)}"
-        token, now = _new_token(player_id), self._leases.now()
+        token, now = _new_token(player_id), self._clock.now()
         player = Player(player_id, names.generated(), (_hashed(token),), now, name, bot)
         done, _ = await self.records.swap(player_id, None, player)
         assert done, "72 random bits don't repeat"
@@ -44,7 +48,7 @@ class Players:
 
     async def recognise(self, token: str, name: str | None, *, bot: bool) -> Player:
         """The player whose token this is, with what they now say of themselves."""
-        now = self._leases.now()
+        now = self._clock.now()
 
         def greet(player: Player) -> Player:
             if not any(hmac.compare_digest(_hashed(token), known) for known in player.tokens):
@@ -64,7 +68,7 @@ class Players:
     async def offer_transfer(self, player_id: str) -> frames.Transfer:
         code = new_code(codes.TRANSFER_LENGTH)
         await self._transfers.swap(_hashed(code).hex(), None, player_id)
-        return frames.Transfer(code=code, expires=self._leases.now() + self._transfer_ms)
+        return frames.Transfer(code=code, expires=self._clock.now() + self._transfer_ms)
 
     async def take_transfer(self, code: str) -> str:
         """Use up a transfer code, and give a new token for its player."""
@@ -81,17 +85,24 @@ class Players:
 
     async def change(self, player_id: str, change: Callable[[Player], Player]) -> Player:
         """Update the player behind a request, who may since have been deleted."""
-        if player := await self.records.update(player_id, change):
+        player = await self.records.update(
+            player_id, lambda one: one if one.deleted else change(one)
+        )
+        if player and not player.deleted:
             return player
         raise Refused(Code.BAD_TOKEN, "That player no longer exists. Connect as a new guest.")
 
     async def get(self, player_id: str) -> Player:
         return await self.change(player_id, lambda player: player)
 
+    async def rename(self, player_id: str, typed: str) -> Player:
+        name = names.cleaned(typed, self._settings.name_length)
+        return await self.change(player_id, lambda player: replace(player, chosen_name=name))
+
     async def those_left(self, player_ids: Iterable[str]) -> dict[str, Player]:
         """Whichever of these players still exist."""
         found = await asyncio.gather(*map(self.records.get, set(player_ids)))
-        return {player.id: player for player in found if player}
+        return {player.id: player for player in found if player and not player.deleted}
 
     def _keep_ms(self, player: Player) -> int:
         settings = self._settings

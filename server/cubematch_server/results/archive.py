@@ -20,9 +20,9 @@ from cubematch_server.players import names
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.rooms.room import REMOTE, Origin, Room
-from cubematch_server.settings import Settings, ms
-from cubematch_server.store.records import Records
-from cubematch_server.store.store import Store
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.settings import ms
+from cubematch_server.store.formats import Kind
 
 _PAGE = 20
 _KEY = re.compile(r"[\w-]{22}", re.ASCII)
@@ -38,25 +38,37 @@ class Archived(Struct, frozen=True, array_like=True, gc=False):
     rated: bool
 
 
+GAME = Kind("game", Archived)
+
+
 class Archive:
-    def __init__(self, store: Store, settings: Settings, players: Players) -> None:
-        self._records = Records(
-            store, "game", Archived, keep_ms=lambda _: ms(settings.history_seconds)
-        )
-        self._settings = settings
+    def __init__(self, runtime: Runtime, players: Players) -> None:
+        keep_ms = ms(runtime.settings.history_seconds)
+        self._records = runtime.records(GAME, keep_ms=lambda _: keep_ms)
+        self._clock = runtime.clock
+        self._settings = runtime.settings
         self._players = players
 
     async def add(self, room: Room) -> None:
-        """Keep a room's game, unless it is kept already."""
+        """Keep a room's game, unless it was aborted or is kept already."""
+        if not room.played_out:
+            return
+        people = {one.id for one in room.people}
+        left = await self._players.those_left(people)
         archived = Archived(
             room.game,
-            room.moved,
-            tuple(None if one.level else one.id for one in room.occupants),
+            room.moved - self._clock.lead,
+            tuple(one.id if one.id in left else None for one in room.occupants),
             tuple(one.bot for one in room.occupants),
             friends=room.origin is Origin.INVITED,
             rated=all(one.skill for one in room.occupants),
         )
-        await self._records.swap(room.replay_key, None, archived)
+        if left:
+            await self._records.swap(room.replay_key, None, archived)
+        # A deletion marks its player and then clears their games. This writes and then looks again
+        # for the mark, so whichever of the two comes second takes the id out.
+        if gone := people.difference(await self._players.those_left(people)):
+            await self._take_out(gone, room.replay_key)
 
     async def history(self, player: Player, before: str | None) -> frames.History:
         keys = player.history
@@ -121,13 +133,16 @@ class Archive:
         return frames.Replay(game=saved, round=shown)
 
     async def forget(self, player: Player) -> None:
-        """Take a player out of their games, and delete those that are nobody else's."""
+        await asyncio.gather(*(self._take_out({player.id}, key) for key in player.history))
+
+    async def _take_out(self, gone: set[str], key: str) -> None:
+        """Take players out of a game, and delete it if it is nobody else's."""
 
         def without(one: Archived) -> Archived | None:
-            left = tuple(None if each == player.id else each for each in one.players)
+            left = tuple(None if each in gone else each for each in one.players)
             return replace(one, players=left) if any(left) else None
 
-        await asyncio.gather(*(self._records.update(key, without) for key in player.history))
+        await self._records.update(key, without)
 
     def _participants(
         self, one: Archived, known: dict[str, Player], asker: str

@@ -1,13 +1,16 @@
 """The leaderboards: one of people, and one of programs."""
 
+from typing import get_args
+
 from cubematch_protocol import frames
 from cubematch_protocol.fields import Ladder
 from cubematch_protocol.lobby import Ranked
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
-from cubematch_server.settings import Settings, ms
-from cubematch_server.store.records import Records
-from cubematch_server.store.store import Store
+from cubematch_server.rooms.room import Room
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.settings import ms
+from cubematch_server.store.formats import Kind
 
 _SHOWN = 50
 
@@ -17,25 +20,39 @@ _KEPT = 250
 Rungs = dict[str, int]
 """Ratings by player id, best first. They only say whom to look up: a player's record is true."""
 
+LADDER = Kind("ladder", Rungs)
+
 
 class Ladders:
-    def __init__(self, store: Store, settings: Settings, players: Players) -> None:
-        self._records = Records(
-            store, "ladder", Rungs, keep_ms=lambda _: ms(settings.idle_player_seconds)
-        )
-        self._settings = settings
+    def __init__(self, runtime: Runtime, players: Players) -> None:
+        keep_ms = ms(runtime.settings.idle_player_seconds)
+        self._records = runtime.records(LADDER, keep_ms=lambda _: keep_ms)
+        self._settings = runtime.settings
         self._players = players
 
-    async def place(self, player: Player) -> None:
+    async def rank(self, room: Room) -> None:
+        """Give the players of a rated game their new places."""
+        if room.played_out:
+            rated = await self._players.those_left(one.id for one in room.people if one.skill)
+            for player in rated.values():
+                if not player.provisional:
+                    await self._place(player)
+
+    async def forget(self, player: Player) -> None:
+        for ladder in get_args(Ladder):
+            await self._remove(ladder, {player.id})
+
+    async def _place(self, player: Player) -> None:
         def placed(rungs: Rungs) -> Rungs:
             every = rungs | {player.id: player.skill.rating}
             best = dict(sorted(every.items(), key=lambda rung: -rung[1])[:_KEPT])
             return rungs if best == rungs else best
 
-        if not player.provisional:
-            await self._records.update(_ladder(player), placed, missing={})
+        await self._records.update(_ladder(player), placed, missing={})
+        if not await self._players.those_left([player.id]):  # They were deleted meanwhile.
+            await self.forget(player)
 
-    async def remove(self, ladder: Ladder, gone: set[str]) -> None:
+    async def _remove(self, ladder: Ladder, gone: set[str]) -> None:
         def without(rungs: Rungs) -> Rungs:
             left = {each: rating for each, rating in rungs.items() if each not in gone}
             return rungs if left == rungs else left
@@ -49,7 +66,7 @@ class Ladders:
             players = [player for player in found.values() if _ladder(player) == ladder]
             if len(players) == len(best):
                 break
-            await self.remove(ladder, set(best).difference(player.id for player in players))
+            await self._remove(ladder, set(best).difference(player.id for player in players))
         ranked = (
             Ranked(
                 id=player.id,

@@ -4,8 +4,6 @@ from openskill.models import PlackettLuce
 
 from cubematch_server.rooms.room import Skill
 
-PROVISIONAL_GAMES = 20
-
 _model = PlackettLuce()
 
 

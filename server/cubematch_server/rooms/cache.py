@@ -1,130 +1,184 @@
-"""The rooms that this node has in memory, and when each of them next needs tending."""
+"""The rooms that this node has in memory, and keeping each copy and its presence true."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
-from msgspec import Struct
+import structlog
 
-from cubematch_server.rooms.mailbox import LiveRoom
-from cubematch_server.rooms.room import Room
-from cubematch_server.runtime.leases import Leases
+from cubematch_protocol.errors import Code, Refused
+from cubematch_server.rooms import steps, timers
+from cubematch_server.rooms.mailbox import Command, Mailbox
+from cubematch_server.rooms.presence import update_presence
+from cubematch_server.rooms.room import ROOM, Room
+from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import call_around
+from cubematch_server.store.batcher import promise
 from cubematch_server.store.connection import Unavailable
-from cubematch_server.store.records import Records
+
+log = structlog.get_logger()
 
 # A hint can be lost with no sign, so a quiet room is read again, less often as it stays quiet.
 _QUIET_MS = (10_000, 80_000)
 
+_QUARANTINE_MS = 30_000
+"""A room that this node can't refresh, because of a bug, must not flood the log."""
+
 
 class _Entry:
-    __slots__ = ("holders", "live", "next_at", "timer", "timer_at")
+    __slots__ = ("mailbox", "read_at", "timer", "timer_at", "woken_for")
 
-    def __init__(self, live: LiveRoom) -> None:
-        self.live = live
-        self.holders = 0
-        self.next_at = 0
+    def __init__(self, mailbox: Mailbox) -> None:
+        self.mailbox = mailbox
+        self.read_at = 0
+        self.woken_for: int | None = None
         self.timer: asyncio.TimerHandle | None = None
         self.timer_at = 0
 
 
-class _Hold(Struct):
-    """A class, since a generator's context manager would be a twentieth of a push's cost."""
-
-    entry: _Entry
-    rest_ms: int
-    was_unsure: bool
-    let_go: Callable[["_Hold", object], None]
-
-    async def __aenter__(self) -> LiveRoom:
-        self.entry.holders += 1
-        try:
-            await self.entry.live.lock.acquire()
-        except BaseException:
-            self.let_go(self, None)
-            raise
-        return self.entry.live
-
-    async def __aexit__(self, _kind: object, failure: object, _traceback: object) -> None:
-        self.entry.live.lock.release()
-        self.let_go(self, failure)
-
-
 class Cache:
-    """A room stays while it has an audience or work in hand.
+    """A room stays while it has an audience or a command in hand.
 
-    The timers here only make things prompt. The store's due set is what makes them certain.
+    The timers here only make owed work prompt. The scheduler's sweep is what makes it certain.
     """
 
-    def __init__(
-        self,
-        records: Records[Room],
-        leases: Leases,
-        tend: Callable[[str], None],
-    ) -> None:
-        self._records = records
-        self._leases = leases
-        self._tend = tend
+    def __init__(self, runtime: Runtime) -> None:
+        settings, clock = runtime.settings, runtime.clock
+        self.records = runtime.records(
+            ROOM,
+            keep_ms=lambda room: timers.keep_ms(room, clock.now(), settings),
+            due=lambda room: timers.due(room, settings),
+        )
+        self._runtime = runtime
         self._entries: dict[str, _Entry] = {}
-        self.unsure: set[str] = set()
-        """Rooms to read again as soon as the store answers."""
+        self._postponed: dict[str, int] = {}
+        """Rooms to refresh after a beat, each no sooner than a time."""
+        self._known_nodes: list[set[str]] = [set(), set()]
+        self._stopped = False
+        runtime.bus.on_commit(ROOM.name, lambda code, stored: self.mailbox(code).hear(stored))
+        runtime.bus.after_gap(self._reload_all)
+        runtime.after_beat(self._check)
 
     def __len__(self) -> int:
         return len(self._entries)
 
-    def __iter__(self) -> Iterator[LiveRoom]:
-        return (entry.live for entry in self._entries.values())
-
-    def peek(self, code: str) -> LiveRoom | None:
-        entry = self._entries.get(code)
-        return entry.live if entry else None
-
-    def hold(self, code: str, rest_ms: int = 0) -> _Hold:
-        """Have a room to yourself. Afterwards, it is not tended for at least `rest_ms`."""
+    def mailbox(self, code: str) -> Mailbox:
+        """Post to it at once. One that is idle and has no audience is dropped."""
         if (entry := self._entries.get(code)) is None:
-            entry = self._entries[code] = _Entry(LiveRoom(code, self._records, self._leases))
-        return _Hold(entry, rest_ms, code in self.unsure, self._let_go)
+            mailbox = Mailbox(code, self.records, self._runtime, self._at_rest)
+            entry = self._entries[code] = _Entry(mailbox)
+        return entry.mailbox
 
-    def _let_go(self, hold: _Hold, failure: object) -> None:
-        entry = hold.entry
-        # With no copy and no earlier doubt, the code may be anything that someone typed.
-        if isinstance(failure, Unavailable) and (hold.was_unsure or entry.live.version):
-            self.unsure.add(entry.live.code)
-        entry.holders -= 1
-        if not entry.holders:
-            self._plan(entry, hold.rest_ms)
+    def copy(self, code: str) -> Room | None:
+        """This node's copy of a room, which may be stale."""
+        entry = self._entries.get(code)
+        return entry.mailbox.version.value if entry and entry.mailbox.version else None
 
-    def _plan(self, entry: _Entry, rest_ms: int) -> None:
-        live, now = entry.live, self._leases.now()
-        seats = live.audience.seats
-        when = None
-        if live.version and live.code not in self.unsure:
-            room, due = live.version.value, live.version.due
-            if room.seats_on(self._leases.node) != seats or (due is not None and due <= now):
-                when = now + rest_ms
-            elif seats is not None:
-                when = now + min(max(now - room.moved, _QUIET_MS[0]), _QUIET_MS[1])
-                when = min(when, due or when)
-        if when is not None:
-            entry.next_at = when
-            # A timer that rings too early is set again then, so most pushes touch no timer.
-            if entry.timer is None or when < entry.timer_at:
-                self._set_timer(entry, now)
-        elif seats is None:
+    def step(self, code: str, step: steps.Step) -> asyncio.Future[Room]:
+        """Commit a step of this node's own, along with any change of presence."""
+        stepped, done = promise()
+        self._post(self.mailbox(code), step, done)
+        return stepped
+
+    def audience_changed(self, mailbox: Mailbox) -> None:
+        if not mailbox.busy:
+            self._at_rest(mailbox.code)
+
+    def stop(self) -> None:
+        """Commit no more presence. Players who are cut off from now on stay listed under this
+        node, so that whichever node finds it gone gives them their time back."""
+        self._stopped = True
+
+    def _post(
+        self, mailbox: Mailbox, step: steps.Step, done: Callable[[Room | Exception], None]
+    ) -> None:
+        def with_presence(room: Room, now: int) -> Room | Code:
+            if isinstance(stepped := step(room, now), Code) or self._stopped:
+                return stepped
+            nodes = self._runtime.leases.live_nodes()
+            return update_presence(stepped, mailbox.audience.seats, nodes, now)
+
+        mailbox.post(Command(with_presence, done))
+
+    def _refresh(self, code: str) -> None:
+        """Commit this node's presence if that has changed, and otherwise read the room."""
+        if not self._stopped:
+            self._postponed.pop(code, None)
+            self._post(self.mailbox(code), steps.stay, partial(self._refreshed, code))
+
+    def _refreshed(self, code: str, outcome: Room | Exception) -> None:
+        if isinstance(outcome, Room) or self.copy(code) is None:
+            return
+        self._postponed[code] = 0
+        if not isinstance(outcome, Refused | Unavailable):
+            log.error("bug while refreshing a room", room=code, exc_info=outcome)
+            self._postponed[code] = self._runtime.clock.now() + _QUARANTINE_MS
+
+    def _reload_all(self) -> None:
+        for code in list(self._entries):
+            self._refresh(code)
+
+    def _check(self) -> None:
+        """After each beat: refresh the rooms that were put off, or are shown by a dead node."""
+        nodes, now = self._runtime.leases.live_nodes(), self._runtime.clock.now()
+        codes = {code for code, not_before in self._postponed.items() if not_before <= now}
+        # A death is looked for twice, since a presence that is very new can't yet be judged.
+        if set.union(*self._known_nodes) - {nodes.me, *nodes.leases}:
+            codes.update(
+                code
+                for code in self._entries
+                if (room := self.copy(code))
+                and any(nodes.is_dead(one.node, one.at) for one in room.present)
+            )
+        self._known_nodes = [self._known_nodes[1], set(nodes.leases)]
+        for code in codes:
+            if self.mailbox(code).busy:
+                self._postponed[code] = 0
+            else:
+                self._refresh(code)
+
+    def _at_rest(self, code: str) -> None:
+        """A mailbox has nothing in hand. See to what its room needs now, and what it will next."""
+        entry, now = self._entries[code], self._runtime.clock.now()
+        version, seats = entry.mailbox.version, entry.mailbox.audience.seats
+        if entry.mailbox.in_doubt or code in self._postponed:
+            self._postponed.setdefault(code, 0)
+        elif version is None:
+            self._evict(entry)
+        elif version.value.seats_on(self._runtime.leases.node) != seats:
+            self._refresh(code)
+        else:
+            quiet_ms = min(max(now - version.value.moved, _QUIET_MS[0]), _QUIET_MS[1])
+            entry.read_at = now + quiet_ms
+            self._keep_time(entry, version.due, now)
+            if seats is None:
+                self._evict(entry)
+
+    def _keep_time(self, entry: _Entry, due: int | None, now: int) -> None:
+        """Wake the room's job if that is due, and have a timer ring by the next thing to do."""
+        when = entry.read_at
+        if due is not None and due > now:
+            when = min(when, due)
+        elif due is not None and due != entry.woken_for:
+            entry.woken_for = due
+            self._runtime.scheduler.wake(ROOM, entry.mailbox.code)
+        # A timer that rings too early is set again then, so most pushes touch no timer.
+        if entry.timer is None or when < entry.timer_at:
             if entry.timer:
                 entry.timer.cancel()
-            del self._entries[live.code]
-
-    def _set_timer(self, entry: _Entry, now: int) -> None:
-        if entry.timer:
-            entry.timer.cancel()
-        entry.timer_at = entry.next_at
-        wait = (entry.next_at - now) / 1000
-        entry.timer = call_around(wait, partial(self._ring, entry))
+            entry.timer_at = when
+            entry.timer = call_around((when - now) / 1000, partial(self._ring, entry))
 
     def _ring(self, entry: _Entry) -> None:
-        entry.timer = None
-        if (now := self._leases.now()) < entry.next_at:
-            self._set_timer(entry, now)
+        entry.timer, mailbox, now = None, entry.mailbox, self._runtime.clock.now()
+        if mailbox.busy or mailbox.code in self._postponed or mailbox.version is None:
+            return
+        if now < entry.read_at:
+            self._keep_time(entry, mailbox.version.due, now)
         else:
-            self._tend(entry.live.code)
+            self._refresh(mailbox.code)
+
+    def _evict(self, entry: _Entry) -> None:
+        if entry.timer:
+            entry.timer.cancel()
+        del self._entries[entry.mailbox.code]

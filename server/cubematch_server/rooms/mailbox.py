@@ -1,111 +1,233 @@
-"""The commit path: step, commit, and only then tell."""
+"""The commit path: step, commit, and only then tell.
+
+A room has one command in hand at a time, and the rest wait in its mailbox. There is no task: the
+store's answer tells the audience, ends the command and starts the next.
+"""
 
 import asyncio
 from collections.abc import Callable
 
+import structlog
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code, Refused
-from cubematch_protocol.view import View
 from cubematch_server import metrics
-from cubematch_server.rooms.audience import Asker, Audience
+from cubematch_server.rooms.audience import Audience, Viewer
+from cubematch_server.rooms.changes import Change, change_between
 from cubematch_server.rooms.room import Room
-from cubematch_server.runtime.leases import Leases
-from cubematch_server.store.records import Records, Version
+from cubematch_server.rooms.steps import Step, stay
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.store.connection import Unavailable
+from cubematch_server.store.contention import pause_after
+from cubematch_server.store.records import Answer, Records, Version
 
-Step = Callable[[Room, int], Room | Code]
-"""From a room and the time, to the next room, the same room, or a refusal."""
+log = structlog.get_logger()
+
+MOST_WAITING = 256
+"""For each seat, and again for everyone else together, so that nobody can crowd a player out."""
+
+_RETRY_MS = 250
+
+Done = Callable[[Room | Exception], None]
+"""Is given the room as the store has it after the command, or else the refusal or the failure."""
 
 
-class LiveRoom:
-    """This node's copy of one room, and those it shows it to. Hold `lock` to use it.
+class Command(Struct, gc=False):
+    step: Step
+    done: Done
+    player: str | None = None
+    """Who asked. None is this node itself, which has few commands and is never refused."""
+    mover: Viewer | None = None
+    """The connection that gets the change as its reply."""
+    new_room: Room | None = None
+    """What to store if there is no such room."""
 
-    The copy may be stale. A write from a stale copy fails its compare-and-set, and anything else
-    that is said from the copy is checked against the store first.
+
+class _Hint(Struct, gc=False):
+    stored: bytes | None
+
+
+class Mailbox:
+    """This node's copy of one room, and the commands that wait for it.
+
+    The copy may be stale. A write from a stale copy fails its compare-and-set and is stepped
+    again, and a step that refuses or changes nothing is checked against the store.
     """
 
-    __slots__ = ("_leases", "_records", "audience", "code", "lock", "version", "views")
+    __slots__ = (
+        "_at_rest",
+        "_change",
+        "_in_hand",
+        "_lost",
+        "_records",
+        "_runtime",
+        "_waiting",
+        "_writing",
+        "audience",
+        "busy",
+        "code",
+        "in_doubt",
+        "version",
+    )
 
-    def __init__(self, code: str, records: Records[Room], leases: Leases) -> None:
+    def __init__(
+        self, code: str, records: Records[Room], runtime: Runtime, at_rest: Callable[[str], None]
+    ) -> None:
         self.code = code
-        self.lock = asyncio.Lock()
         self.audience = Audience(code)
         self.version: Version[Room] | None = None
-        self.views: list[View] = []
+        self.busy = False
+        self.in_doubt = False
+        """Whether the store's last answer was lost, so that the room must be read again."""
         self._records = records
-        self._leases = leases
+        self._runtime = runtime
+        self._at_rest = at_rest
+        self._waiting: list[Command | _Hint] = []
+        self._in_hand: Command | None = None
+        self._writing = False
+        self._change: Change | None = None
+        self._lost = 0
 
-    @property
-    def room(self) -> Room:
-        if self.version is None:
-            raise Refused(Code.NO_SUCH_ROOM)
-        return self.version.value
+    def post(self, command: Command) -> None:
+        if len(self._waiting) >= MOST_WAITING and self._is_full_for(command.player):
+            command.done(Refused(Code.RATE_LIMITED, retry_ms=_RETRY_MS))
+        else:
+            self._add(command)
 
-    async def create(self, room: Room) -> bool:
-        """Store a new room. If its code is taken, the copy becomes that other room."""
-        done, version = await self._records.swap(self.code, None, room)
-        self.take(version)
-        return done
+    def hear(self, stored: bytes | None) -> None:
+        """Another node says that it has committed to the room."""
+        if len(self._waiting) >= MOST_WAITING and isinstance(self._waiting[-1], _Hint):
+            self._waiting[-1] = _Hint(None)  # One read stands in for any number of hints.
+        else:
+            self._add(_Hint(stored))
 
-    async def change(self, step: Step, asker: Asker | None = None) -> bool:
-        """Commit a step and tell everyone, or raise its refusal. False means it changed nothing."""
-        confirmed = False
-        while True:
-            seen = self.version
-            room = step(seen.value, self._leases.now()) if seen else Code.NO_SUCH_ROOM
-            if seen and isinstance(room, Room) and room is not seen.value:
-                if await self._commit(seen, room, asker):
-                    return True
-            elif not confirmed:
-                await self.reload()
-            elif isinstance(room, Code):
-                raise Refused(room)
-            else:
-                return False
-            confirmed = True
+    def _add(self, letter: Command | _Hint) -> None:
+        self._waiting.append(letter)
+        if not self.busy:
+            self.busy = True
+            self._work()
 
-    async def correct_due(self) -> None:
-        """The room was found in the due set. If it is not due, as after a change of settings, write
-        its time again, or it would be found for ever and crowd out those that are."""
+    def _work(self) -> None:
+        """Start on what is waiting, until something has to wait for the store."""
+        while self._waiting and not self._in_hand:
+            letter = self._waiting.pop(0)
+            try:
+                if command := letter if isinstance(letter, Command) else self._follow(letter):
+                    self._in_hand, self._lost = command, 0
+                    self._try(command, confirmed=False)
+            except Exception as failure:
+                self._end(failure)
+        if not self._in_hand:
+            self.busy = False
+            self._at_rest(self.code)
+
+    def _try(self, command: Command, *, confirmed: bool) -> None:
+        """Step the copy. `confirmed` means that the copy has just come from the store."""
         seen = self.version
-        if seen and (seen.due is None or seen.due > self._leases.now()):
-            await self._commit(replace(seen, due=0), seen.value, None)
+        if seen:
+            room = command.step(seen.value, self._runtime.clock.now())
+        else:
+            room = command.new_room or Code.NO_SUCH_ROOM
+        if isinstance(room, Room) and not (seen and room is seen.value):
+            self._commit(seen, room)
+        elif not confirmed:
+            self._records.read_then(self.code, self._answered)
+        else:
+            self._end(room if isinstance(room, Room) else Refused(room))
 
-    async def reload(self) -> None:
-        self.take(await self._records.read(self.code))
-
-    def take(
-        self,
-        version: Version[Room] | None,
-        views: list[View] | None = None,
-        asker: Asker | None = None,
-    ) -> None:
-        """Move the copy on to what the store holds, and tell the audience."""
-        before, was = self.version, self.views
-        if before and version and version.stamp == before.stamp:
-            return
-        self.version = version
-        self.views = views or (version.value.views() if version else [])
-        if not (before and version and version.parent == before.stamp):
-            self.audience.tell_afresh(
-                version.value if version else None, self.views, self._leases.now()
-            )
-        elif version.value.seq != before.value.seq:
-            self.audience.tell_change(before.value, was, version.value, self.views, asker)
-
-    async def _commit(self, seen: Version[Room], room: Room, asker: Asker | None) -> bool:
-        before = seen.value
-        same_players = room.present is before.present and room.occupants is before.occupants
-        views = room.views(self.views[0].players if same_players else None, self.views)
-        if views != self.views:
+    def _commit(self, seen: Version[Room] | None, room: Room) -> None:
+        change = change_between(seen.value, room) if seen else None
+        if change:
             room = replace(room, seq=room.seq + 1)
         # A node that is being dropped for dead is told too, so that it can object.
-        others = [one.node for one in before.present if one.node != self._leases.node]
-        done, version = await self._records.swap(self.code, seen, room, others)
-        if done:
-            if metrics.exposed:
-                metrics.PUSHES.inc(room.game.ply - before.game.ply)
-            self.take(version, views, asker)
-        else:
-            self.take(version)
-        return done
+        me, present = self._runtime.leases.node, seen.value.present if seen else ()
+        others = [one.node for one in present if one.node != me]
+        self._records.swap_then(self.code, seen, room, others, self._answered)
+        self._writing, self._change = True, change
+
+    def _answered(self, answer: Answer[Room] | Exception) -> None:
+        command, wrote, change = self._in_hand, self._writing, self._change
+        assert command, "the store answers only what a command asked"
+        self._writing, self._change = False, None
+        try:
+            if isinstance(answer, Exception):
+                self._fail(answer, wrote)
+                return
+            done, version = answer
+            self.in_doubt = False
+            if done and version:
+                self._committed(version, change, command.mover)
+                return
+            self._take(version)
+            self._lost += wrote
+            if wrote and (seconds := pause_after(self._lost)):
+                loop = asyncio.get_running_loop()
+                loop.call_later(seconds, self._records.read_then, self.code, self._answered)
+            else:
+                self._try(command, confirmed=True)
+        except Exception as failure:
+            self._end(failure)
+        finally:
+            self._work()
+
+    def _committed(
+        self, version: Version[Room], change: Change | None, mover: Viewer | None
+    ) -> None:
+        before, self.version = self.version, version
+        if change:
+            self.audience.tell_change(version.value, change, mover)
+        if metrics.exposed and before:
+            metrics.PUSHES.inc(version.value.game.ply - before.value.game.ply)
+        self._end(version.value)
+
+    def _take(self, version: Version[Room] | None) -> None:
+        """Move the copy on to what someone else has stored, and tell the audience."""
+        before, self.version = self.version, version
+        if self.audience.seats is None or (before and version and version.stamp == before.stamp):
+            return
+        if not (before and version and version.parent == before.stamp):
+            self.audience.tell_afresh(version.value if version else None, self._runtime.clock.now())
+        elif version.value.seq != before.value.seq:
+            # A newer node may have changed something that this one does not show.
+            change = change_between(before.value, version.value) or Change("other", ({}, {}))
+            self.audience.tell_change(version.value, change, None)
+
+    def _follow(self, hint: _Hint) -> Command | None:
+        """Take a hint that follows from the copy. For any other that is news, read the room."""
+        heard, held = self._records.unpack(hint.stored), self.version
+        if heard and held and heard.parent == held.stamp:
+            self._take(heard)
+        elif not (heard and held and heard.stamp in (held.stamp, held.parent)):
+            return Command(stay, self._log_any_bug)
+        return None
+
+    def _fail(self, failure: Exception, wrote: bool) -> None:
+        """Those that are waiting fail too, or each would wait out the same outage in its turn."""
+        # With no copy and no write, the code may be anything that someone typed.
+        self.in_doubt = self.in_doubt or wrote or self.version is not None
+        waiting, self._waiting = self._waiting, []
+        self._end(failure)
+        for letter in waiting:
+            if isinstance(letter, Command):
+                self._in_hand = letter
+                self._end(Unavailable(*failure.args))
+
+    def _end(self, outcome: Room | Exception) -> None:
+        command, self._in_hand = self._in_hand, None
+        try:
+            (command.done if command else self._log_any_bug)(outcome)
+        except Exception as bug:
+            self._log_any_bug(bug)
+
+    def _log_any_bug(self, outcome: Room | Exception) -> None:
+        if isinstance(outcome, Exception) and not isinstance(outcome, Refused | Unavailable):
+            log.error("bug in a room", room=self.code, exc_info=outcome)
+
+    def _is_full_for(self, player: str | None) -> bool:
+        def seat_of(one: str) -> int | None:
+            return self.version.value.seat_of(one) if self.version else None
+
+        askers = (one.player for one in self._waiting if isinstance(one, Command))
+        seats = [seat_of(asker) for asker in askers if asker]
+        return player is not None and seats.count(seat_of(player)) >= MOST_WAITING

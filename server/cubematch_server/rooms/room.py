@@ -1,8 +1,6 @@
 """A room, as it is stored: a game, its players, its timer, and the nodes that show it."""
 
-from collections.abc import Sequence
 from enum import IntEnum
-from itertools import zip_longest
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,6 +8,7 @@ from msgspec.structs import replace
 from cubematch_protocol.view import Phase, Reason, Seated, View
 from cubematch_server.game.game import Game
 from cubematch_server.game.view import view
+from cubematch_server.store.formats import Kind
 
 REMOTE = "remote"
 """In place of a house bot's level: a program that declared itself."""
@@ -74,7 +73,7 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     deadline: int | None = None
     present: tuple[Presence, ...] = ()
     settled: bool = False
-    """Whether the players' own records have been told of the ending."""
+    """Whether every handler of its ending has run."""
     rematch: tuple[int, ...] = ()
     next_room: str | None = None
 
@@ -96,6 +95,15 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
             return self.earlier_wins
         first, second = self.earlier_wins
         return first + (ending.winner == 0), second + (ending.winner == 1)
+
+    @property
+    def owes_ending(self) -> bool:
+        return self.over and not self.settled
+
+    @property
+    def people(self) -> list[Occupant]:
+        """The occupants who have a player's record, as all but house bots do."""
+        return [one for one in self.occupants if not one.level]
 
     @property
     def bot_to_act(self) -> str | None:
@@ -128,16 +136,13 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
             for seat, one in enumerate(self.occupants)
         )
 
-    def views(
-        self, players: tuple[Seated, ...] | None = None, earlier: Sequence[View] = ()
-    ) -> list[View]:
-        """The view of each seat that is taken. What is known already only saves time."""
-        players, game = players or self.players(), self.game
-        wins = self.wins if game.ending else self.earlier_wins
+    def views(self) -> list[View]:
+        """The view of each seat that is taken."""
+        game, players, wins = self.game, self.players(), self.wins
         series = wins if wins != (0, 0) else None
         views = [
-            view(game, seat, players, self.deadline, one.watch_key, series, was)
-            for seat, (one, was) in enumerate(zip_longest(self.occupants, earlier))
+            view(game, seat, players, self.deadline, one.watch_key, series)
+            for seat, one in enumerate(self.occupants)
         ]
         if game.phase is not Phase.OVER:
             return views
@@ -146,3 +151,6 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
             replace(one, rematch=rematch, next_room=self.next_room, replay_key=replay_key)
             for one in views
         ]
+
+
+ROOM = Kind("room", Room)

@@ -1,25 +1,34 @@
-"""The store's clock, and which nodes are alive by it.
+"""Which nodes are alive.
 
 Presence and tickets name a node, and hold only while that node renews its one lease. So a player
-who sits still costs nothing, and a killed node leaves nobody online.
+who sits still costs nothing, and a killed node leaves nobody online. A lease is the text
+`BEAT SINCE ABILITY,ABILITY`, and later releases may add words to it.
 """
 
 import asyncio
 import secrets
-import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import structlog
+
+from cubematch_server.runtime.clock import Clock, Mark, Reading, ticks
+from cubematch_server.runtime.fleet import RELEASE_0_1_0, RESTART_MS, Fleet, Member
+from cubematch_server.settings import DAY, ms
 from cubematch_server.store import keys
 from cubematch_server.store.store import Store
 
+log = structlog.get_logger()
+
 BEAT_SECONDS = 0.5
+
+STEADY_CLOCK = "steady-clock"
+"""The ability to keep a lead over the store's clock. All nodes must, or none may."""
 
 _GAP_MS = 1500
 """A node that goes this long without a beat was paused or cut off."""
 
 _CLOCK_ERROR_MS = 250
-_FORGET_MS = 60_000
 
 
 class Lease(NamedTuple):
@@ -38,66 +47,76 @@ class LiveNodes(NamedTuple):
     leases: Mapping[str, Lease]
 
     def is_dead(self, node: str, seen: int) -> bool:
-        """Whether a node that was alive at `seen` has gone. It may just be newer than this roll."""
+        """Whether a node that was alive at `seen` has gone. It may just be newer than this list."""
         return node != self.me and node not in self.leases and seen < self.taken - _CLOCK_ERROR_MS
 
 
 class Leases:
-    def __init__(self, store: Store, lease_ms: int) -> None:
+    def __init__(self, store: Store, clock: Clock, fleet: Fleet, lease_ms: int) -> None:
         self.node = secrets.token_hex(5)
         self._store = store
+        self._clock = clock
+        self._fleet = fleet
+        self._abilities = ",".join(sorted(fleet.own))
         self._lease_ms = lease_ms
-        self._offset = 0.0
         self._failures = 0
         self._own = Lease(0, 0)
         self._others: dict[str, Lease] = {}
 
-    def now(self) -> int:
-        """The store's time in milliseconds. This machine's own calendar is never read."""
-        return int((time.monotonic() + self._offset) * 1000)
-
     @property
     def steady(self) -> bool:
         """Whether all has been well since the last beat."""
-        return self._store.failures == self._failures and self.now() - self._own.beat <= _GAP_MS
+        on_time = abs(self._clock.now() - self._own.beat) <= _GAP_MS
+        return on_time and self._store.failures == self._failures
 
-    def roll(self) -> LiveNodes:
-        """While this node is not steady, it is missing from its own roll."""
-        own = {self.node: Lease(self.now(), self._own.since)} if self.steady else {}
+    def live_nodes(self) -> LiveNodes:
+        """While this node is not steady, it is missing from its own list."""
+        own = {self.node: Lease(self._clock.now(), self._own.since)} if self.steady else {}
         return LiveNodes(self.node, self._own.beat, self._others | own)
 
     async def beat(self) -> None:
         """Set the clock, renew this node's lease, and read the others'."""
         store = self._store
         await self._set_clock()
-        now, failures = self.now(), store.failures
-        own = Lease(now, self._own.since if self.steady else now)
+        now, failures, steady = self._clock.now(), store.failures, self.steady
+        own = Lease(now, self._own.since if steady else now)
         *_, listed = await asyncio.gather(
-            store.call(0, "HSET", keys.NODES, self.node, f"{own.beat} {own.since}"),
-            store.call(0, "PEXPIRE", keys.NODES, _FORGET_MS),
+            store.call(0, "HSET", keys.NODES, self.node, f"{now} {own.since} {self._abilities}"),
+            store.call(0, "PEXPIRE", keys.NODES, RESTART_MS),
+            store.call(0, "SET", keys.CLOCK, f"{now} {self._clock.lead}", "PX", ms(DAY)),
             store.call(0, "HGETALL", keys.NODES),
         )
-        leases = {
-            node.decode(): Lease(*map(int, lease.split()[:2]))  # A later one may add more.
-            for node, lease in zip(listed[::2], listed[1::2], strict=True)
+        self._own, self._failures, self._others = own, failures, {}
+        members = {
+            node.decode(): self._note(node.decode(), text.decode().split(), now)
+            for node, text in zip(listed[::2], listed[1::2], strict=True)
+            if node.decode() != self.node
         }
-        self._own, self._failures = own, failures
-        self._others = {
-            node: lease
-            for node, lease in leases.items()
-            if node != self.node and now - lease.beat < self._lease_ms
-        }
-        if forgotten := [node for node, lease in leases.items() if now - lease.beat > _FORGET_MS]:
+        self._fleet.update(members, now, steady=steady)
+        if forgotten := [node for node, one in members.items() if now - one.beat > RESTART_MS]:
             await store.call(0, "HDEL", keys.NODES, *forgotten)
 
     async def give_up(self) -> None:
         """Let the other nodes know at once that this one has gone."""
         await self._store.call(0, "HDEL", keys.NODES, self.node)
 
+    def _note(self, node: str, words: list[str], now: int) -> Member:
+        abilities = frozenset(words[2].split(",")) if words[2:] else RELEASE_0_1_0
+        behind = 0 if STEADY_CLOCK in abilities else self._clock.lead
+        lease = Lease(int(words[0]) + behind, int(words[1]) + behind)
+        if alive := now - lease.beat < self._lease_ms:
+            self._others[node] = lease
+        return Member(abilities, lease.beat, alive)
+
     async def _set_clock(self) -> None:
-        asked = time.monotonic()
-        seconds, micros = map(int, await self._store.call(0, "TIME"))
-        read = seconds + micros / 1e6
-        # It was read at some moment of the round trip. Moving no further than that demands keeps
-        # a slow reply from putting the clock back, which would shorten turns.
-        self._offset = min(max(self._offset, read - time.monotonic()), read - asked)
+        store, asked, lead = self._store, ticks(), self._clock.lead
+        mark, (seconds, micros) = await asyncio.gather(
+            store.call(0, "GET", keys.CLOCK), store.call(0, "TIME")
+        )
+        self._clock.set(
+            Reading(int(seconds) * 1000 + int(micros) / 1000, asked, ticks()),
+            Mark(*map(int, mark.split()[:2])) if mark else None,
+            may_lead=self._fleet.has(STEADY_CLOCK),
+        )
+        if self._clock.lead > lead + _GAP_MS:
+            log.warning("the store's clock has gone back", seconds=self._clock.lead // 1000)

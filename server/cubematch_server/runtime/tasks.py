@@ -18,8 +18,16 @@ class TaskPool:
 
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
+        self._stopped = False
+
+    def __len__(self) -> int:
+        return len(self._running)
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
+        """Work that is given once the pool has begun to stop is never done."""
+        if self._stopped:
+            work.close()
+            return
         task = asyncio.create_task(work)
         self._running.add(task)
         task.add_done_callback(self._ended)
@@ -44,47 +52,13 @@ class TaskPool:
 
     async def stop(self, grace: float = 0) -> None:
         """Give the tasks `grace` seconds to end, and then cancel them."""
+        self._stopped = True
         if self._running and grace:
             await asyncio.wait(self._running, timeout=grace)
         while self._running:
             for task in self._running:
                 task.cancel()
             await asyncio.wait(self._running)
-
-
-class Crew(TaskPool):
-    """Tasks that take more work when they finish, since making one costs a tenth of a push."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._idle: list[asyncio.Future[Work | None]] = []
-        self._stopping = False
-
-    def give(self, work: Work) -> None:
-        """Work that is given once the crew has begun to stop is never done."""
-        if self._idle:
-            self._idle.pop().set_result(work)
-        elif not self._stopping:
-            self.start(self._serve(work))
-
-    def dismiss_idle(self) -> None:
-        while self._idle:
-            self._idle.pop().set_result(None)
-
-    async def stop(self, grace: float = 0) -> None:
-        self._stopping = True
-        self.dismiss_idle()
-        await super().stop(grace)
-
-    async def _serve(self, work: Work | None) -> None:
-        loop = asyncio.get_running_loop()
-        while work:
-            await work()
-            if self._stopping:
-                return
-            work = None
-            self._idle.append(more := loop.create_future())
-            work = await more
 
 
 def call_around(seconds: float, action: Callable[[], None]) -> asyncio.TimerHandle:

@@ -1,6 +1,6 @@
 """Batching: everything that is waiting for one Redis goes to it in one round trip.
 
-A lane never waits to fill a batch. It sends at once when idle, and the next batch gathers while
+A batcher never waits to fill a batch. It sends at once when idle, and the next batch gathers while
 one is in flight, so batches grow exactly when the node is busy. It has no task of its own, since
 each change of task is a turn of the event loop that a push would wait for.
 """
@@ -9,9 +9,11 @@ import asyncio
 import hashlib
 import time
 from collections.abc import Callable
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
+import structlog
 from msgspec import Struct
 from redis.exceptions import NoScriptError, ReadOnlyError, ResponseError
 
@@ -24,9 +26,7 @@ from cubematch_server.store.connection import (
     unavailable,
 )
 
-_SWAP = files(__package__).joinpath("swap.lua").read_bytes()
-_BY_TEXT = (b"EVAL", _SWAP)
-_BY_HASH = (b"EVALSHA", hashlib.sha1(_SWAP, usedforsecurity=False).hexdigest().encode())
+log = structlog.get_logger()
 
 _MAX_BATCH = 256
 """Keeps Redis, and this node's event loop, from being held for long by one batch."""
@@ -34,47 +34,74 @@ _MAX_BATCH = 256
 _REPLICA_WAIT_MS = 1000
 
 
-class Job(Struct, gc=False):
-    reply: asyncio.Future[Any]
+Then = Callable[[Any], None]
+"""Is given a command's reply, or else the exception that says why there is none."""
+
+
+class Script:
+    """A Lua file beside this one. It takes many records in one call, and gives a reply for each."""
+
+    def __init__(self, name: str) -> None:
+        self.text = files(__package__).joinpath(name).read_bytes()
+        self.hash = hashlib.sha1(self.text, usedforsecurity=False).hexdigest().encode()
+
+
+class Call(Struct, gc=False):
+    """A plain command, or one record's share of a script's keys and arguments."""
+
+    then: Then
     shard: int
-    keys: tuple[str, ...]
-    """For a swap, its two keys. For a plain command, none."""
     arguments: Command
+    script: Script | None = None
+    keys: tuple[str, ...] = ()
+
+
+def promise() -> tuple[asyncio.Future[Any], Then]:
+    """A future for a coroutine to await, and the callback that settles it."""
+    future = asyncio.get_running_loop().create_future()
+    return future, partial(_settle, future)
+
+
+def _settle(future: asyncio.Future[Any], outcome: Any) -> None:
+    if future.done():
+        return
+    if isinstance(outcome, Exception):
+        future.set_exception(outcome)
+    else:
+        future.set_result(outcome)
 
 
 class Batcher:
     def __init__(
         self,
-        link: PersistentConnection,
+        connection: PersistentConnection,
         *,
         clustered: bool,
         replicas: int,
         failed: Callable[[Unavailable], None],
     ) -> None:
-        self._link = link
+        self._connection = connection
         self._clustered = clustered
         self._replicas = replicas
         self._failed = failed
         self._loop = asyncio.get_running_loop()
-        self._script = _BY_TEXT
-        self._waiting: list[Job] = []
+        self._loaded: set[Script] = set()
+        self._waiting: list[Call] = []
         self._busy = False
-        self._sent: list[list[Job]] = []
-        """The jobs of each command in flight."""
+        self._sent: list[list[Call]] = []
+        """The calls of each command in flight."""
         self._sent_at = 0.0
 
-    def add(self, shard: int, swapped: tuple[str, ...], arguments: Command) -> asyncio.Future[Any]:
-        reply = self._loop.create_future()
-        self._waiting.append(Job(reply, shard, swapped, arguments))
+    def add(self, call: Call) -> None:
+        self._waiting.append(call)
         if not self._busy:
             self._busy = True
             self._loop.call_soon(self._send)
-        return reply
 
     async def close(self) -> None:
         """What has not been answered never will be."""
         self._busy, self._waiting = True, []
-        await self._link.close()
+        await self._connection.close()
 
     def _send(self) -> None:
         if not self._waiting:
@@ -90,31 +117,35 @@ class Batcher:
         if metrics.exposed:
             self._sent_at = time.monotonic()
         try:
-            self._link.send(commands, self._answered)
+            self._connection.send(commands, self._answered)
         except Exception as bug:
             self._answered(bug)
             raise
 
-    def _grouped(self, batch: list[Job]) -> list[list[Job]]:
-        """The jobs of each command. Swaps share a script call, but not across a Cluster's slots."""
-        swaps: dict[int, list[Job]] = {}
+    def _grouped(self, batch: list[Call]) -> list[list[Call]]:
+        """The calls of each command. They share a script call, but not across a Cluster's slots."""
+        scripted: dict[object, list[Call]] = {}
         plain = []
-        for job in batch:
-            if job.keys:
-                swaps.setdefault(job.shard if self._clustered else 0, []).append(job)
+        for call in batch:
+            if call.script:
+                group = (call.script, call.shard) if self._clustered else call.script
+                scripted.setdefault(group, []).append(call)
             else:
-                plain.append([job])
-        return [*swaps.values(), *plain]
+                plain.append([call])
+        return [*scripted.values(), *plain]
 
-    def _command(self, group: list[Job]) -> Command:
-        if not group[0].keys:
+    def _command(self, group: list[Call]) -> Command:
+        if (script := group[0].script) is None:
             return group[0].arguments
-        command: list[bytes | str | int] = [*self._script, 2 * len(group)]
-        self._script = _BY_HASH  # Redis remembers a script that it has been sent.
-        for job in group:
-            command += job.keys
-        for job in group:
-            command += job.arguments
+        command: list[bytes | str | int] = (
+            [b"EVALSHA", script.hash] if script in self._loaded else [b"EVAL", script.text]
+        )
+        self._loaded.add(script)  # Redis remembers a script that it has been sent.
+        command.append(len(group) * len(group[0].keys))
+        for call in group:
+            command += call.keys
+        for call in group:
+            command += call.arguments
         return command
 
     def _answered(self, outcome: list[Any] | Exception) -> None:
@@ -124,11 +155,11 @@ class Batcher:
         if isinstance(outcome, list):
             self._hand_out(groups, outcome)
         else:
-            self._link.reset()
+            self._connection.reset()
             # Those behind would each wait out the same failure, a batch at a time.
             groups.append(self._waiting)
             self._waiting = []
-            self._fail([job for group in groups for job in group], unavailable(outcome))
+            self._fail([call for group in groups for call in group], unavailable(outcome))
         if self._waiting:
             self._loop.call_soon(self._send)  # After those who were waiting have been told.
         else:
@@ -142,29 +173,35 @@ class Batcher:
             return Unavailable(f"only {reached} of {self._replicas} replicas answered")
         return None
 
-    def _hand_out(self, groups: list[list[Job]], replies: list[Any]) -> None:
-        if metrics.exposed and (writes := sum(len(group) for group in groups if group[0].keys)):
+    def _hand_out(self, groups: list[list[Call]], replies: list[Any]) -> None:
+        if metrics.exposed and (writes := sum(len(group) for group in groups if group[0].script)):
             metrics.COMMIT_SECONDS.observe(time.monotonic() - self._sent_at)
             metrics.BATCH_SIZE.observe(writes)
         for at, group in enumerate(groups):
             if isinstance(reply := replies[at], ResponseError):
                 self._refused(group, reply)
                 continue
-            for job, own in zip(group, reply if group[0].keys else (reply,)):  # noqa: B905
-                if not job.reply.done():
-                    job.reply.set_result(own)
+            for call, own in zip(group, reply if group[0].script else (reply,)):  # noqa: B905
+                _tell(call, own)
 
-    def _refused(self, group: list[Job], refusal: ResponseError) -> None:
+    def _refused(self, group: list[Call], refusal: ResponseError) -> None:
         if isinstance(refusal, NoScriptError):  # So it did not run, and can go again.
-            self._script = _BY_TEXT
+            self._loaded.clear()
             self._waiting[:0] = group
             return
         self._fail(group, unavailable(refusal))
         if isinstance(refusal, ReadOnlyError):
-            self._link.reset()  # After a fail-over, the same name may lead to the new master.
+            self._connection.reset()  # After a fail-over, the same name may lead to the new master.
 
-    def _fail(self, jobs: list[Job], failure: Unavailable) -> None:
+    def _fail(self, calls: list[Call], failure: Unavailable) -> None:
         self._failed(failure)
-        for job in jobs:
-            if not job.reply.done():
-                job.reply.set_exception(Unavailable(*failure.args))
+        for call in calls:
+            _tell(call, Unavailable(*failure.args))
+
+
+def _tell(call: Call, outcome: object) -> None:
+    """One caller's bug must not keep the rest of a batch from their replies."""
+    try:
+        call.then(outcome)
+    except Exception:
+        log.exception("bug in handling a reply of the store")

@@ -15,8 +15,7 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError, ResponseError
 
 from cubematch_protocol.errors import CubematchError
-from cubematch_server.runtime.tasks import TaskPool
-from cubematch_server.store.resp import Outcome, RespProtocol
+from cubematch_server.store.resp import OnReplies, RespProtocol
 
 Command = Sequence[bytes | str | int]
 Address = tuple[str, int]
@@ -104,36 +103,38 @@ class PersistentConnection:
     def __init__(self, connection: AbstractConnection, timeout: float) -> None:
         self._connection = connection
         self._timeout = timeout
-        self._link = RedisConnection(connection, timeout)
-        self._tasks = TaskPool()
-        self._wire: RespProtocol | None = None
+        self._opener = RedisConnection(connection, timeout)
+        self._opening: asyncio.Task[None] | None = None
+        self._socket: RespProtocol | None = None
         self._stale = False
 
-    def send(self, commands: Sequence[Command], then: Outcome) -> None:
+    def send(self, commands: Sequence[Command], then: OnReplies) -> None:
         """One call at a time. After a failure, `reset`."""
-        if self._wire:
-            self._wire.send(_packed(commands), len(commands), then)
+        if self._socket:
+            self._socket.send(_packed(commands), len(commands), then)
         else:
-            self._tasks.start(self._open_with(commands, then))
+            self._opening = asyncio.create_task(self._open_with(commands, then))
 
     def reset(self) -> None:
         """Connect afresh for the next call."""
-        if self._wire:
-            self._wire.close()
-        self._wire, self._stale = None, True
+        if self._socket:
+            self._socket.close()
+        self._socket, self._stale = None, True
 
     async def close(self) -> None:
-        await self._tasks.stop()
+        if self._opening:
+            self._opening.cancel()
+            await asyncio.wait([self._opening])
         self.reset()
-        await self._link.close()
+        await self._opener.close()
 
-    async def _open_with(self, commands: Sequence[Command], then: Outcome) -> None:
+    async def _open_with(self, commands: Sequence[Command], then: OnReplies) -> None:
         try:
             if self._stale:
                 self._stale = False
-                await self._link.close()
-            replies = await self._link.pipeline(commands)
-            self._wire = RespProtocol.taking_over(self._connection, self._timeout)
+                await self._opener.close()
+            replies = await self._opener.pipeline(commands)
+            self._socket = RespProtocol.taking_over(self._connection, self._timeout)
         except Exception as failure:
             then(failure)
             if not isinstance(failure, Unavailable):

@@ -16,8 +16,11 @@ MARK = tuple(f"{prefix}mark" for prefix in PREFIX)
 NODES = f"{PREFIX[0]}nodes"
 """A hash of every node's lease."""
 
+CLOCK = f"{PREFIX[0]}clock"
+"""The fleet's time at the latest beat, and its lead over the store's."""
+
 EVERY_NODE = "all"
-"""In place of a node's id: whom to tell."""
+"""In place of a node's id: where 0.1.0 nodes send their notices."""
 
 
 def shard_of(name: str) -> int:
@@ -35,3 +38,7 @@ def kind_and_name(key: bytes) -> tuple[str, str]:
 
 def channel(node: str) -> str:
     return f"cm:node:{node}"
+
+
+def topic_channel(topic: str, name: str) -> str:
+    return f"cm:topic:{topic}:{name}"

@@ -1,36 +1,43 @@
 """Typed records, changed only by compare-and-set.
 
 A stored value is one byte of format, an 8-byte stamp, the stamp of the value that it replaced,
-and then MessagePack. Stamps are random, because Redis can go back in time and a counter would then
-name two different values.
+and then MessagePack. The format and the stamp are its head, which a write compares. Stamps are
+random, because Redis can go back in time and a counter would then name two different values.
 """
 
+import asyncio
 import random
 from collections.abc import Callable, Iterable
-from typing import Generic, TypeVar
+from functools import partial
+from typing import Any, Generic, TypeVar
 
 import msgspec
 import structlog
 
 from cubematch_server.store import keys
-from cubematch_server.store.connection import Unavailable
+from cubematch_server.store.batcher import promise
+from cubematch_server.store.contention import Tries
+from cubematch_server.store.formats import Kind, Unreadable
 from cubematch_server.store.store import Store
 
 log = structlog.get_logger()
 
-FORMAT = b"\x01"
+HEAD = 9
 NO_STAMP = bytes(8)
 
 T = TypeVar("T")
 
-_encode = msgspec.msgpack.Encoder().encode
-
 
 class Version(msgspec.Struct, Generic[T], frozen=True, gc=False):
     value: T
+    format: int
     stamp: bytes
     parent: bytes
     due: int | None = None
+
+
+Answer = tuple[bool, Version[T] | None]
+"""Whether a write was made, and what the store holds now."""
 
 
 class Records(Generic[T]):
@@ -39,15 +46,15 @@ class Records(Generic[T]):
     def __init__(
         self,
         store: Store,
-        kind: str,
-        shape: type[T],
+        kind: Kind[T],
+        fleet_has: Callable[[str], bool],
         *,
         keep_ms: Callable[[T], int],
         due: Callable[[T], int | None] = lambda _: None,
     ) -> None:
         self.kind = kind
         self._store = store
-        self._decode = msgspec.msgpack.Decoder(shape).decode
+        self._fleet_has = fleet_has
         self._keep_ms = keep_ms
         self._due = due
         self._warned = False
@@ -55,20 +62,55 @@ class Records(Generic[T]):
     def unpack(self, stored: bytes | None) -> Version[T] | None:
         if not stored:
             return None
-        if stored[:1] != FORMAT:
-            cause = f"a {self.kind} record is in a newer format: upgrade this node"
+        try:
+            value = self.kind.decode(stored[0], stored[17:])
+        except Unreadable as cause:
             if not self._warned:
                 self._warned = True
-                log.error(cause)
-            raise Unavailable(cause)
-        value = self._decode(stored[17:])
-        return Version(value, stored[1:9], stored[9:17], self._due(value))
+                log.error(str(cause))
+            raise
+        return Version(value, stored[0], stored[1:HEAD], stored[HEAD:17], self._due(value))
+
+    def read_then(self, name: str, then: Callable[[Answer[T] | Exception], None]) -> None:
+        shard = keys.shard_of(name)
+        command = "GET", keys.record(shard, self.kind.name, name)
+        self._store.send(shard, command, partial(self._answer, None, then))
+
+    def swap_then(
+        self,
+        name: str,
+        seen: Version[T] | None,
+        value: T | None,
+        tell: Iterable[str],
+        then: Callable[[Answer[T] | Exception], None],
+    ) -> None:
+        """Replace `seen` with `value`, where None is no record, and hint it to the nodes in `tell`.
+
+        It raises `not_yet` for a value that a live node could not carry.
+        """
+        if value is None:
+            version, stored, keep, due = None, b"", 0, "0"
+        else:
+            number, body = self.kind.encode(value, self._fleet_has)
+            stamp, when = random.getrandbits(64).to_bytes(8), self._due(value)
+            version = Version(value, number, stamp, seen.stamp if seen else NO_STAMP, when)
+            stored = b"%c%b%b%b" % (number, stamp, version.parent, body)
+            keep = self._keep_ms(value)
+            due = "" if when == (seen.due if seen else None) else str(when or 0)
+        shard = keys.shard_of(name)
+        expected = b"%c%b" % (seen.format, seen.stamp) if seen else b""
+        self._store.swap(
+            shard,
+            keys.record(shard, self.kind.name, name),
+            (expected, stored, keep, due, " ".join(map(keys.channel, tell)) if tell else ""),
+            partial(self._answer, version, then),
+        )
 
     async def read(self, name: str) -> Version[T] | None:
-        shard = keys.shard_of(name)
-        return self.unpack(
-            await self._store.call(shard, "GET", keys.record(shard, self.kind, name))
-        )
+        answer: asyncio.Future[Answer[T]]
+        answer, then = promise()
+        self.read_then(name, then)
+        return (await answer)[1]
 
     async def get(self, name: str) -> T | None:
         version = await self.read(name)
@@ -76,37 +118,38 @@ class Records(Generic[T]):
 
     async def swap(
         self, name: str, seen: Version[T] | None, value: T | None, tell: Iterable[str] = ()
-    ) -> tuple[bool, Version[T] | None]:
-        """Replace `seen` with `value`, where None is no record, and hint it to the nodes in `tell`.
-
-        Gives whether that was done, and what the store holds now.
-        """
-        if value is None:
-            version, stored, keep, due = None, b"", 0, "0"
-        else:
-            stamp, when = random.getrandbits(64).to_bytes(8), self._due(value)
-            version = Version(value, stamp, seen.stamp if seen else NO_STAMP, when)
-            stored = b"".join((FORMAT, stamp, version.parent, _encode(value)))
-            keep = self._keep_ms(value)
-            due = "" if when == (seen.due if seen else None) else str(when or 0)
-        shard = keys.shard_of(name)
-        expected = FORMAT + seen.stamp if seen else b""
-        reply = await self._store.swap(
-            shard,
-            keys.record(shard, self.kind, name),
-            (expected, stored, keep, due, " ".join(map(keys.channel, tell))),
-        )
-        return (True, version) if reply == 1 else (False, self.unpack(reply))
+    ) -> Answer[T]:
+        answer: asyncio.Future[Answer[T]]
+        answer, then = promise()
+        self.swap_then(name, seen, value, tell, then)
+        return await answer
 
     async def update(
         self, name: str, change: Callable[[T], T | None], missing: T | None = None
     ) -> T | None:
         """Apply a pure change to a record, or else to `missing` if given, and give the outcome."""
-        seen = await self.read(name)
-        while (value := seen.value if seen else missing) is not None:
+        seen, tries = await self.read(name), Tries()
+        while await tries.another():
+            if tries.paused:
+                seen = await self.read(name)
+            if (value := seen.value if seen else missing) is None:
+                break
             if (changed := change(value)) is value:
                 return value
             done, seen = await self.swap(name, seen, changed)
             if done:
                 return changed
         return None
+
+    def _answer(
+        self, written: Version[T] | None, then: Callable[[Answer[T] | Exception], None], reply: Any
+    ) -> None:
+        answer: Answer[T] | Exception
+        try:
+            if reply == 1:
+                answer = True, written
+            else:
+                answer = reply if isinstance(reply, Exception) else (False, self.unpack(reply))
+        except Exception as failure:
+            answer = failure
+        then(answer)

@@ -12,7 +12,7 @@ import hiredis
 from redis import exceptions
 from redis.asyncio.connection import AbstractConnection, DefaultParser
 
-Outcome = Callable[[list[Any] | Exception], None]
+OnReplies = Callable[[list[Any] | Exception], None]
 """Is given a reply for each command, or else why there are none."""
 
 
@@ -24,7 +24,7 @@ class RespProtocol(asyncio.Protocol):
         self._timeout = timeout
         self._loop = asyncio.get_running_loop()
         self._reader = hiredis.Reader(exceptions.InvalidResponse, DefaultParser.parse_error)
-        self._then: Outcome | None = None
+        self._then: OnReplies | None = None
         self._replies: list[Any] = []
         self._expected = 0
         self._deadline = 0.0
@@ -39,7 +39,7 @@ class RespProtocol(asyncio.Protocol):
             return cls(writer.transport, timeout)  # type: ignore[arg-type]
         return None
 
-    def send(self, packed: bytes, count: int, then: Outcome) -> None:
+    def send(self, packed: bytes, count: int, then: OnReplies) -> None:
         self._then, self._expected = then, count
         if self._transport.is_closing():
             self.connection_lost(None)

@@ -1,6 +1,5 @@
 """The store: which Redis holds each shard, and the commands that the rest of the server needs."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, Self
@@ -9,7 +8,7 @@ import structlog
 from redis.crc import key_slot
 
 from cubematch_server.store import keys
-from cubematch_server.store.batcher import Batcher
+from cubematch_server.store.batcher import Batcher, Call, Script, Then, promise
 from cubematch_server.store.connection import (
     Address,
     Command,
@@ -21,7 +20,7 @@ from cubematch_server.store.connection import (
 
 log = structlog.get_logger()
 
-_DUE_PER_SHARD = 100
+_SWAP = Script("swap.lua")
 _MAP_TIMEOUT = 1
 
 
@@ -40,23 +39,23 @@ class Store:
         self._clustered = False
         self._members: list[Address] = []
         self._masters: list[Address | None] = [None] * keys.SHARDS
-        self._lanes: dict[Address | None, Batcher] = {}
+        self._batchers: dict[Address | None, Batcher] = {}
         self._causes: set[str] = set()
 
     async def __aenter__(self) -> Self:
-        async with RedisConnection(self.source.dial(), self.timeout) as link:
-            await link.call("PING")
-            [slots] = await link.pipeline([("CLUSTER", "SLOTS")])
+        async with RedisConnection(self.source.dial(), self.timeout) as connection:
+            await connection.call("PING")
+            [slots] = await connection.pipeline([("CLUSTER", "SLOTS")])
         if isinstance(slots, list):
             self._clustered = True
             self._map(slots, None)
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        for lane in list(self._lanes.values()):
-            await lane.close()
+        for batcher in list(self._batchers.values()):
+            await batcher.close()
 
-    def link(self, shard: int) -> RedisConnection:
+    def connection(self, shard: int) -> RedisConnection:
         """A connection of the caller's own to a shard's master."""
         return RedisConnection(self.source.dial(self.master(shard)), self.timeout)
 
@@ -65,31 +64,29 @@ class Store:
         return self._masters[shard]
 
     def call(self, shard: int, *command: bytes | str | int) -> Awaitable[Any]:
-        return self._lane(shard).add(shard, (), command)
+        reply, then = promise()
+        self.send(shard, command, then)
+        return reply
 
-    def swap(self, shard: int, key: str, arguments: Command) -> Awaitable[Any]:
-        """One record's share of `swap.lua`, which describes the arguments and the reply."""
-        return self._lane(shard).add(shard, (key, keys.DUE[shard]), arguments)
+    def send(self, shard: int, command: Command, then: Then) -> None:
+        self._batcher(shard).add(Call(then, shard, command))
 
-    async def due(self, before: int) -> list[tuple[str, str]]:
-        """The kind and name of records that were due before a time, on the shards that answer."""
-        replies = await asyncio.gather(
-            *(
-                self.call(shard, "ZRANGE", key, 0, before, "BYSCORE", "LIMIT", 0, _DUE_PER_SHARD)
-                for shard, key in enumerate(keys.DUE)
-            ),
-            return_exceptions=True,
-        )
-        return [
-            keys.kind_and_name(key) for reply in replies if isinstance(reply, list) for key in reply
-        ]
+    def run(
+        self, script: Script, shard: int, its_keys: tuple[str, ...], arguments: Command, then: Then
+    ) -> None:
+        """One record's share of a script, whose header describes the arguments and the reply."""
+        self._batcher(shard).add(Call(then, shard, arguments, script, its_keys))
+
+    def swap(self, shard: int, key: str, arguments: Command, then: Then) -> None:
+        """The only way in which a record changes."""
+        self.run(_SWAP, shard, (key, keys.DUE[shard]), arguments, then)
 
     async def find_masters(self) -> None:
         """On a Cluster, ask again where each shard is, as after a fail-over."""
         for member in [*self._members, None] if self._clustered else []:
             with suppress(Unavailable):
-                async with RedisConnection(self.source.dial(member), _MAP_TIMEOUT) as link:
-                    self._map(await link.call("CLUSTER", "SLOTS"), member)
+                async with RedisConnection(self.source.dial(member), _MAP_TIMEOUT) as connection:
+                    self._map(await connection.call("CLUSTER", "SLOTS"), member)
                 return
 
     def failed(self, failure: Unavailable) -> None:
@@ -119,13 +116,13 @@ class Store:
         known = [member for member in self._members if member in members]
         self._members = sorted([*known, *members.difference(known)], key=lambda m: m == asked)
 
-    def _lane(self, shard: int) -> Batcher:
+    def _batcher(self, shard: int) -> Batcher:
         master = self._masters[shard]
-        if (lane := self._lanes.get(master)) is None:
-            lane = self._lanes[master] = Batcher(
+        if (batcher := self._batchers.get(master)) is None:
+            batcher = self._batchers[master] = Batcher(
                 PersistentConnection(self.source.dial(master), self.timeout),
                 clustered=self._clustered,
                 replicas=self.replicas,
                 failed=self.failed,
             )
-        return lane
+        return batcher

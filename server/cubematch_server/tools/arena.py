@@ -26,7 +26,7 @@ class Entrant(NamedTuple):
     """Called for each game, so that a bot with state starts afresh."""
 
 
-class Outcome(NamedTuple):
+class Bout(NamedTuple):
     winner: int | None
     """Who got the line, since the cards are luck. In points mode, who won the game."""
 
@@ -55,7 +55,7 @@ class Share(NamedTuple):
 
 @dataclass(frozen=True)
 class Tally:
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[Bout, ...]
 
     def share(self, seat: int) -> Share:
         """Of the decided games."""
@@ -74,20 +74,20 @@ class Tally:
         lengths = sorted(outcome.pushes for outcome in self.outcomes)
         return lengths[ceil(quantile * len(lengths)) - 1]
 
-    def _of_decided(self, counts: Callable[[Outcome], bool]) -> Share:
+    def _of_decided(self, counts: Callable[[Bout], bool]) -> Share:
         decided = [outcome for outcome in self.outcomes if outcome.winner is not None]
         return Share(sum(map(counts, decided)), len(decided))
 
 
 def series(
     entrants: tuple[Entrant, Entrant], games: int, seed: int, mode: Mode = "classic"
-) -> Iterator[Outcome]:
+) -> Iterator[Bout]:
     """The first entrant has seat 0, and they take turns to start. No two seeds share a game."""
     for number in range(games):
         yield _play(entrants, Game(mode, starter=number % 2), f"{seed}/{number}")
 
 
-def _play(entrants: tuple[Entrant, Entrant], game: Game, seed: str) -> Outcome:
+def _play(entrants: tuple[Entrant, Entrant], game: Game, seed: str) -> Bout:
     # Each has a chance of its own, so that a bot's draws can neither change nor foretell a deal.
     dealer, *chances = (Random(f"{seed}/{whose}") for whose in ("dealer", 0, 1))
     bots = [entrant.make() for entrant in entrants]
@@ -115,4 +115,4 @@ def _play(entrants: tuple[Entrant, Entrant], game: Game, seed: str) -> Outcome:
         game = after
     line = game.rounds[-1].line
     winner = game.ending.winner if game.mode == "points" else line.seat if line else None
-    return Outcome(winner, game.starter, game.ply)
+    return Bout(winner, game.starter, game.ply)

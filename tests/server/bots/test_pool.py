@@ -31,7 +31,7 @@ def living():
     return {int(pid): (int(parent), int(nice)) for pid, parent, nice, *_ in rows}
 
 
-def thinkers_of(parent):
+def workers_of(parent):
     return [pid for pid, (its_parent, _) in living().items() if its_parent == parent]
 
 
@@ -44,11 +44,11 @@ async def meet_hard(wire):
 
 async def test_many_games_share_a_few_humble_processes_and_each_gets_its_own_move():
     bots, games = pool.BotPool(), [opened(seed) for seed in range(20)]
-    assert thinkers_of(os.getpid()) == []
+    assert workers_of(os.getpid()) == []
     moves = await asyncio.gather(*map(bots.think, games))
     for game, move in zip(games, moves, strict=True):
         assert move in legal_moves(view(game, 1))
-    mine = thinkers_of(os.getpid())
+    mine = workers_of(os.getpid())
     assert 1 <= len(mine) <= pool.MOST
     assert {living()[pid][1] for pid in mine} == {min(os.nice(0) + 10, 19)}
 
@@ -57,7 +57,7 @@ async def test_many_games_share_a_few_humble_processes_and_each_gets_its_own_mov
 async def test_a_process_that_dies_or_hangs_is_replaced(mishap, monkeypatch):
     bots, game = pool.BotPool(), opened(0)
     await bots.think(game)
-    [first] = thinkers_of(os.getpid())
+    [first] = workers_of(os.getpid())
     os.kill(first, mishap)
     with monkeypatch.context() as patch:
         patch.setattr(pool, "_PATIENCE_SECONDS", 0.05)
@@ -70,14 +70,14 @@ async def test_a_process_that_dies_or_hangs_is_replaced(mishap, monkeypatch):
 async def test_the_game_goes_on_when_no_process_works(command, monkeypatch):
     monkeypatch.setattr(pool, "_COMMAND", command)
     assert await pool.BotPool().think(opened(0)) is None
-    assert (await house.act(opened(0), "hard")).ply == 2
+    assert (await house.act(opened(0), "hard", pool.BotPool())).ply == 2
 
 
 async def test_another_node_takes_over_and_no_process_outlives_a_killed_node(start_node, connect):
     first, second = start_node(), start_node()
     wire = await connect(first)
     await meet_hard(wire)
-    orphans = set(thinkers_of(first.process.pid))
+    orphans = set(workers_of(first.process.pid))
     first.kill()
     assert orphans
     eventually(lambda: orphans.isdisjoint(living()), "the killed node's processes to end")
@@ -93,7 +93,7 @@ async def test_a_process_that_hangs_does_not_hold_up_the_end_of_its_node(start_n
     node = start_node()
     wire = await connect(node)
     await meet_hard(wire)
-    [stuck] = thinkers_of(node.process.pid)
+    [stuck] = workers_of(node.process.pid)
     os.kill(stuck, signal.SIGSTOP)
     hole = next(hole for hole in wire.view["board"] if hole != wire.view["last"])
     await wire.push(hole, wire.view["hand"][0][0])

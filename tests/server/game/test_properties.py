@@ -95,17 +95,6 @@ def test_patches_rebuild_every_view(mode, seed):
 
 
 @both_modes
-@for_seeds(10)
-def test_an_earlier_view_makes_no_difference(mode, seed):
-    games = list(playout(seed, mode))
-    for seat in 0, 1:
-        views = [view(game, seat) for game in games]
-        for at, game in enumerate(games):
-            for earlier in views[max(0, at - 4) : at + 1]:
-                assert view(game, seat, earlier=earlier) == views[at]
-
-
-@both_modes
 @for_seeds(15)
 def test_the_revealed_deal_has_the_seal_and_with_the_pushes_gives_every_position(mode, seed):
     live = []

@@ -11,17 +11,15 @@ from msgspec.structs import replace
 
 from cubematch_server.hosting import backup_file, embedded
 from cubematch_server.hosting.backup_file import Backup, Entry
-from cubematch_server.hosting.copying import Outcome, copy_in, copy_out
+from cubematch_server.hosting.copying import Imported, copy_in, copy_out
 from cubematch_server.hosting.open_store import in_process
-from cubematch_server.runtime.leases import Leases
 from cubematch_server.settings import CannotStart
 from cubematch_server.store import keys
 from cubematch_server.store.connection import Source
-from cubematch_server.store.records import Records
 from cubematch_server.store.store import Store
 from tests.support.processes import PATIENCE
+from tests.support.stores import HOUR, due_before, numbers, runtime_on
 
-HOUR = 3_600_000
 ANNA = Entry("player", "anna", b"\x01" + bytes(16) + b"\xa4Anna", 4_102_444_800_000, 77)
 
 # Files like this one are on operators' disks, so it must load for ever.
@@ -51,11 +49,6 @@ async def read(content):
 
 async def contents(store):
     return [entry async for entry in copy_out(store, page=50)]
-
-
-def numbers(store):
-    """A kind that the server has never heard of. A number above 0 is due at that time."""
-    return Records(store, "number", int, keep_ms=lambda _: HOUR, due=lambda number: number or None)
 
 
 async def test_version_1_is_written_and_read():
@@ -107,15 +100,17 @@ def test_no_changed_byte_and_no_cut_goes_unnoticed(at, change):
 async def test_any_kind_moves_with_its_expiry_and_its_due_time(store):
     values = {f"żółw:{{{n}}}*\n": n % 3 * (n + 1) for n in range(250)}
     await asyncio.gather(*(numbers(store).swap(name, None, n) for name, n in values.items()))
-    await Leases(store, 4000).beat()
+    await runtime_on(store).leases.beat()
     await store.call(0, "SET", "someone:else's:key", "1")
 
     before = await read(await written(*await contents(store)))
     async with Store(in_process(), timeout=PATIENCE) as other:
-        assert await copy_in(other, stream(*before)) == {Outcome.ADDED: 250}
+        assert await copy_in(other, stream(*before)) == {Imported.ADDED: 250}
 
         assert {name: await numbers(other).get(name) for name in values} == values
-        assert {name for _, name in await other.due(10**6)} == {k for k in values if values[k]}
+        assert {name for _, name in await due_before(other, 10**6)} == {
+            k for k in values if values[k]
+        }
         for old, new in zip(before, await contents(other), strict=True):
             assert replace(new, expires=old.expires) == old
             assert abs(new.expires - old.expires) < PATIENCE * 1000
@@ -131,12 +126,15 @@ async def test_a_changed_record_stays_unless_it_is_to_be_replaced(store):
     await records.update("deleted", lambda _: None)
 
     first = await copy_in(store, stream(*backup))
-    assert first == {Outcome.ADDED: 1, Outcome.SAME: 1, Outcome.KEPT: 1, Outcome.EXPIRED: 1}
-    assert (await records.get("changed"), await store.due(9)) == (5, [("number", "changed")])
+    assert first == {Imported.ADDED: 1, Imported.SAME: 1, Imported.KEPT: 1, Imported.EXPIRED: 1}
+    assert (await records.get("changed"), await due_before(store, 9)) == (
+        5,
+        [("number", "changed")],
+    )
 
     second = await copy_in(store, stream(*backup), replace=True)
-    assert second == {Outcome.SAME: 2, Outcome.REPLACED: 1, Outcome.EXPIRED: 1}
-    assert (await records.get("changed"), await store.due(9)) == (0, [])
+    assert second == {Imported.SAME: 2, Imported.REPLACED: 1, Imported.EXPIRED: 1}
+    assert (await records.get("changed"), await due_before(store, 9)) == (0, [])
 
 
 async def test_a_record_that_has_lost_its_expiry_is_given_one_again(store):
@@ -164,20 +162,20 @@ async def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
 
 
 async def test_leases_are_not_worth_saving_but_records_are(tmp_path):
-    async with embedded.home_store(in_process(), tmp_path, PATIENCE) as store:
-        await Leases(store, 4000).beat()
+    async with embedded.embedded_store(in_process(), tmp_path, PATIENCE) as store:
+        await runtime_on(store).leases.beat()
         assert not store.unsaved.is_set()
         await numbers(store).swap("n", None, 7)
         assert store.unsaved.is_set()
 
-    async with embedded.home_store(in_process(), tmp_path, PATIENCE) as store:
+    async with embedded.embedded_store(in_process(), tmp_path, PATIENCE) as store:
         assert await numbers(store).get("n") == 7
         assert not store.unsaved.is_set()
 
 
 async def test_a_save_that_fails_says_so_and_is_still_owed(tmp_path):
     (data := tmp_path / "data").mkdir()
-    async with embedded.home_store(in_process(), data, PATIENCE) as store:
+    async with embedded.embedded_store(in_process(), data, PATIENCE) as store:
         await numbers(store).swap("n", None, 7)
         away = data.rename(tmp_path / "unplugged")
         with pytest.raises(CannotStart, match=r"Can't save the games to .*games\.jsonl"):

@@ -6,18 +6,14 @@ from itertools import takewhile
 import pytest
 
 from cubematch_protocol.lobby import snapped
-from cubematch_server.matchmaking.queue import Queue, Ticket
-from cubematch_server.rooms.room import Skill
+from cubematch_server.matchmaking.queue import Queue
+from tests.support.processes import eventually
+from tests.support.records import ticket
 from tests.support.wire import concede
 
 
-def ticket(name, rating=1500, since=0, mode="classic", bot=False, takes_bots=False, node="n"):
-    skill = Skill(25 + (rating - 1500) / 40)
-    return Ticket(name, name, name, node, mode, 30, skill, bot, takes_bots, since, since)
-
-
 def pairs(*tickets, now=0):
-    queue = Queue().advanced({one.player: one for one in tickets}, {"n"}, (), now)
+    queue = Queue().advanced({one.player: one for one in tickets}, {"n"}, now)
     return [tuple(one.player for one in pairing.tickets) for pairing in queue.pairings]
 
 
@@ -85,6 +81,23 @@ async def test_a_pairing_reaches_every_connection_of_both_players(start_node, co
     }
 
 
+async def test_a_pairing_is_published_only_to_its_players_nodes(start_node, paired, redis):
+    node, _bystander = start_node(), start_node()
+    with redis.client.monitor() as commands:
+        wires = await paired(node)
+        eventually(lambda: len(redis.client.pubsub_channels("cm:topic:*")) == 2)
+        await wires[0].ask("unqueue")
+        redis.client.echo("done")
+        heard = takewhile(lambda one: "done" not in one["command"], commands.listen())
+        published = {one["command"].split()[1] for one in heard if one["command"][:7] == "PUBLISH"}
+
+    assert published == {f"cm:topic:player:{wire.player['id']}" for wire in wires}
+    assert [count for _, count in redis.client.pubsub_numsub(*published)] == [1, 1]
+    for wire in wires:
+        await wire.close()
+    eventually(lambda: not redis.client.pubsub_channels("cm:topic:*"))
+
+
 async def test_a_player_has_one_ticket_and_never_meets_themselves(start_node, connect):
     one, other = start_node(), start_node()
     first = await connect(one)
@@ -100,6 +113,44 @@ async def test_a_player_has_one_ticket_and_never_meets_themselves(start_node, co
 
     assert (await (await connect(one, token=first.token)).ask("unqueue"))["type"] == "ok"
     assert await waiting(second) == []
+
+
+@pytest.mark.parametrize("ending", ["close", "unqueue"])
+@pytest.mark.parametrize("nodes", [1, 2])
+async def test_a_device_is_told_when_another_takes_the_ticket_away(
+    start_node, connect, paired, nodes, ending
+):
+    started = [start_node() for _ in range(nodes)]
+    first, onlooker = await connect(started[0]), await connect(started[0])
+    second = await connect(started[-1], token=first.token)
+    await first.ask("queue")
+    await second.ask("queue")
+    for _ in range(2):  # Each makes the first device's node look at the queue.
+        await onlooker.ask("unqueue")
+    await first.ask("profile")
+    assert {"type": "unqueued"} not in first.frames
+
+    await (second.close() if ending == "close" else second.ask("unqueue"))
+
+    assert await first.receive() == {"type": "unqueued"}
+    assert await waiting(first) == []
+    await paired(started[0], [first, onlooker])
+
+
+async def test_a_connection_that_unqueues_or_is_paired_is_not_told_that_it_has_no_ticket(
+    start_node, connect, paired
+):
+    node = start_node()
+    leaver = await connect(node)
+    await leaver.ask("queue")
+    await leaver.ask("unqueue")
+    wires = await paired(node)
+    await concede(*wires)
+
+    for wire in (*wires, leaver, leaver):
+        await wire.ask("unqueue")
+        await wire.ask("profile")
+        assert {"type": "unqueued"} not in wire.frames
 
 
 async def test_a_ticket_ends_with_its_connection(start_node, connect):
@@ -197,7 +248,7 @@ async def test_queueing_does_not_read_a_players_private_rooms(start_node, connec
         await wire.ask("create")
 
     with redis.client.monitor() as commands:
-        await wire.ask("unqueue")
+        await wire.ask("queue")
         redis.client.echo("done")
         heard = takewhile(lambda one: "done" not in one["command"], commands.listen())
         assert sum(":room:" in one["command"] for one in heard) < 30

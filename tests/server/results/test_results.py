@@ -7,8 +7,8 @@ import pytest
 
 from cubematch_protocol.board import HOLES
 from cubematch_protocol.seal import seal_of
-from cubematch_server.players.player import Player
-from cubematch_server.results.ratings import PROVISIONAL_GAMES, after
+from cubematch_server.players.player import PROVISIONAL_GAMES
+from cubematch_server.results.ratings import after
 from cubematch_server.rooms.room import Skill
 from tests.support.games import scripted
 from tests.support.wire import concede, play
@@ -25,14 +25,6 @@ def test_a_win_a_loss_and_a_draw():
     assert after(even, even, 1) == (loser, winner)
     assert [skill.rating for skill in after(even, even, None)] == [1500, 1500]
     assert after(winner, loser, None)[0].rating < winner.rating
-
-
-def test_each_further_abort_within_the_hour_doubles_the_wait():
-    player, waits = Player("p", "P", (), 0), []
-    for at in (1, 2, 2, 3, 4, 4_000_000):
-        player = player._aborted(at)
-        waits.append(max(0, player.pairable_at - at))
-    assert waits == [0, 15_000, 15_000, 30_000, 60_000, 0]
 
 
 async def test_only_paired_games_are_rated(start_node, paired, finished):

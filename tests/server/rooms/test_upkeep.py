@@ -1,40 +1,31 @@
-import asyncio
+"""What happens to rooms though no player asks."""
 
-from structlog.testing import capture_logs
-
-from cubematch_server.game.game import Game
-from cubematch_server.hosting.open_store import in_process
-from cubematch_server.rooms.keeper import Keeper
-from cubematch_server.rooms.room import Occupant, Origin, Room
-from cubematch_server.runtime.leases import Leases
-from cubematch_server.runtime.tasks import TaskPool
-from cubematch_server.settings import Settings
-from cubematch_server.store.store import Store
-from tests.support.processes import eventually
+from tests.support.processes import Node, eventually
 
 
-async def test_a_room_that_raises_is_logged_once_and_stays_due():
-    async def broken_settle(room):
-        raised.set()
-        raise KeyError(room.code)
+async def test_one_of_three_nodes_computes_a_slow_bots_move_and_a_resignation_does_not_wait(
+    own, redis, connect, tmp_path
+):
+    (minds := tmp_path / "minds").mkdir()
+    env = {"SLOW_BOT": str(minds)}
+    nodes = [own(Node, redis.url, script="slow_bot_node.py", env=env) for _ in range(3)]
+    me = await connect(nodes[0])
+    await me.ask("create", bot="easy", starter="host")
+    for node in nodes[1:]:
+        await (await connect(node)).ask("watch", key=me.view["watch_key"])
+    await me.push("a1")
+    eventually(lambda: list(minds.iterdir()), "the bot to begin")
 
-    raised = asyncio.Event()
-    room = Room(
-        "222222", "", Game("classic", 0).abort(), (Occupant("p", "", ""),), Origin(0), None, 1
-    )
-    async with Store(in_process(), timeout=20) as store:
-        keeper = Keeper(store, Leases(store, 1000), Settings(), broken_settle)
-        await keeper.records.swap(room.code, None, room)
-        with capture_logs() as logged:
-            for _ in range(5):
-                keeper.tend(room.code)
-                await raised.wait()
-            await keeper.stop(grace=20)
+    # Only a claim that is renewed can outlast the first, and the sweeps that come after it.
+    [due] = redis.client.keys("*:due")
+    [(room, first)] = redis.client.zrange(due, 0, 0, withscores=True)
+    eventually(lambda: redis.client.zscore(due, room) > first + 2500, "the claim to be renewed")
 
-        assert [(entry["event"], entry["room"]) for entry in logged] == [
-            ("bug while tending a room", room.code)
-        ]
-        assert await store.due(1) == [("room", room.code)]
+    assert (await me.ask("resign", room=me.room))["type"] == "reveal"
+    assert len(list(minds.iterdir())) == 1
+    (minds / "answer").touch()
+    eventually(lambda: not redis.client.keys("*:due"), "the ending to be settled")
+    assert (await me.ask("join", room=me.room))["view"]["ply"] == 1
 
 
 async def test_a_room_that_is_due_by_an_old_setting_gets_its_new_time(start_node, connect, redis):
@@ -62,18 +53,3 @@ async def test_visits_do_not_keep_a_finished_room_alive(start_node, connect, red
     await me.ask("join", room=me.room)
 
     assert abs(redis.client.pexpiretime(key) - expires) < 1000
-
-
-async def test_a_loop_that_a_bug_ends_is_started_again():
-    async def loop():
-        starts.put_nowait(None)
-        raise KeyError
-
-    starts, tasks = asyncio.Queue(), TaskPool()
-    with capture_logs() as logged:
-        tasks.keep(loop)
-        await starts.get()
-        await starts.get()
-        await tasks.stop()
-
-    assert logged[0]["event"] == "bug in a background loop"

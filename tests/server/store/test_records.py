@@ -1,22 +1,20 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 from redis.crc import key_slot
 from structlog.testing import capture_logs
 
-from cubematch_server.runtime.leases import Leases
-from cubematch_server.runtime.tasks import TaskPool
-from cubematch_server.store import keys
+from cubematch_server.store import contention, keys
 from cubematch_server.store.batcher import Batcher
 from cubematch_server.store.connection import Unavailable
-from cubematch_server.store.records import Records
-from cubematch_server.store.subscription import Hints
+from cubematch_server.store.contention import MOST_TRIES, Contended
+from tests.support.stores import HOUR, due_before, numbers
 
 
 @pytest.fixture
 def counters(store):
-    """Records of a number, which is also when they are due."""
-    return Records(store, "counter", int, keep_ms=lambda _: 60_000, due=lambda n: n or None)
+    return numbers(store)
 
 
 async def test_a_swap_needs_the_version_that_is_there(counters):
@@ -50,7 +48,9 @@ async def test_racing_updates_all_count(counters):
 async def test_waiting_swaps_share_one_script_call(counters, monkeypatch):
     calls, command = [], Batcher._command
     monkeypatch.setattr(
-        Batcher, "_command", lambda lane, group: calls.append(len(group)) or command(lane, group)
+        Batcher,
+        "_command",
+        lambda batcher, group: calls.append(len(group)) or command(batcher, group),
     )
 
     outcomes = await asyncio.gather(*(counters.swap(str(n % 40), None, n) for n in range(50)))
@@ -83,24 +83,24 @@ async def test_a_command_that_cannot_be_sent_fails_and_the_next_is_answered(stor
 
 async def test_the_due_set_follows_the_record(store, counters):
     _, version = await counters.swap("a", None, 500)
-    assert (await store.due(499), await store.due(500)) == ([], [("counter", "a")])
+    assert (await due_before(store, 499), await due_before(store, 500)) == ([], [("number", "a")])
     _, version = await counters.swap("a", version, 900)
-    assert await store.due(500) == []
+    assert await due_before(store, 500) == []
     await counters.swap("a", version, 0)
-    assert await store.due(10_000) == []
+    assert await due_before(store, 10_000) == []
 
 
 async def test_a_record_expires_and_shares_a_slot_with_its_due_set(store, counters):
     await counters.swap("a", None, 1)
-    record, due = sorted(await store.call(0, "KEYS", "*"))
-    assert 0 < await store.call(0, "PTTL", record) <= 60_000
+    due, record = sorted(await store.call(0, "KEYS", "*"))
+    assert 0 < await store.call(0, "PTTL", record) <= HOUR
     assert key_slot(record) == key_slot(due)
     assert len({key_slot(key.encode()) for key in keys.DUE}) == keys.SHARDS
 
 
 async def test_a_newer_format_is_left_alone_and_logged_once(store, counters):
     shard = keys.shard_of("a")
-    await store.call(shard, "SET", keys.record(shard, "counter", "a"), b"\x02" + bytes(17))
+    await store.call(shard, "SET", keys.record(shard, "number", "a"), b"\x02" + bytes(17))
     with capture_logs() as logged:
         for _ in range(2):
             with pytest.raises(Unavailable, match="newer format"):
@@ -108,28 +108,33 @@ async def test_a_newer_format_is_left_alone_and_logged_once(store, counters):
     assert ["upgrade this node" in line["event"] for line in logged] == [True]
 
 
-async def test_only_the_nodes_named_hear_a_commit(store, counters):
-    heard, tasks, hints = asyncio.Queue(), TaskPool(), Hints(store, "n1")
-    tasks.start(hints.listen(lambda *hint: heard.put_nowait(hint), lambda: None))
-    await hints.listening.wait()
+async def test_a_record_that_always_changes_first_is_given_up_with_growing_pauses(
+    store, counters, monkeypatch
+):
+    async def pause(seconds):
+        pauses.append(seconds)
 
-    await counters.swap("a", None, 1, tell=["n2"])
-    await counters.swap("a", None, 2, tell=["n1"])
-    _, version = await counters.swap("b", None, 32, tell=["n2", "n1"])
+    async def lose_the_race(name, seen, value):
+        tries.append(value)
+        await swap(name, seen, 0)
+        return await swap(name, seen, value)
 
-    kind, name, stored = await heard.get()
-    assert (kind, name, counters.unpack(stored)) == ("counter", "b", version)
-    await tasks.stop()
+    pauses, tries, swap = [], [], counters.swap
+    await counters.swap("a", None, 0)
+    monkeypatch.setattr(counters, "swap", lose_the_race)
+    monkeypatch.setattr(contention, "asyncio", SimpleNamespace(sleep=pause))
+
+    with pytest.raises(Contended):
+        await counters.update("a", lambda number: number + 1)
+
+    assert (len(tries), len(pauses)) == (MOST_TRIES, MOST_TRIES - 3)
+    assert pauses[:6] == sorted(pauses[:6])
+    assert 0 < pauses[0] < 0.005 < 0.1 < pauses[-1] <= 0.25
+    assert (await counters.get("a"), store.failures) == (0, 0)
 
 
-async def test_nodes_see_each_other_until_a_lease_is_given_up(store):
-    one, other = Leases(store, 60_000), Leases(store, 60_000)
-    await other.beat()
-    await one.beat()
-    assert other.node in one.roll().leases
-
-    await other.give_up()
-    await one.beat()
-
-    assert one.roll().is_dead(other.node, seen=0)
-    assert not one.roll().is_dead("just-started", seen=one.now())
+async def test_a_bug_in_one_callback_costs_no_other_its_reply(store):
+    with capture_logs() as logged:
+        store.send(0, ("PING",), lambda _: 1 / 0)
+        assert await store.call(0, "ECHO", "here") == b"here"
+    assert [line["event"] for line in logged] == ["bug in handling a reply of the store"]

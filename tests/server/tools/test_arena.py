@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from cubematch_client import Client
 from cubematch_server.bots.yardsticks import greedy
 from cubematch_server.commands.arena import arena, entrant
-from cubematch_server.tools.arena import Entrant, Outcome, Share, Tally, series
+from cubematch_server.tools.arena import Bout, Entrant, Share, Tally, series
 
 MINE = """
 from cubematch_client import Move
@@ -105,10 +105,10 @@ def test_in_points_mode_a_bot_is_shown_its_cards_and_one_round_at_a_time():
 
 
 def test_draws_are_left_out_of_a_share():
-    tally = Tally((Outcome(0, 0, 10), Outcome(0, 1, 20), Outcome(1, 1, 30), Outcome(None, 0, 200)))
+    tally = Tally((Bout(0, 0, 10), Bout(0, 1, 20), Bout(1, 1, 30), Bout(None, 0, 200)))
     assert (tally.share(0), tally.starters, tally.draws) == ((2, 3), (2, 3), (1, 4))
     assert (tally.length(0.5), tally.length(1)) == (20, 200)
-    assert str(Tally((Outcome(None, 0, 200),)).share(0)) == "-"
+    assert str(Tally((Bout(None, 0, 200),)).share(0)) == "-"
 
 
 def test_an_interval_is_wilsons():

@@ -1,7 +1,6 @@
 """An ordinary node that only the kit uses, and the kit's own players on it."""
 
 import socket
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TypeVar
@@ -14,8 +13,9 @@ from cubematch_protocol.codec import decode_frame, encode
 from cubematch_server.game.game import Game
 from cubematch_server.hosting.open_store import in_process
 from cubematch_server.node import Node, NodeConfig
-from cubematch_server.rooms.keeper import room_records
-from cubematch_server.settings import DAY, Settings, ms
+from cubematch_server.rooms.room import ROOM
+from cubematch_server.settings import DAY, Settings
+from cubematch_server.store.records import Records
 from cubematch_server.store.store import Store
 from cubematch_server.tools.conform.fault import Fault
 
@@ -46,7 +46,7 @@ class Player:
 class PrivateNode:
     def __init__(self, store: Store, port: int) -> None:
         self._url = f"ws://127.0.0.1:{port}/ws"
-        self._rooms = room_records(store, _SETTINGS, lambda: ms(time.time()))
+        self._rooms = Records(store, ROOM, lambda _: True, keep_ms=lambda _: 0)  # Only read.
 
     def connect(self) -> connect:
         return connect(self._url, proxy=None, ping_interval=None, open_timeout=None, max_queue=None)

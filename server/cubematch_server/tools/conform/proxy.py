@@ -28,7 +28,7 @@ _UNHEARD = logging.Logger("conform", logging.CRITICAL)
 
 
 @dataclass(eq=False)
-class Link:
+class Relay:
     """One of the client's connections, and its own connection onward to the node."""
 
     client: ServerConnection
@@ -80,21 +80,21 @@ class Link:
 class Sent(NamedTuple):
     """From the client. None is the end of its connection."""
 
-    link: Link
+    link: Relay
     data: str | bytes | None
 
 
 class Told(NamedTuple):
     """From the node."""
 
-    link: Link
+    link: Relay
     frame: Json
 
 
 class Proxy:
     def __init__(self, node: PrivateNode, transcript: Transcript) -> None:
         self.url = ""
-        self.links: list[Link] = []
+        self.links: list[Relay] = []
         self.inbox: asyncio.Queue[Sent | Told | None] = asyncio.Queue()
         """None says that the client's process has ended."""
         self.turn_away = 0
@@ -106,7 +106,7 @@ class Proxy:
     @asynccontextmanager
     async def serving(self, on_connect: Callable[[], None]) -> AsyncIterator[None]:
         async def handle(client: ServerConnection) -> None:
-            link = Link(client, await self._node.connect())
+            link = Relay(client, await self._node.connect())
             self.links.append(link)
             self._transcript.note("the client connects")
             on_connect()
@@ -140,7 +140,7 @@ class Proxy:
             return client.respond(HTTPStatus.SERVICE_UNAVAILABLE, "The node is starting.\n")
         return None
 
-    async def _hear_client(self, link: Link) -> None:
+    async def _hear_client(self, link: Relay) -> None:
         with suppress(ConnectionClosed):
             async for data in link.client:
                 self.inbox.put_nowait(Sent(link, data))
@@ -148,7 +148,7 @@ class Proxy:
                 await self.inbox.join()
         self.inbox.put_nowait(Sent(link, None))
 
-    async def _hear_node(self, link: Link) -> None:
+    async def _hear_node(self, link: Relay) -> None:
         with suppress(ConnectionClosed):
             async for data in link.node:
                 self.inbox.put_nowait(Told(link, json.loads(data)))

@@ -12,7 +12,7 @@ from cubematch_protocol.errors import MESSAGES, Code
 from cubematch_protocol.view import Phase
 from cubematch_server.tools.conform import tactics
 from cubematch_server.tools.conform.fault import Fault, Json
-from cubematch_server.tools.conform.proxy import Link
+from cubematch_server.tools.conform.proxy import Relay
 from cubematch_server.tools.conform.table import Seating
 from cubematch_server.tools.conform.traffic import Asked
 from cubematch_server.tools.conform.trial import Situation, Trial
@@ -60,7 +60,7 @@ async def points(trial: Trial) -> None:
 
 
 async def unknown_fields(trial: Trial) -> None:
-    def add_fields(_: Link, frame: Json) -> Json:
+    def add_fields(_: Relay, frame: Json) -> Json:
         extra = {"novelty": {"list": [1, "two"], "flag": True}}
         inner = {key: frame[key] | extra for key in ("view", "patch") if key in frame}
         return frame | inner | extra
@@ -71,7 +71,7 @@ async def unknown_fields(trial: Trial) -> None:
 
 
 async def unknown_types(trial: Trial) -> None:
-    def rename(_: Link, frame: Json) -> Json:
+    def rename(_: Relay, frame: Json) -> Json:
         if frame["type"] == "reveal":
             frame["patch"]["result"]["reason"] = "novelty"
         return frame | {"event": "novelty"} if frame["type"] == "diff" else frame

@@ -23,7 +23,7 @@ class Seating(NamedTuple):
     """The game is under way, and the kit's next push gives the client a line."""
 
 
-class Table:
+class TrialRoom:
     def __init__(self, node: PrivateNode, player: Player, seat: int) -> None:
         self.seat = seat
         self.room = ""
@@ -77,8 +77,8 @@ class Table:
 
 
 @asynccontextmanager
-async def laid(node: PrivateNode, seating: Seating) -> AsyncIterator[Table]:
+async def laid(node: PrivateNode, seating: Seating) -> AsyncIterator[TrialRoom]:
     async with node.player() as player:
-        table = Table(node, player, 1 - seating.seat)
+        table = TrialRoom(node, player, 1 - seating.seat)
         await table.lay(seating)
         yield table

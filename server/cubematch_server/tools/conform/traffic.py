@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cubematch_protocol.view import Phase
 from cubematch_server.tools.conform.fault import Fault, Json, check_refusal, checked_request
-from cubematch_server.tools.conform.proxy import Link, Proxy, Sent, Told
+from cubematch_server.tools.conform.proxy import Proxy, Relay, Sent, Told
 from cubematch_server.tools.conform.transcript import Transcript
 
 _FLOOD = 500
@@ -25,7 +25,7 @@ class Missed(Exception):
 class Asked(NamedTuple):
     """A well-formed request."""
 
-    link: Link
+    link: Relay
     request: Json
     text: str
 
@@ -45,7 +45,7 @@ class Traffic:
         """The last error since the game last moved."""
         self.token: str | None = None
         """If the client's seat was taken for it: the player that its first `hello` makes it."""
-        self.rewrite: Callable[[Link, Json], Json] = lambda _, frame: frame
+        self.rewrite: Callable[[Relay, Json], Json] = lambda _, frame: frame
         self._room = room
         self._proxy = proxy
         self._transcript = transcript
@@ -77,7 +77,7 @@ class Traffic:
                     return event
             await self._pass_on(event)
 
-    async def catch_change(self, ply: int, on: Link | None = None) -> Told:
+    async def catch_change(self, ply: int, on: Relay | None = None) -> Told:
         """The `diff` of the push at a ply, which the client has not been sent."""
         while self.view["ply"] <= ply:
             match event := await self._next():
@@ -86,7 +86,7 @@ class Traffic:
             await self._pass_on(event)
         raise Missed
 
-    async def tell(self, link: Link, frame: Json) -> None:
+    async def tell(self, link: Relay, frame: Json) -> None:
         frame = self.rewrite(link, frame)
         if frame["type"] != "pong":
             self._transcript.told(frame)

@@ -11,7 +11,7 @@ from cubematch_server.tools.conform.fault import Fault
 from cubematch_server.tools.conform.private_node import PrivateNode
 from cubematch_server.tools.conform.program import Program, running
 from cubematch_server.tools.conform.proxy import Proxy
-from cubematch_server.tools.conform.table import Seating, Table, laid
+from cubematch_server.tools.conform.table import Seating, TrialRoom, laid
 from cubematch_server.tools.conform.traffic import Exited, Missed, Traffic
 from cubematch_server.tools.conform.transcript import Transcript
 
@@ -42,7 +42,7 @@ class Verdict(NamedTuple):
 
 
 class Trial:
-    def __init__(self, node: PrivateNode, table: Table, patience: Patience) -> None:
+    def __init__(self, node: PrivateNode, table: TrialRoom, patience: Patience) -> None:
         self.table = table
         self._transcript = Transcript()
         self.proxy = Proxy(node, self._transcript)

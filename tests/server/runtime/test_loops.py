@@ -1,10 +1,13 @@
-"""A node's own loops, in this process."""
+"""The runtime's own loops, in this process."""
 
 import asyncio
 import socket
 
+from structlog.testing import capture_logs
+
 from cubematch_server.hosting.open_store import in_process
 from cubematch_server.node import Node, NodeConfig
+from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import Settings
 from cubematch_server.store import keys
 from cubematch_server.store.connection import Unavailable
@@ -33,3 +36,18 @@ async def test_a_node_keeps_its_lease_while_it_looks_for_a_master(monkeypatch):
 
             while not await store.call(0, "EXISTS", keys.NODES):
                 await asyncio.sleep(0.05)
+
+
+async def test_a_loop_that_a_bug_ends_is_started_again():
+    async def loop():
+        starts.put_nowait(None)
+        raise KeyError
+
+    starts, tasks = asyncio.Queue(), TaskPool()
+    with capture_logs() as logged:
+        tasks.keep(loop)
+        await starts.get()
+        await starts.get()
+        await tasks.stop()
+
+    assert logged[0]["event"] == "bug in a background loop"

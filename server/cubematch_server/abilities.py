@@ -1,0 +1,29 @@
+"""What this release understands, which every node announces in its lease."""
+
+from typing import Any, get_args
+
+from cubematch_protocol.fields import Level, Mode
+from cubematch_server.matchmaking.open_tables import TABLES
+from cubematch_server.matchmaking.queue import QUEUE
+from cubematch_server.players.player import PLAYER
+from cubematch_server.players.players import TRANSFER
+from cubematch_server.players.seating import KEY
+from cubematch_server.results.archive import GAME
+from cubematch_server.results.ladders import LADDER
+from cubematch_server.rooms.room import ROOM
+from cubematch_server.store.formats import Kind
+
+KINDS: tuple[Kind[Any], ...] = (ROOM, PLAYER, TRANSFER, KEY, QUEUE, TABLES, GAME, LADDER)
+
+ABILITIES = frozenset(
+    {
+        *(ability for kind in KINDS for ability in kind.abilities()),
+        *(f"mode/{mode}" for mode in get_args(Mode)),
+        *(f"bot/{level}" for level in get_args(Level)),
+    }
+)
+
+
+def newest_format(kind: str) -> int:
+    """Of a kind that this release does not know, a backup can carry format 1, unread."""
+    return next((one.newest for one in KINDS if one.name == kind), 1)

@@ -1,0 +1,56 @@
+"""Requests about finding an opponent, and about finished games."""
+
+from cubematch_protocol import frames, requests
+from cubematch_server.gateway.room_routes import leave_old_rooms
+from cubematch_server.gateway.session import Session
+from cubematch_server.matchmaking import tickets
+from cubematch_server.players.online import Paired
+from cubematch_server.rooms.codes import code_in
+
+
+async def queue(session: Session, request: requests.Queue) -> frames.Ok:
+    ticket = await session.services.matchmaker.ask(session.player, session, request)
+    assert ticket, "a wish gets a ticket or a refusal"
+    return frames.Ok(delay_ms=ticket.since - ticket.at or None)
+
+
+async def unqueue(session: Session, _: requests.Unqueue) -> None:
+    await session.services.matchmaker.ask(session.player, session, None)
+
+
+async def show_pairing(session: Session, news: Paired) -> None:
+    """If this fails, the matchmaker finds that it still holds the ticket, and tells again."""
+    rooms, matchmaker = session.services.rooms, session.services.matchmaker
+    room = await rooms.read(news.room) if session.open else None
+    if room and tickets.is_news(room, matchmaker.ticket_of(session)):
+        if room.code not in session.joined:
+            leave_old_rooms(session)
+            await rooms.resume(room.code, session.player, session)
+        matchmaker.release(session)
+
+
+def tell_unqueued(session: Session, news: frames.Unqueued) -> None:
+    if session.services.matchmaker.ticket_of(session) is None:  # It may have queued again since.
+        session.reply(news)
+    session.finish()
+
+
+async def lobby(session: Session, request: requests.Lobby) -> frames.Lobby:
+    return await session.services.open_tables.show(session, follow=request.follow is not False)
+
+
+async def leaderboard(session: Session, request: requests.Leaderboard) -> frames.Leaderboard:
+    return await session.services.ladders.leaderboard(request.ladder or "people")
+
+
+async def history(session: Session, request: requests.History) -> frames.History:
+    player = await session.services.my_games.with_endings_settled(session.player)
+    return await session.services.archive.history(player, request.before)
+
+
+async def replay(session: Session, request: requests.Replay) -> frames.Replay:
+    services = session.services
+    # A player can ask the moment that they see the key, before the game has been archived.
+    if (room := await services.rooms.read(code_in(request.key))) and room.owes_ending:
+        await services.endings.settle(room)
+    return await services.archive.replay(request.key, request.round or 0, session.player)

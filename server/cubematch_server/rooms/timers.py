@@ -1,0 +1,73 @@
+"""What the passing of time does to a room. Pure."""
+
+from random import Random
+
+from msgspec.structs import replace
+
+from cubematch_protocol.errors import Code
+from cubematch_protocol.view import Phase, Reason
+from cubematch_server.rooms import steps
+from cubematch_server.rooms.room import Room
+from cubematch_server.runtime.leases import LiveNodes
+from cubematch_server.settings import Settings, ms
+
+
+def due(room: Room, settings: Settings) -> int | None:
+    """When some node must next attend to the room, though no player asks."""
+    if room.over:
+        return None if room.settled else room.moved
+    if room.bot_to_act:
+        return room.moved
+    if room.deadline is not None:
+        return room.deadline
+    # Rounded up, so that most pushes in an untimed room leave the due set alone.
+    idle = ms(settings.idle_room_seconds)
+    step = idle // 64 + 1
+    return (room.moved + idle) // step * step + step
+
+
+def keep_ms(room: Room, now: int, settings: Settings) -> int:
+    """For how long from now the store keeps the room. Visits don't prolong a finished one."""
+    if room.settled:
+        return max(1000, room.moved + ms(settings.finished_room_seconds) - now)
+    return ms(settings.idle_room_seconds + settings.finished_room_seconds)
+
+
+def expire(
+    room: Room, nodes: LiveNodes, now: int, settings: Settings, chance: Random
+) -> Room | Code:
+    """End the turn, the call, the pause or the idle game whose time is up."""
+    game = room.game
+    if room.over or room.bot_to_act:
+        return room
+    if room.deadline is None:
+        idle = now >= room.moved + ms(settings.idle_room_seconds)
+        return steps.moved(room, game.abort(), now, settings) if idle else room
+    if now < room.deadline:
+        return room
+    if (turn := game.turn) is None:
+        return steps.dealt(room, now, settings, chance)
+    if game.phase is Phase.CALLING:
+        return steps.play(room, game.call(turn), now, settings)
+
+    # Nobody loses on time to an outage. This node, and each that the player is on, must show that
+    # it was up from the start of the turn until its end.
+    witnesses = [nodes.me, *(one.node for one in room.present if turn in one.seats)]
+    leases = [nodes.leases.get(node) for node in witnesses]
+    if any(lease is None or lease.beat < room.deadline for lease in leases):
+        return room
+    if any(was_unsteady(room, node, nodes) for node in witnesses):
+        return with_fresh_timer(room, now)
+    return steps.moved(room, game.forfeit(turn, Reason.TIMEOUT), now, settings)
+
+
+def was_unsteady(room: Room, node: str, nodes: LiveNodes) -> bool:
+    """Whether a turn timer runs, and the node has not been steady since it was set."""
+    if room.deadline is None or room.turn_ms is None or room.game.phase is Phase.CALLING:
+        return False
+    lease = nodes.leases.get(node)
+    return lease is None or lease.since > room.deadline - room.turn_ms
+
+
+def with_fresh_timer(room: Room, now: int) -> Room:
+    return replace(room, deadline=now + (room.turn_ms or 0))

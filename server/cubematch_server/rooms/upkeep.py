@@ -1,0 +1,50 @@
+"""A room's job for the scheduler: a house bot's move, an ending, or a timer that has run out."""
+
+from msgspec.structs import replace
+
+from cubematch_protocol.errors import Code, Refused
+from cubematch_server.bots import house
+from cubematch_server.bots.pool import BotPool
+from cubematch_server.chance import CHANCE
+from cubematch_server.rooms import steps, timers
+from cubematch_server.rooms.cache import Cache
+from cubematch_server.rooms.endings import Endings
+from cubematch_server.rooms.room import Room
+from cubematch_server.runtime.runtime import Runtime
+
+
+class Upkeep:
+    def __init__(self, runtime: Runtime, cache: Cache, endings: Endings) -> None:
+        self._runtime = runtime
+        self._cache = cache
+        self._endings = endings
+        self._bots = BotPool()
+
+    async def run_due(self, code: str) -> int | None:
+        if (seen := self._cache.copy(code) or await self._cache.records.get(code)) is None:
+            return None
+        try:
+            room = await self._cache.step(code, await self._prepare(seen))
+        except Refused as refusal:
+            if refusal.code != Code.NO_SUCH_ROOM:
+                raise
+            return None
+        return timers.due(room, self._runtime.settings)
+
+    async def _prepare(self, seen: Room) -> steps.Step:
+        """Do whatever is slow, outside the room's mailbox, and return a step that applies it.
+
+        The step does nothing if the game has moved on meanwhile.
+        """
+        leases, settings = self._runtime.leases, self._runtime.settings
+        if level := seen.bot_to_act:
+            game = await house.act(seen.game, level, self._bots)
+            return lambda room, now: (
+                steps.play(room, game, now, settings) if room.game == seen.game else room
+            )
+        if seen.owes_ending:
+            await self._endings.settle(seen)
+            return lambda room, _: (
+                replace(room, settled=True) if room.owes_ending and room.game == seen.game else room
+            )
+        return lambda room, now: timers.expire(room, leases.live_nodes(), now, settings, CHANCE)

@@ -1,0 +1,155 @@
+"""Doing the work that records owe, though no player asks.
+
+A kind of record says when it is due, and registers a job. Any node may run the job, after claiming
+the record so that the others leave it alone. A claim lapses if its node dies or stalls, so a job
+must be safe to run twice.
+"""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import structlog
+
+from cubematch_server.runtime.clock import Clock
+from cubematch_server.runtime.tasks import TaskPool
+from cubematch_server.store import keys
+from cubematch_server.store.connection import Unavailable
+from cubematch_server.store.due import PAGE, DueSets, RecordId
+from cubematch_server.store.formats import Kind
+
+log = structlog.get_logger()
+
+Job = Callable[[str], Awaitable[int | None]]
+"""Does what the named record owes, and gives when that record is due now, as the store has it."""
+
+CLAIM_MS = 1500
+"""A running job's claim is renewed at each sweep, so this is how long a dead node holds work up."""
+
+MOST_SWEPT = 1000
+"""How many jobs of each kind a node takes on from its sweeps, at one time."""
+
+_HEAD_START_MS = 300
+"""A node that knows of a record wakes its job on time. Sweeps find only what that has missed."""
+
+_REST_MS = 200
+_LONGEST_BACKOFF_MS = 30_000
+
+
+class _Run:
+    __slots__ = ("claimed_until", "swept", "woken")
+
+    def __init__(self, swept: bool) -> None:
+        self.swept = swept
+        self.woken = True
+        self.claimed_until: int | None = None
+
+
+class _Backoff(NamedTuple):
+    wait_ms: int
+    failed_at: int
+
+
+class Scheduler:
+    def __init__(self, due_sets: DueSets, clock: Clock) -> None:
+        self._due_sets = due_sets
+        self._clock = clock
+        self._jobs: dict[str, Job] = {}
+        self._runs: dict[RecordId, _Run] = {}
+        self._backoffs: dict[RecordId, _Backoff] = {}
+        self._skips = [0] * keys.SHARDS
+        self._tasks = TaskPool()
+
+    def register(self, kind: Kind[Any], job: Job) -> None:
+        self._jobs[kind.name] = job
+
+    def wake(self, kind: Kind[Any], name: str) -> None:
+        """Run a record's job now, if it is due and no other node has claimed it."""
+        self._start(RecordId(kind.name, name))
+
+    async def sweep(self) -> None:
+        """Start the jobs that are overdue, on the shards that answer, and renew the claims."""
+        now = self._clock.now()
+        pages = [
+            self._due_sets.page(shard, now - _HEAD_START_MS, skip)
+            for shard, skip in enumerate(self._skips)
+        ]
+        answers = await asyncio.gather(*pages, *self._renewals(now), return_exceptions=True)
+        swept = Counter(record.kind for record, run in self._runs.items() if run.swept)
+        for shard, page in enumerate(answers[: keys.SHARDS]):
+            if isinstance(page, list):
+                left = sum(not self._take_on(record, swept) for record in page)
+                # The next sweep looks past what was left, so one kind's backlog hides no other's.
+                self._skips[shard] = self._skips[shard] + left if len(page) == PAGE else 0
+        self._backoffs = {
+            record: backoff
+            for record, backoff in self._backoffs.items()
+            if now - backoff.failed_at < 2 * _LONGEST_BACKOFF_MS
+        }
+
+    async def stop(self, grace: float = 0) -> None:
+        await self._tasks.stop(grace)
+
+    def _take_on(self, record: RecordId, swept: Counter[str]) -> bool:
+        if record.kind not in self._jobs or swept[record.kind] >= MOST_SWEPT:
+            return False
+        swept[record.kind] += 1
+        self._start(record, swept=True)
+        return True
+
+    def _renewals(self, now: int) -> list[Awaitable[int]]:
+        renewals: list[Awaitable[int]] = []
+        for record, run in self._runs.items():
+            if run.claimed_until:
+                renewals.append(self._due_sets.renew(record, run.claimed_until, now + CLAIM_MS))
+                run.claimed_until = now + CLAIM_MS
+        return renewals
+
+    def _start(self, record: RecordId, swept: bool = False) -> None:
+        if run := self._runs.get(record):
+            run.woken = True
+        else:
+            run = self._runs[record] = _Run(swept)
+            self._tasks.start(self._run_while_woken(record, run))
+
+    async def _run_while_woken(self, record: RecordId, run: _Run) -> None:
+        try:
+            with suppress(Unavailable):  # The record stays due, and a later sweep finds it.
+                while run.woken:
+                    run.woken = False
+                    await self._run_due(record, run)
+        finally:
+            del self._runs[record]
+
+    async def _run_due(self, record: RecordId, run: _Run) -> None:
+        now = self._clock.now()
+        if not await self._due_sets.claim(record, now, now + CLAIM_MS):
+            return
+        run.claimed_until = now + CLAIM_MS
+        due, wait_ms = await self._try(record)
+        claimed, run.claimed_until = run.claimed_until, None
+        released = await self._due_sets.release(record, claimed, due)
+        if wait_ms and released:
+            asyncio.get_running_loop().call_later((wait_ms + 1) / 1000, self._start, record)
+        elif wait_ms:
+            run.woken = True  # A write has set a new time, so what is left is new work.
+
+    async def _try(self, record: RecordId) -> tuple[int | None, int]:
+        """Run a job. Gives when it is next due and, if work is left, the wait until then."""
+        try:
+            due = await self._jobs[record.kind](record.name)
+        except Unavailable:
+            last = self._backoffs.get(record)
+            wait_ms = min(2 * last.wait_ms, _LONGEST_BACKOFF_MS) if last else _REST_MS
+            self._backoffs[record] = _Backoff(wait_ms, self._clock.now())
+        except Exception:
+            log.exception("bug in a job", kind=record.kind, name=record.name)
+            wait_ms = _LONGEST_BACKOFF_MS
+        else:
+            self._backoffs.pop(record, None)
+            if due is None or due > self._clock.now():
+                return due, 0
+            wait_ms = _REST_MS
+        return self._clock.now() + wait_ms, wait_ms

@@ -1,0 +1,69 @@
+"""Kinds of record, and the formats in which each has been stored.
+
+A kind's formats are numbered from 1. A node reads every one up to its newest, and writes the
+newest that every live node reads. docs/contributing.md says how to add a format.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from cubematch_protocol.errors import Code, Refused
+from cubematch_server.store.connection import Unavailable
+
+T = TypeVar("T")
+
+_encode = msgspec.msgpack.Encoder().encode
+
+
+class Unreadable(Unavailable):
+    """A newer release wrote this record, and this node leaves it alone."""
+
+
+class OlderFormat(NamedTuple):
+    """A format that has been superseded, with the ways to the next format and back."""
+
+    shape: Any
+    upgrade: Callable[[Any], Any]
+    downgrade: Callable[[Any], Any]
+    """Gives None for a value that this format can't carry whole."""
+
+
+class Kind(Generic[T]):
+    def __init__(self, name: str, shape: type[T], older: Sequence[OlderFormat] = ()) -> None:
+        self.name = name
+        self.older = older
+        self.newest = len(older) + 1
+        self.shapes = (*(one.shape for one in older), shape)
+        self._decoders = [msgspec.msgpack.Decoder(one).decode for one in self.shapes]
+
+    def abilities(self) -> set[str]:
+        """What a node's lease says of this kind. Format 1 goes without saying."""
+        return {self._ability(number) for number in range(2, self.newest + 1)}
+
+    def decode(self, number: int, body: bytes) -> T:
+        """A value in the newest shape, from any format."""
+        if not 1 <= number <= self.newest:
+            raise Unreadable(f"a {self.name} record is in a newer format: upgrade this node")
+        try:
+            value: T = self._decoders[number - 1](body)
+        except msgspec.ValidationError:
+            raise Unreadable(
+                f"a {self.name} record has a value from a newer release: upgrade this node"
+            ) from None
+        for older in self.older[number - 1 :]:
+            value = older.upgrade(value)
+        return value
+
+    def encode(self, value: T, fleet_has: Callable[[str], bool]) -> tuple[int, bytes]:
+        """The newest format that the whole fleet reads, and the value in that format."""
+        number = self.newest
+        while number > 1 and not fleet_has(self._ability(number)):
+            number -= 1
+            if (value := self.older[number - 1].downgrade(value)) is None:
+                raise Refused(Code.NOT_YET)
+        return number, _encode(value)
+
+    def _ability(self, number: int) -> str:
+        return f"{self.name}/{number}"

@@ -1,0 +1,106 @@
+"""Deletion is final, whatever else is under way."""
+
+import asyncio
+import signal
+
+import pytest
+from msgspec.structs import replace
+
+from cubematch_server.gateway.limits import Limits
+from cubematch_server.hosting.copying import copy_out
+from cubematch_server.node import wire
+from cubematch_server.players.player import PROVISIONAL_GAMES
+from cubematch_server.rooms.cache import Cache
+from cubematch_server.rooms.room import Origin, Skill
+from tests.support.processes import PATIENCE, Node, eventually
+from tests.support.records import ANN, BOB, BOT, room_in
+from tests.support.stores import runtime_on
+from tests.support.wire import concede
+
+
+@pytest.fixture
+async def services(store):
+    runtime = runtime_on(store)
+    await runtime.leases.beat()
+    return wire(runtime, Cache(runtime), Limits(runtime.settings, ()))
+
+
+async def finished_room(services, opponent):
+    """A rated game that puts its people on the ladder, or a game against a house bot."""
+    occupants = []
+    for one in (ANN, opponent):
+        if not one.level:
+            player, _ = await services.players.admit(None, bot=False)
+            await services.players.change(
+                player.id,
+                lambda new: replace(new.seated("222222", 0), rated_games=PROVISIONAL_GAMES),
+            )
+            one = replace(one, id=player.id, skill=None if opponent.level else Skill())
+        occupants.append(one)
+    room = room_in("over", occupants=tuple(occupants), origin=Origin.PAIRED)
+    await services.rooms._cache.records.swap(room.code, None, room)
+    return room
+
+
+async def kinds_that_name(store, player):
+    """A room keeps its occupants until it expires."""
+    kinds = {entry.kind async for entry in copy_out(store) if player.encode() in entry.value}
+    return sorted(kinds - {"room"})
+
+
+@pytest.mark.parametrize("opponent", [BOB, BOT], ids=["a person", "a house bot"])
+async def test_an_ending_that_is_saved_again_brings_nobody_back(store, services, opponent):
+    room = await finished_room(services, opponent)
+    leaver = room.occupants[0].id
+    await services.endings.settle(room)
+    assert "game" in await kinds_that_name(store, leaver)
+
+    await services.deletion.delete(leaver)
+    await services.endings.settle(room)
+
+    assert await kinds_that_name(store, leaver) == []
+    games = [entry async for entry in copy_out(store) if entry.kind == "game"]
+    assert len(games) == (opponent is BOB)
+
+
+@pytest.mark.parametrize("kind", ["game", "player", "ladder"])
+async def test_a_deletion_just_before_any_write_of_an_ending_is_final(
+    store, services, monkeypatch, kind
+):
+    def stall_once(shard, key, arguments, then):
+        if f":{kind}:" in key and not stalled.done():
+            stalled.set_result((shard, key, arguments, then))
+        else:
+            swap(shard, key, arguments, then)
+
+    room = await finished_room(services, BOB)
+    swap, stalled = store.swap, asyncio.Future()
+    monkeypatch.setattr(store, "swap", stall_once)
+    settling = asyncio.create_task(services.endings.settle(room))
+    write = await stalled
+
+    for one in room.occupants:
+        await services.deletion.delete(one.id)
+    swap(*write)
+    await settling
+
+    assert [await kinds_that_name(store, one.id) for one in room.occupants] == [[], []]
+
+
+async def test_another_node_finishes_a_deletion_whose_node_dies(
+    own, redis, start_node, table, connect
+):
+    doomed, heir = own(Node, redis.url, script="dying_node.py"), start_node()
+    me, friend = await table(doomed, heir)
+    await concede(me, friend)
+    eventually(lambda: not redis.client.keys("*:due"))
+    tab = await connect(heir, token=me.token)
+    (doomed.folder / "die-after").write_text("player 1")
+
+    await me.send("forget")
+
+    assert await asyncio.to_thread(doomed.process.wait, PATIENCE) == -signal.SIGKILL
+    assert await tab.close_code() == 1000
+    eventually(lambda: not redis.client.keys(f"*:player:{me.player['id']}"))
+    [game] = redis.client.mget(redis.client.keys("*:game:*"))
+    assert [wire.player["id"].encode() in game for wire in (me, friend)] == [False, True]
