@@ -9,6 +9,8 @@ from hypothesis import HealthCheck, settings
 from tests.support.processes import Node, Redis, variables
 from tests.support.wire import Wire
 
+pytest_plugins = ["tests.support.quick", "tests.support.skips"]
+
 os.environ["LANGUAGE"] = "en"  # for the terminal client, which follows the locale
 os.environ["RIGGED_CHECKS"] = "1"  # for rigged_node.py; load and soak runs go without
 
@@ -23,15 +25,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-def pytest_sessionfinish(session):
-    if hasattr(session.config, "workerinput"):
-        return  # With `-n`, the process that gathers the results decides.
-    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
-    if skipped and os.environ.get("CUBEMATCH_NO_SKIPS"):
-        print(f"\n{len(skipped)} skipped, and CUBEMATCH_NO_SKIPS allows none.")
-        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(scope="session")

@@ -12,9 +12,11 @@ INSTALL = {
     "docker-compose": "Docker Compose 2 (conda-forge: docker-compose)",
     "go": "Go 1.19 or later (Debian: golang-go)",
     "gofmt": "Go 1.19 or later (Debian: golang-go)",
+    "git": "Git (Debian: git)",
     "openssl": "OpenSSL (Debian: openssl)",
-    "setpriv": "util-linux",
-    "taskset": "util-linux",
+    "ps": "ps (Debian: procps)",
+    "setpriv": "setpriv and taskset (Debian: util-linux)",
+    "taskset": "setpriv and taskset (Debian: util-linux)",
     "node": "Node.js 22 or later",
     "npm": "Node.js 22 or later",
 }
