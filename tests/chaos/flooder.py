@@ -1,6 +1,7 @@
 """One client that floods a node on this machine, for a few seconds, as hard as it can.
 
-python flooder.py KIND PORT SECONDS. It prints a line as it starts.
+python flooder.py KIND PORT SECONDS. It prints a line once the node has answered the flood, and
+the seconds count from then.
 """
 
 import asyncio
@@ -12,6 +13,7 @@ import sys
 from contextlib import suppress
 
 _SOCKETS = 16
+_PATIENCE = 60
 
 # Limits go by address, and only Linux has a second one on loopback without being asked.
 _SOURCE = "127.0.0.2" if sys.platform == "linux" else "127.0.0.1"
@@ -45,7 +47,7 @@ FLOODS = {
 """What each socket sends again and again, until it is closed. Then it connects again."""
 
 
-async def _one_socket(kind, port):
+async def _one_socket(kind, port, answered):
     reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=(_SOURCE, 0))
     # Closed sockets that lingered would use up this machine's ports.
     own = writer.get_extra_info("socket")
@@ -53,28 +55,39 @@ async def _one_socket(kind, port):
     try:
         if kind == "HTTP requests":
             writer.write(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
-            await reader.read()
+            if await reader.read():
+                answered.set()
             return
         writer.write(_UPGRADE)
         await reader.readuntil(b"\r\n\r\n")
         writer.write(_HELLO)
-        while await reader.read(1 << 20) and FLOODS[kind]:
+        flooded = not FLOODS[kind]  # To connect and say hello is the whole of some floods.
+        while await reader.read(1 << 20):
+            if flooded:
+                answered.set()
+            if not FLOODS[kind]:
+                return
             writer.write(FLOODS[kind])
             await writer.drain()
+            flooded = True
     finally:
         writer.transport.abort()
 
 
 async def _flood(kind, port, seconds):
+    answered = asyncio.Event()
+
     async def insist():
         while True:
             with suppress(OSError, EOFError):
-                await _one_socket(kind, port)
+                await _one_socket(kind, port, answered)
             await asyncio.sleep(0)
 
+    sockets = asyncio.gather(*(insist() for _ in range(_SOCKETS)))
+    await asyncio.wait_for(answered.wait(), _PATIENCE)
     print("flooding", flush=True)
     with suppress(TimeoutError):
-        await asyncio.wait_for(asyncio.gather(*(insist() for _ in range(_SOCKETS))), seconds)
+        await asyncio.wait_for(sockets, seconds)
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ async def flood(node, kind, *, tables, seconds, rounds):
                 *(kind, str(node.port), str(seconds + 0.25)),
                 stdout=asyncio.subprocess.PIPE,
             )
-            await flooder.stdout.readline()
+            assert await flooder.stdout.readline(), f"no flood of {kind} reached the node"
             flooded += await spell()
             assert await flooder.wait() == 0
             await asyncio.sleep(seconds / 4)
