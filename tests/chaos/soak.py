@@ -15,6 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 import msgspec
 import uvloop
@@ -24,8 +25,9 @@ from tests.chaos.chaos import arena, chaos
 from tests.chaos.fleet import running
 from tests.chaos.flooder import FLOODS
 from tests.chaos.records import Verdict
+from tests.support.faults import EXIT_SECONDS
 
-BACK_SECONDS, EXIT_SECONDS = 2, 5
+BACK_SECONDS = 2
 
 
 class Size(NamedTuple):
@@ -81,15 +83,30 @@ def run_chaos(folder, seed, size):
 
 
 def run_faults(folder, seed, size):
-    log = folder.with_suffix(".log")
+    log, report = folder.with_suffix(".log"), folder.with_suffix(".xml")
     command = [sys.executable, "-m", "pytest", "-v", "--durations=10", f"--basetemp={folder}"]
+    command += report_options(report)
     env = os.environ | {"CUBEMATCH_SOAK": "1", "CUBEMATCH_NO_SKIPS": "1"}
     with log.open("w") as output:
         failed = subprocess.call([*command, size.faults], env=env, stdout=output)
     if failed:
         _say(f"see {log}")
     summary = log.read_text().strip().rpartition("\n")[2].strip("= ")
-    return [Row(f"`{size.faults}` at full size", summary, not failed)]
+    return [Row(f"`{size.faults}` at full size", summary, not failed), *times_in(report)]
+
+
+def report_options(report):
+    """For pytest. Only the older format of its report has a place for what a test records."""
+    return [f"--junit-xml={report}", "--override-ini=junit_family=xunit1"]
+
+
+def times_in(report):
+    """A row for each block that a fault test timed with `timed_for_soak`."""
+    rows = []
+    for timing in ElementTree.parse(report).iter("property"):
+        seconds, limit = map(float, timing.attrib["value"].split())
+        rows.append(Row(timing.attrib["name"], f"{seconds:.2f} s", seconds <= limit))
+    return rows
 
 
 def run_fuzz(folder, seed, size):

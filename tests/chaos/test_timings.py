@@ -1,8 +1,11 @@
 """The soak's measurements still work. What they measure is for the soak to judge."""
 
+import subprocess
+import sys
+
 import pytest
 
-from tests.chaos import timings
+from tests.chaos import soak, timings
 from tests.chaos.fleet import running
 from tests.chaos.flooder import FLOODS
 
@@ -24,3 +27,22 @@ async def test_other_tables_finish_their_games_through_every_flood(tmp_path):
         for kind in FLOODS:
             await timings.flood(fleet.nodes[0], kind, tables=2, seconds=0.1, rounds=1)
     assert fleet.tracebacks() == []
+
+
+TIMED = """
+from tests.faults.conftest import timed_for_soak
+
+def test_two_blocks(timed_for_soak):
+    with timed_for_soak("in time", limit=3600), timed_for_soak("too slow", limit=-1):
+        pass
+"""
+
+
+def test_a_time_over_its_limit_fails_the_soak_and_not_its_test(tmp_path):
+    sample, report = tmp_path / "test_sample.py", tmp_path / "report.xml"
+    sample.write_text(TIMED)
+
+    subprocess.check_call([sys.executable, "-m", "pytest", *soak.report_options(report), sample])
+
+    held = {row.what: row.held for row in soak.times_in(report)}
+    assert held == {"in time": True, "too slow": False}

@@ -1,3 +1,5 @@
+import time
+from contextlib import contextmanager
 from functools import partial
 
 import pytest
@@ -11,6 +13,19 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SOAK and item.path.parent.name == "faults":
             item.add_marker(pytest.mark.timeout(900))
+
+
+@pytest.fixture
+def timed_for_soak(record_property):
+    """Time a block for `./run soak`, which prints the figure and judges it. No test fails by it."""
+
+    @contextmanager
+    def timed(what, limit):
+        began = time.monotonic()
+        yield
+        record_property(what, f"{time.monotonic() - began} {limit}")
+
+    return timed
 
 
 @pytest.fixture

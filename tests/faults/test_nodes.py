@@ -2,7 +2,6 @@
 
 import asyncio
 import signal
-import time
 from random import Random
 
 import pytest
@@ -10,9 +9,11 @@ from websockets import ConnectionClosed, InvalidHandshake
 
 from cubematch_server.store import keys
 from tests.support.faults import (
+    EXIT_SECONDS,
     MOVES,
     SETUP,
     SOAK,
+    TIMED_OUT,
     finish,
     push_of,
     scaled,
@@ -20,14 +21,19 @@ from tests.support.faults import (
     status,
     write_of,
 )
+from tests.support.processes import PATIENCE
 from tests.support.wire import online, play
 
 
-async def drained(node):
+@pytest.fixture
+def drained(timed_for_soak):
     """Wait for a node that has just been told to stop."""
-    began = time.monotonic()
-    assert await asyncio.to_thread(node.process.wait, 30) == 0
-    assert not SOAK or time.monotonic() - began < 5
+
+    async def wait(node, circumstance):
+        with timed_for_soak(f"exit after SIGTERM, {circumstance}", EXIT_SECONDS):
+            assert await asyncio.to_thread(node.process.wait, PATIENCE) == 0
+
+    return wait
 
 
 async def test_a_killed_nodes_rooms_go_on_and_its_players_go_offline(
@@ -81,7 +87,7 @@ async def test_a_node_that_was_taken_for_dead_comes_back(redis, node_on, table):
     await finish(host, guest, 1)
 
 
-async def test_a_drain_finishes_the_commit_in_flight(link, linked, redis, table, connect):
+async def test_a_drain_finishes_the_commit_in_flight(link, linked, redis, table, connect, drained):
     host, guest = await table(linked, setup=SETUP)
     nameless = await connect(linked, hello=False)
     held = link.hold_request(write_of(host.room))
@@ -95,21 +101,24 @@ async def test_a_drain_finishes_the_commit_in_flight(link, linked, redis, table,
     assert (await host.reply(asked))["type"] == "diff"
     await guest.until(ply=1)
     assert [await wire.close_code() for wire in (host, guest, nameless)] == [1012] * 3
-    await drained(linked)
+    await drained(linked, "with a commit in flight")
     assert redis.client.hlen(keys.NODES) == 0
 
 
 @pytest.mark.parametrize("store", ["silent", "gone"])
-async def test_a_drain_does_not_wait_for_the_store(link, linked, redis, table, store):
-    host, guest = await table(linked, setup=SETUP)
+async def test_a_drain_does_not_wait_for_the_store(link, redis, node_on, table, drained, store):
+    # A drain that did wait would end within the test's patience, after a call had timed out.
+    node = node_on(link, store_timeout_seconds=PATIENCE / 2, lease_seconds=60)
+    host, guest = await table(node, setup=SETUP)
     link.black_hole() if store == "silent" else redis.kill()
     for _ in range(20):
         await host.send("push", **push_of(host, 0))
     await host.ask("ping")
 
-    linked.process.send_signal(signal.SIGTERM)
+    node.process.send_signal(signal.SIGTERM)
 
-    await drained(linked)
+    await drained(node, f"with the store {store}")
+    assert TIMED_OUT not in node.output
     assert [await wire.close_code() for wire in (host, guest)] == [1012] * 2
 
 

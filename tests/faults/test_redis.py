@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-import time
 
 import pytest
 
@@ -10,6 +9,7 @@ from tests.support.faults import (
     MOVES,
     SETUP,
     SOAK,
+    TIMED_OUT,
     finish,
     push_of,
     ready,
@@ -60,19 +60,21 @@ async def test_a_stray_message_does_not_deafen_a_node(redis, node_on, table):
     await finish(host, guest, 0)
 
 
-async def test_a_black_hole_is_noticed_and_recovered_from(link, redis, node_on, table, resume):
+async def test_a_black_hole_is_noticed_and_recovered_from(
+    link, redis, node_on, table, resume, timed_for_soak
+):
     quick = scaled(store_timeout_seconds=1, lease_seconds=2.5)
     other, cut_off = node_on(redis, **quick), node_on(link, **quick)
     host, guest = await table(other, cut_off, setup=SETUP)
 
     link.black_hole()
-    began = time.monotonic()
-    assert await guest.refusal("resign", room=guest.room) == "unavailable"
-    await host.insist("push", **push_of(host, 0))
-    await soon(lambda: status(cut_off, "/readyz") == 503)
-    assert not SOAK or time.monotonic() - began < 10
+    with timed_for_soak("a request refused and the node not ready, in a black hole", limit=10):
+        assert await guest.refusal("resign", room=guest.room) == "unavailable"
+        # The first call that times out is enough: the node does not wait for its lease to lapse.
+        assert status(cut_off, "/readyz") == 503
+    assert TIMED_OUT in cut_off.output
     assert status(cut_off, "/healthz") == 200
-    assert "no answer in time" in cut_off.output
+    await host.insist("push", **push_of(host, 0))
     await host.until(lambda view: online(view) == [True, False])
     assert await guest.close_code() == 1013
     link.heal()
@@ -114,11 +116,13 @@ async def test_a_command_that_was_given_up_disturbs_no_other(link, node_on, tabl
     await finish(host, guest, 2)
 
 
-async def test_a_slow_link_only_slows_the_game(link, linked, table):
-    host, guest = await table(linked, setup=SETUP)
-    link.reply_delay = 0.5 if SOAK else 0.05
+async def test_a_slow_link_only_slows_the_game(link, node_on, table):
+    # Each reply comes well within the store's timeout, and the whole game takes longer than it.
+    node = node_on(link, lease_seconds=60)
+    host, guest = await table(node, setup=SETUP)
+    link.reply_delay = 0.5 if SOAK else 0.25
     await finish(host, guest, 0)
-    assert "unavailable" not in linked.output
+    assert "unavailable" not in node.output
 
 
 async def test_an_older_copy_gives_everyone_a_fresh_room(

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.support.faults import MOVES, SETUP, SOAK, push_of, scaled, soon, write_of
+from tests.support.faults import MOVES, SETUP, SOAK, abort_of, push_of, scaled, soon, write_of
 from tests.support.wire import play
 
 HOUR_MS = 3_600_000
@@ -46,6 +46,16 @@ async def test_a_late_reply_does_not_put_a_nodes_clock_back(link, linked, redis,
     assert (await wire.ask("ping"))["now"] > before - 1000
 
 
+async def assert_ends_after(pushes, host, guest):
+    """End the game, unless it is over. Both seats must be told one ending, with so many pushes."""
+    await guest.ask("resign", room=guest.room)
+    for wire in (host, guest):
+        await wire.until(phase="over")
+        await wire.ask("ping")  # A second ending would come before the pong.
+        assert wire.view["ply"] == len(wire.view["result"]["pushes"]) == pushes
+        assert [frame["type"] for frame in wire.frames].count("reveal") <= 1
+
+
 async def test_of_a_push_and_its_timeout_exactly_one_happens(redis, node_on, table):
     one, other = node_on(redis), node_on(redis)
 
@@ -55,13 +65,36 @@ async def test_of_a_push_and_its_timeout_exactly_one_happens(redis, node_on, tab
         reply = await host.ask("push", **push_of(host, 0))
         pushed = reply["type"] != "error"
         assert pushed or reply["code"] == "wrong_phase"
-        await guest.ask("resign", room=guest.room)
-        for wire in (host, guest):
-            view = await wire.until(phase="over")
-            assert view["ply"] == len(view["result"]["pushes"]) == pushed
-            assert [frame["type"] for frame in wire.frames].count("reveal") <= 1
+        await assert_ends_after(int(pushed), host, guest)
+        return "push" if pushed else "timeout"
 
-    await asyncio.gather(*map(race, range(-40, 600, 2 if SOAK else 16)))
+    # Pushes must fall on both sides of the moment when the timeout is committed. A busy machine
+    # moves that moment, or delays the pushes, so a sweep that misses it is followed by a wider one.
+    for stretch in (1, 4, 16):
+        moments = range(-120 * stretch, 600 * stretch, (2 if SOAK else 16) * stretch)
+        winners = set(await asyncio.gather(*map(race, moments)))
+        if len(winners) == 2:
+            break
+    assert winners == {"push", "timeout"}
+
+
+async def test_a_timeout_that_reaches_the_store_after_its_push_is_dropped(
+    link, linked, redis, proxy, node_on, table
+):
+    judges_link = proxy(redis)
+    judge = node_on(judges_link, store_timeout_seconds=60, **scaled(lease_seconds=1.5))
+    host, guest = await table(linked, judge, turn_seconds=TURN)
+    push = link.hold_request(write_of(host.room))
+    timeout = judges_link.hold_request(abort_of(host.room))  # No game counts before two pushes.
+    asked = await host.send("push", **push_of(host, 0))
+    await push.caught()
+    await timeout.caught()
+
+    push.release()
+    assert (await host.reply(asked))["type"] != "error"
+    timeout.release()
+
+    await assert_ends_after(1, host, guest)
 
 
 async def test_a_push_that_reaches_the_store_after_its_timeout_is_refused(

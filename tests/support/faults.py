@@ -14,6 +14,12 @@ from tests.support.wire import play
 SOAK = os.environ.get("CUBEMATCH_SOAK") == "1"
 """Whether waits and counts are at full size, and settings at their defaults."""
 
+EXIT_SECONDS = 5
+"""How long the soak gives a node to drain."""
+
+TIMED_OUT = "no answer in time"
+"""What a node logs when it gives up a call to the store."""
+
 SETUP, MOVES = scripted("match")
 
 
@@ -25,6 +31,11 @@ def scaled(**settings):
 def write_of(room=""):
     """For a proxy: a commit to this room, or to any."""
     return f"EVAL.*:room:{room}"
+
+
+def abort_of(room):
+    """For a proxy: the commit that aborts this room's game, known by the reason in its value."""
+    return rf"{write_of(room)}.*\xa7aborted"  # MessagePack's mark for a text of seven bytes
 
 
 def read_of(room):
