@@ -107,7 +107,7 @@ async def test_a_drain_finishes_the_commit_in_flight(link, linked, redis, table,
 
 @pytest.mark.parametrize("store", ["silent", "gone"])
 async def test_a_drain_does_not_wait_for_the_store(link, redis, node_on, table, drained, store):
-    # A drain that did wait would end within the test's patience, after a call had timed out.
+    # Shorter than the patience, so that a drain that waits out a call ends and is caught below.
     node = node_on(link, store_timeout_seconds=PATIENCE / 2, lease_seconds=60)
     host, guest = await table(node, setup=SETUP)
     link.black_hole() if store == "silent" else redis.kill()
