@@ -2,9 +2,10 @@
 
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { describeMachine, Mistake, prepare, runTrial } from "./driver/launch.js";
+import { describeMachine, installRelease, Mistake, prepare, runTrial } from "./driver/launch.js";
 import { SIDES } from "./driver/sides.js";
 import { PAGE, writePage } from "./report/page.js";
+import { againstRelease } from "./report/release.js";
 import { Results } from "./report/results.js";
 import { WORKLOADS } from "./workloads/index.js";
 
@@ -51,9 +52,12 @@ async function main() {
 
   if (plan.length) {
     const cores = prepare(plan.some(({ sides }) => sides.some((side) => SIDES[side].peer)));
-    const machine = describeMachine();
+    for (const part of plan) {
+      part.sides = part.sides.filter((side) => installed(side, Boolean(values.sides)));
+    }
+    const conditions = { ...scale, machine: describeMachine(), run: new Date().toISOString() };
     for (const { workload, sides } of plan) {
-      for (const side of sides) results.begin(workload, side, { ...scale, machine });
+      for (const side of sides) results.begin(workload, side, conditions);
       for (let round = 0; round < (WORKLOADS[workload].once ? 1 : rounds); round++) {
         // Each round starts with another side, so that none always follows the same one.
         for (const turn of sides.keys()) {
@@ -66,7 +70,7 @@ async function main() {
     }
   }
   save();
-  console.log(results.toString());
+  console.log([results, againstRelease(results)].filter(Boolean).join("\n\n"));
   // Only a full run replaces the published figures unasked.
   const full = tokens.every(({ name }) => name === "save") && !process.exitCode;
   if (values.write || full) writePage(results, values.write ?? PAGE);
@@ -83,6 +87,18 @@ function planned(workloads, sides) {
     throw new Mistake(`No peer runs ${workloads.join(" or ")}.`);
   }
   return plan;
+}
+
+/** A release that can't be installed is left out, unless it was asked for by name. */
+function installed(side, named) {
+  try {
+    if (SIDES[side].release) installRelease(side);
+    return true;
+  } catch (error) {
+    if (named) throw error;
+    console.error(`${error.message}\nGoing on without it.`);
+    return false;
+  }
 }
 
 function known(kind, name, all) {

@@ -5,14 +5,17 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from tests.support.needs import need
 from tests.support.processes import clean_environment
+from tests.support.released import released
 
 ROOT = Path(__file__).parent.parent
+BRIEF = ["--rounds", "1", "--length", "0.05", "--size", "0.02"]
 
 
 @pytest.fixture
@@ -22,25 +25,64 @@ def scratch():
         yield Path(folder)
 
 
-def test_the_benchmark_runs_with_no_peers_and_writes_its_page(tmp_path, scratch):
-    for program in ("redis-server", "taskset", "setpriv"):
-        need(program)
-    bench = shutil.copytree(
+@pytest.fixture
+def project(tmp_path):
+    """A copy of the benchmark and its page, with no peers and no history."""
+    shutil.copytree(
         ROOT / "bench", tmp_path / "bench", ignore=shutil.ignore_patterns("node_modules")
     )
-    page = Path(shutil.copy(ROOT / "docs" / "performance.md", tmp_path))
-    saved = tmp_path / "figures.json"
-    workloads = ["rules", "pushes", "games", "restart", "lobby"]
-    brief = ["--sides", "cubematch", "--rounds", "1", "--length", "0.05", "--size", "0.02"]
+    return tmp_path
 
-    ended = subprocess.run(
-        [need("node"), bench / "run.js", *workloads, *brief, "--save", saved, "--write", page],
-        env=clean_environment(
-            PYTHON=sys.executable, TMPDIR=str(scratch), CUBEMATCH_INTERNAL_CALL_SECONDS="0.5"
-        ),
+
+@pytest.fixture
+def page(project):
+    return Path(shutil.copy(ROOT / "docs" / "performance.md", project))
+
+
+@pytest.fixture
+def history():
+    """The environment that lends the copy this checkout's commits."""
+    released("0.1.0")
+    found = subprocess.run(
+        [need("git"), "-C", ROOT, "rev-parse", "--absolute-git-dir"], capture_output=True, text=True
+    )
+    assert found.returncode == 0, found.stderr
+    return {"GIT_DIR": found.stdout.strip()}
+
+
+@pytest.fixture
+def bench(project, scratch):
+    """Run the copy with these words. Keywords go into its environment."""
+    for program in ("redis-server", "taskset", "setpriv"):
+        need(program)
+
+    def run(*words, **env):
+        env |= {"GIT_CEILING_DIRECTORIES": str(project.parent), "TMPDIR": str(scratch)}
+        return subprocess.run(
+            [need("node"), project / "bench" / "run.js", *words],
+            env=clean_environment(PYTHON=sys.executable, **env),
+            capture_output=True,
+            text=True,
+        )
+
+    return run
+
+
+def install(project, history):
+    return subprocess.run(
+        [sys.executable, "-P", project / "bench" / "driver" / "release.py", "0.1.0"],
+        env=clean_environment(**history),
         capture_output=True,
         text=True,
     )
+
+
+def test_the_benchmark_runs_with_no_peers_and_writes_its_page(bench, project, page, scratch):
+    saved = project / "figures.json"
+    workloads = ["rules", "pushes", "games", "restart", "lobby"]
+    options = ["--sides", "cubematch", *BRIEF, "--save", saved, "--write", page]
+
+    ended = bench(*workloads, *options, CUBEMATCH_INTERNAL_CALL_SECONDS="0.5")
 
     assert ended.returncode == 0, ended.stderr
     parts = json.loads(saved.read_text())["parts"]
@@ -54,5 +96,83 @@ def test_the_benchmark_runs_with_no_peers_and_writes_its_page(tmp_path, scratch)
     assert f"| **Bytes sent per push** | {round(figures['pushes']['bytes'])} |" in text
     assert "`pushes cubematch`: `--length 0.05`, `--size 0.02`, `--rounds 1`" in text
     assert "## Method" in text
-    assert not (bench / "node_modules").exists()
+    assert not (project / "bench" / "node_modules").exists()
     assert not list(scratch.iterdir())
+
+
+def test_a_run_beside_the_release_prints_the_ratio_and_writes_it(bench, project, page, history):
+    saved = project / "figures.json"
+    options = ["--sides", "cubematch,0.1.0", *BRIEF, "--save", saved, "--write", page]
+
+    ended = bench("pushes", *options, **history)
+
+    assert ended.returncode == 0, ended.stderr
+    parts = json.loads(saved.read_text())["parts"]
+    new, old = (parts[f"pushes {side}"]["rounds"][0]["cpu_us"] for side in ("cubematch", "0.1.0"))
+    verdict = ended.stdout.splitlines()[-1]
+    assert float(verdict.split()[4].rstrip("×")) == pytest.approx(new / old, abs=0.006)
+    assert f"<!-- release -->\n\n{verdict}\n" in page.read_text(encoding="utf-8")
+
+
+def test_only_the_releases_side_runs_the_releases_code(bench, project, history):
+    folder = Path(install(project, history).stdout.strip())
+    (folder / "cubematch_server" / "__main__.py").write_text("raise SystemExit('the marked copy')")
+
+    old, new = (bench("pushes", "--sides", side, *BRIEF) for side in ("0.1.0", "cubematch"))
+
+    assert (old.returncode, new.returncode) == (1, 0)
+    assert "the marked copy" in old.stderr
+
+
+@pytest.mark.parametrize(
+    ("costs", "conditions", "words"),
+    [
+        # The medians are 70 and 100, but in two rounds of three today's side costs 0.9.
+        (
+            [45, 70, 180],
+            {},
+            "0.90× 0.1.0's (0.70–0.90 over 3 rounds). The goal of at most 0.8× is missed",
+        ),
+        ([40, 80], {}, "0.80× 0.1.0's (0.80–0.80 over 2 rounds). The goal of at most 0.8× is met"),
+        ([40, 80, 160], {"run": "another"}, "has no ratio"),
+        ([40, 160], {"failed": 1}, "has no ratio"),
+    ],
+)
+def test_the_ratio_is_taken_round_by_round_within_one_run(bench, project, costs, conditions, words):
+    def part(costs):
+        return {"run": "one", "failed": 0, "rounds": [{"cpu_us": cost} for cost in costs]}
+
+    saved = project / "figures.json"
+    parts = {"pushes 0.1.0": part([50, 100, 200]), "pushes cubematch": part(costs) | conditions}
+    saved.write_text(json.dumps({"parts": parts}))
+
+    assert words in bench("--load", saved).stdout
+
+
+def test_without_the_releases_commit_the_benchmark_says_what_to_install(bench):
+    need("git")
+
+    ended = bench("pushes", "--sides", "cubematch,0.1.0", *BRIEF)
+
+    assert (ended.returncode, ended.stdout) == (1, "")
+    [message] = ended.stderr.splitlines()
+    assert "b18e228" in message
+    assert ": install the project's history" in message
+
+
+def test_installers_that_race_share_one_whole_copy(project, history):
+    with ThreadPoolExecutor(4) as pool:
+        ended = list(pool.map(lambda _: install(project, history), range(4)))
+
+    [folder] = (project / ".releases").iterdir()
+    assert {(one.returncode, one.stdout.strip()) for one in ended} == {(0, str(folder))}
+
+
+def test_todays_code_never_stands_in_for_a_damaged_copy(project, history):
+    folder = Path(install(project, history).stdout.strip())
+    shutil.rmtree(folder / "cubematch_server")
+
+    ended = install(project, history)
+
+    assert (ended.returncode, ended.stdout) == (1, "")
+    assert str(folder) in ended.stderr

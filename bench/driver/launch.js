@@ -34,6 +34,14 @@ export function prepare(/** @type {boolean} */ withPeers) {
   return { server: cores[0], driver: cores.at(-1) };
 }
 
+/** Install an earlier release, unless it is there. @returns {string} Its PYTHONPATH. */
+export function installRelease(/** @type {string} */ version) {
+  const script = join(import.meta.dirname, "release.py");
+  const { status, stdout, stderr } = spawnSync(PYTHON, ["-P", script, version]);
+  if (status !== 0) throw new Mistake(`The side ${version} can't run: ${String(stderr).trim()}`);
+  return String(stdout).trim();
+}
+
 export function describeMachine() {
   const said = (program, ...words) => execFileSync(program, words).toString().trim();
   const peers = Object.entries(PEERS)

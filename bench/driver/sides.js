@@ -1,11 +1,21 @@
+import { installRelease } from "./launch.js";
+
+/** The release that today's code is measured against. */
+export const RELEASE = "0.1.0";
+
 /**
  * Everything that can be measured, and how to start it.
- * @type {Record<string, {title: string, peer?: boolean, start: (stage: import("./stage.js").Stage) => Promise<void>}>}
+ * @type {Record<string, {title: string, peer?: boolean, release?: boolean, start: (stage: import("./stage.js").Stage) => Promise<void>}>}
  */
 export const SIDES = {
   cubematch: {
     title: "Cubematch",
     start: async (stage) => stage.node(await stage.redis()),
+  },
+  [RELEASE]: {
+    title: `Release ${RELEASE}`,
+    release: true,
+    start: async (stage) => stage.node(await stage.redis(), installRelease(RELEASE)),
   },
   colyseus: {
     title: "Colyseus, tuned",

@@ -54,16 +54,21 @@ export class Stage {
     return urls[0];
   }
 
-  /** A Cubematch node. With no Redis, it is kept from finding one, and uses its own store. */
-  async node(/** @type {string | undefined} */ redis) {
+  /**
+   * A Cubematch node.
+   * @param {string} [redis] With none, it is kept from finding one, and uses its own store.
+   * @param {string} [release] The folder of an earlier release, to run in place of today's code.
+   */
+  async node(redis, release) {
     const port = await freePort();
     const data = join(this.folder, `node-${port}`);
     mkdirSync(data);
     const program = redis ? [PYTHON] : ["env", `PATH=${data}`, executableOf(PYTHON)];
     const flags = ["--no-rate-limits", "--port", port, "--data", data];
     if (redis) flags.push("--redis", redis);
-    const command = pinned(this.core, [...program, "-m", "cubematch_server", ...flags]);
-    await this.#start(this.servers, new Child(command, "Ctrl-C stops it"));
+    const command = pinned(this.core, [...program, "-P", "-m", "cubematch_server", ...flags]);
+    const env = release ? { ...process.env, PYTHONPATH: release } : process.env;
+    await this.#start(this.servers, new Child(command, "Ctrl-C stops it", env));
     this.ports.push(port);
     this.adapter = await import("../adapters/cubematch.js");
   }

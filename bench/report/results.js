@@ -5,6 +5,7 @@ import { Mistake } from "../driver/launch.js";
 /**
  * @typedef {object} Part The rounds of one workload against one side.
  * @property {string} machine
+ * @property {string} run When the run began. Parts that share it took turns, round by round.
  * @property {number} length
  * @property {number} size
  * @property {Record<string, number>[]} rounds
@@ -45,8 +46,21 @@ export class Results {
   figure(workload, side, name) {
     const rounds = this.parts[`${workload} ${side}`]?.rounds ?? [];
     const values = rounds.filter((round) => name in round).map((round) => round[name]);
-    if (!values.length) return undefined;
-    return { median: median(values), least: Math.min(...values), most: Math.max(...values) };
+    return values.length ? summary(values) : undefined;
+  }
+
+  /**
+   * One side's figure over another's, taken in each round, so that the machine's drift cancels.
+   * There is none if the rounds don't pair off: after a failure, or from different runs.
+   * @param {string} workload @param {string[]} sides @param {string} name
+   */
+  ratio(workload, sides, name) {
+    const [one, other] = sides.map((side) => this.parts[`${workload} ${side}`]);
+    if (one.run !== other.run || one.failed || other.failed) return undefined;
+    // An interrupted run can leave either side a round ahead.
+    const paired = one.rounds.slice(0, other.rounds.length);
+    const ratios = paired.map((round, at) => round[name] / other.rounds[at][name]);
+    return { ...summary(ratios), rounds: ratios.length };
   }
 
   /** Every figure of every part, for whoever is tuning. */
@@ -60,6 +74,12 @@ export class Results {
     return lines.join("\n");
   }
 }
+
+const summary = (values) => ({
+  median: median(values),
+  least: Math.min(...values),
+  most: Math.max(...values),
+});
 
 /** The median, and the range if there is one. */
 export function shown({ median, least, most }) {

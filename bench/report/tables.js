@@ -1,10 +1,11 @@
 // The figures as Markdown, by the name of the marker that each table stands under.
 
 import { rounded } from "../driver/figures.js";
-import { SIDES } from "../driver/sides.js";
+import { RELEASE, SIDES } from "../driver/sides.js";
 import { PUSHES_A_GAME } from "../workloads/compare.js";
 import { RIVALS, WORKLOADS } from "../workloads/index.js";
 import { PUSH_EVERY_MS } from "../workloads/scale.js";
+import { againstRelease } from "./release.js";
 import { shown } from "./results.js";
 
 /** @typedef {import("./results.js").Results} Results */
@@ -65,6 +66,7 @@ export const TABLES = {
         return [title, ...figures.map(cell), /, %|Redis/.test(title) ? GAP : ratio(...figures)];
       }),
     ),
+  release,
   hold: (results) =>
     table(
       ["", "1,800 players", "18,000 players", "18,000 ÷ 1,800"],
@@ -122,6 +124,20 @@ function conditions({ parts }) {
   const lines = [...machines].map((machine) => `Measured on ${machine}.`);
   if (unusual.length) lines.push("", "These parts differ from the method below:", "", ...unusual);
   return lines.join("\n") || UNMEASURED;
+}
+
+/** @param {Results} results */
+function release(results) {
+  const verdict = againstRelease(results);
+  if (!verdict) return UNMEASURED;
+  const sides = ["cubematch", RELEASE];
+  const rows = COMPARED.filter(([, workload]) => workload === "pushes").map(
+    ([title, workload, name]) => [
+      title,
+      ...sides.map((side) => cell(results.figure(workload, side, name))),
+    ],
+  );
+  return `${verdict}\n\n${table(["", ...sides.map((side) => SIDES[side].title)], rows)}`;
 }
 
 /** @param {Results} results */

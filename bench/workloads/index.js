@@ -1,3 +1,4 @@
+import { RELEASE } from "../driver/sides.js";
 import { games, latency, memory, pushes } from "./compare.js";
 import { lobby } from "./lobby.js";
 import { rules } from "./rules.js";
@@ -16,7 +17,7 @@ export const RIVALS = ["cubematch", "colyseus", "colyseus-default", "boardgame"]
 /** @type {Record<string, {run: Run, sides: string[], once?: boolean, oursOnly?: boolean}>} */
 export const WORKLOADS = {
   rules: { run: rules, sides: RIVALS, once: true },
-  pushes: { run: pushes, sides: RIVALS },
+  pushes: { run: pushes, sides: [RELEASE, ...RIVALS] },
   games: { run: games, sides: RIVALS },
   latency: { run: latency, sides: RIVALS },
   memory: { run: memory, sides: RIVALS },
