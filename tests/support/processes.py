@@ -130,18 +130,22 @@ class Redis(Process):
 
 
 class Node(Process):
-    """With no `redis_url`, it finds a store as it would for anyone."""
+    """With no `redis_url`, it finds a store as it would for anyone.
 
-    def __init__(self, folder, redis_url, *flags, env=None, script="rigged_node.py"):
-        self.port = free_port()
+    With no `script`, it is the server as shipped, whose deals can't be fixed.
+    """
+
+    def __init__(self, folder, redis_url, *flags, env=None, script="rigged_node.py", port=None):
+        self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.ws = f"ws://127.0.0.1:{self.port}/ws"
         self._deals = itertools.count()
         store = ["--redis", redis_url] if redis_url else []
         flags = ["--port", self.port, "--data", folder / "data", *store, *flags]
+        program = [Path(__file__).parent / script] if script else ["-m", "cubematch_server"]
         super().__init__(
             folder,
-            [sys.executable, "-P", Path(__file__).parent / script, *flags],
+            [sys.executable, "-P", *program, *flags],
             {"RIGGED_DEALS": str(folder), **(env or {})},
         )
 

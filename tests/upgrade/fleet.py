@@ -1,0 +1,68 @@
+"""Nodes of release 0.1.0 and of today's code, each as shipped, on one Redis."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+from tests.chaos.fleet import Fleet
+from tests.support.processes import Node, Redis
+from tests.support.proxy import Proxy
+from tests.support.released import released
+
+OLD, NEW = "0.1.0", "new"
+
+_SETTINGS = {"CUBEMATCH_INTERNAL_PAUSE_SECONDS": "0.2"}
+
+
+def code_of(version):
+    """The environment in which `python -P` runs this version's server and library."""
+    return {} if version == NEW else released(version)
+
+
+class MixedFleet(ExitStack):
+    """A Redis for as long as a `with` block lasts, and the nodes that are started on it."""
+
+    def __init__(self, folder):
+        super().__init__()
+        self.nodes = []
+        self._folder = folder
+        self._bugs_reported = set()
+        self.redis = Redis(folder / "redis")
+
+    def __enter__(self):
+        self.callback(self._end)
+        self.redis.start()
+        return self
+
+    def node(self, version, *, store=None, port=None):
+        """A node that has yet to start. `store` is a proxy to reach Redis through."""
+        folder = self._folder / f"node-{len(self.nodes)}-{version}"
+        url, env = (store or self.redis).url, _SETTINGS | code_of(version)
+        self.nodes.append(Node(folder, url, "--no-rate-limits", env=env, script=None, port=port))
+        return self.nodes[-1]
+
+    def start(self, *nodes):
+        with ThreadPoolExecutor() as pool:
+            return list(pool.map(Node.start, nodes))
+
+    def proxy(self):
+        """A way to Redis on which a test can hold up a node's request, or its reply."""
+        proxy = Proxy(self.redis.port)
+        self.callback(proxy.close)
+        return proxy
+
+    def owes(self, record):
+        """Whether some node has yet to attend to a record, such as `room:K7QM2X`."""
+        client = self.redis.client
+        due = (key for shard in client.keys("cm:*:due") for key in client.zrange(shard, 0, -1))
+        return any(key.endswith(f":{record}".encode()) for key in due)
+
+    def assert_no_new_bugs(self):
+        """A bug in a log fails only the test that it came in."""
+        bugs = set(Fleet(self.redis, self.nodes).tracebacks()) - self._bugs_reported
+        self._bugs_reported |= bugs
+        assert not bugs, "\n".join(f"{node.folder.name}:\n{node.output}" for node in self.nodes)
+
+    def _end(self):
+        for process in (*self.nodes, self.redis):
+            if process.process:
+                process.end()

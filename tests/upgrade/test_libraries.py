@@ -1,0 +1,33 @@
+"""Each version's Python library, against a node of the other version."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import cubematch_client
+from tests.support.processes import PATIENCE, clean_environment
+from tests.upgrade.fleet import NEW, code_of
+from tests.upgrade.players import BY_PLAY, LOSER_RATING, WINNER_RATING
+
+
+def test_a_library_works_against_the_other_versions_node(direction, there):
+    version = direction[0]
+
+    ended = subprocess.run(
+        [sys.executable, "-P", Path(__file__).with_name("tour.py"), there.url],
+        env=clean_environment(**code_of(version)),
+        capture_output=True,
+        text=True,
+        timeout=3 * PATIENCE,
+    )
+
+    assert (ended.returncode, ended.stderr) == (0, "")
+    report = json.loads(ended.stdout)
+    assert (report["library"] == cubematch_client.__file__) == (version == NEW)
+    played, replayed = report["bot"]["plies"]
+    assert report["bot"]["reason"] in BY_PLAY
+    assert (report["bot"]["seal_holds"], replayed) == (True, played)
+    assert report["table"] == {"results": 1, "seals_hold": [True] * 3, "rematch": "aborted"}
+    assert report["queue"] == {"ratings": [WINNER_RATING, LOSER_RATING]}
+    assert report["device"] == {"name": "Aleksandra", "games": 3, "after_forget": "bad_token"}
