@@ -4,10 +4,11 @@
 |---|---|
 | `here` and `there` | a node of each version. It runs twice, with 0.1.0 as each |
 | `old` and `new` | the same two nodes by version, for what differs between them |
+| `shared` | the fleet of those two, for looking into its Redis |
 | `doomed` and `heir` | a node of each version, both ways round, on a Redis of the test's own |
 | `fleet` | that Redis with no node yet, for starting and stopping any |
 
-Tests share the first two pairs, so they must not stop those nodes or expect an empty store.
+A test must not stop the shared nodes, or expect their store to be empty.
 A traceback in any node's log fails the test. `players.py` has the moves that the cases share.
 """
 
@@ -19,16 +20,20 @@ from tests.upgrade.fleet import NEW, OLD, MixedFleet
 @pytest.fixture(scope="session")
 def _shared(tmp_path_factory):
     with MixedFleet(tmp_path_factory.mktemp("mixed")) as fleet:
-        nodes = fleet.start(fleet.node(OLD), fleet.node(NEW))
-        yield fleet, dict(zip((OLD, NEW), nodes, strict=True))
+        fleet.start(fleet.node(OLD), fleet.node(NEW))
+        yield fleet
 
 
 @pytest.fixture
-def nodes(_shared):
+def shared(_shared):
+    yield _shared
+    _shared.assert_no_new_bugs()
+
+
+@pytest.fixture
+def nodes(shared):
     """The shared nodes, by version."""
-    fleet, nodes = _shared
-    yield nodes
-    fleet.assert_no_new_bugs()
+    return dict(zip((OLD, NEW), shared.nodes, strict=True))
 
 
 @pytest.fixture(params=[(OLD, NEW), (NEW, OLD)], ids="-to-".join)

@@ -56,6 +56,11 @@ class MixedFleet(ExitStack):
         due = (key for shard in client.keys("cm:*:due") for key in client.zrange(shard, 0, -1))
         return any(key.endswith(f":{record}".encode()) for key in due)
 
+    def times_counted(self, player, replay_key):
+        """How often a player's record has a game. A page of `history` hides a repeat."""
+        [record] = self.redis.client.keys(f"cm:*:player:{player}")
+        return self.redis.client.get(record).count(replay_key.encode())
+
     def assert_no_new_bugs(self):
         """A bug in a log fails only the test that it came in."""
         bugs = set(Fleet(self.redis, self.nodes).tracebacks()) - self._bugs_reported

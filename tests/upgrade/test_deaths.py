@@ -47,6 +47,7 @@ async def test_an_ending_counts_once(
         back = await device(wire, heir)
         assert (back.player["rating"], back.frames[0]["rooms"]) == (rating, [])
         assert await career(back) == (rating, [back.view["replay_key"]])
+        assert fleet.times_counted(back.player["id"], back.view["replay_key"]) == 1
     replay = await back.ask("replay", key=back.view["replay_key"])
     assert replay["game"]["result"] == {"reason": "resign", "winner": winner.view["seat"]}
 

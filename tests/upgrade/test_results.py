@@ -6,7 +6,9 @@ from tests.upgrade.players import LOSER_RATING, WINNER_RATING, career, pair, pla
 PROVISIONAL_GAMES = 20
 
 
-async def test_a_rated_game_across_the_nodes_counts_once_on_both(here, there, connect, device):
+async def test_a_rated_game_across_the_nodes_counts_once_on_both(
+    shared, here, there, connect, device
+):
     loser, winner = await connect(here), await connect(there)
     await pair(loser, winner)
 
@@ -16,6 +18,7 @@ async def test_a_rated_game_across_the_nodes_counts_once_on_both(here, there, co
     for node in (there, here):
         assert await career(await device(loser, node)) == (LOSER_RATING, [key])
         assert await career(await device(winner, node)) == (WINNER_RATING, [key])
+    assert [shared.times_counted(wire.player["id"], key) for wire in (loser, winner)] == [1, 1]
 
 
 async def test_a_game_played_on_one_node_reads_the_same_on_the_other(here, there, table, connect):

@@ -53,6 +53,7 @@ async def test_a_rolling_upgrade_under_load_ends_no_game(fleet):
             _drop_newer_fields(table.watcher, table.seats[0])
     assert [str(finding) for finding in check(Run(tables, careers, stalls=[]))] == []
     assert {table.final["result"]["reason"] for table in tables} <= BY_PLAY
+    assert {fleet.times_counted(one.player, key) for one in careers for key in one.history} == {1}
     for at in signalled:
         struck = [table for table in tables if table.seats[0].came < at < table.seats[0].left]
         assert len(struck) >= len(TABLES) // 2
