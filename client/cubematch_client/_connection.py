@@ -5,13 +5,13 @@ import random
 from collections.abc import Callable, Sequence
 from itertools import cycle
 from time import monotonic
-from typing import TypeVar
 
 from websockets.frames import CloseCode
 
 from cubematch_client._address import Address
 from cubematch_client._errors import Closed, Unreachable
 from cubematch_client._link import Link, LinkLost, backoff
+from cubematch_client._room import Reply
 from cubematch_client._rooms import Rooms
 from cubematch_client._signal import Signal
 from cubematch_protocol import frames
@@ -20,8 +20,6 @@ from cubematch_protocol.errors import Refused
 from cubematch_protocol.requests import Hello, Request
 
 SLOWEST_HANDSHAKE_SECONDS = 10.0
-
-Reply = TypeVar("Reply", bound=frames.Frame)
 
 
 class Connection:
@@ -45,7 +43,7 @@ class Connection:
         self._clock_offset = 0.0
         self._player: frames.Player | None = None
         self.changed = Signal()
-        self.rooms = Rooms(self)
+        self.rooms = Rooms(self, self.changed)
         self.link: Link | None = None
         """Set only once every room has been resumed on it."""
         self.lobby: frames.Lobby | None = None

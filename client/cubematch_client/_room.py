@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
 from random import Random
-from typing import TYPE_CHECKING
+from typing import Protocol, TypeVar
 
 import msgspec
 
@@ -18,21 +18,37 @@ from cubematch_protocol.patch import patched
 from cubematch_protocol.requests import Join, Leave, Match, Push, Rematch, Request, Resign, Watch
 from cubematch_protocol.view import Phase, Result, View
 
-if TYPE_CHECKING:
-    from cubematch_client._connection import Connection
-
 UNREAD_VIEWS_KEPT = 256
 
 _OVERTAKEN = (Code.STALE_PLY, Code.WRONG_PHASE, Code.NOT_YOUR_TURN, Code.NO_LINE)
 """Refusals that mean the room moved on first: a timer, a resignation, another of your devices."""
 
+Reply = TypeVar("Reply", bound=frames.Frame)
+
+
+class Server(Protocol):
+    """What a room needs of its client's connection."""
+
+    async def ask(self, request: Request, kind: type[Reply]) -> Reply: ...
+
+    def seconds_until(self, moment: int) -> float: ...
+
+
+class Registry(Protocol):
+    """What a room needs of the list of rooms that its client follows."""
+
+    async def enter(self, request: Join) -> "Room": ...
+
+    def drop(self, code: str, cause: Exception) -> None: ...
+
 
 class Room:
     """One room, as your seat sees it. A `Client` makes these."""
 
-    def __init__(self, connection: "Connection", frame: frames.Room) -> None:
+    def __init__(self, server: Server, registry: Registry, frame: frames.Room) -> None:
         self.code = frame.room
-        self._connection = connection
+        self._server = server
+        self._registry = registry
         self._changed = Signal()
         self._readers: dict[object, deque[View]] = {}
         self._round = RoundSoFar()
@@ -68,7 +84,7 @@ class Room:
     def seconds_left(self) -> float | None:
         """Until the view's `deadline`, by the server's clock, however wrong this machine's is."""
         deadline = self.view.deadline
-        return None if deadline is None else self._connection.seconds_until(deadline)
+        return None if deadline is None else self._server.seconds_until(deadline)
 
     async def until(self, wanted: Callable[[View], object]) -> View:
         """Wait until the newest view is a wanted one, and return it."""
@@ -106,13 +122,13 @@ class Room:
         await self._act(Rematch(room=self.code))
         await self._changed.until(lambda: self.view.next_room)
         assert self.view.next_room
-        return await self._connection.rooms.enter(Join(room=self.view.next_room))
+        return await self._registry.enter(Join(room=self.view.next_room))
 
     async def leave(self) -> None:
         """Stop following this room. You keep your seat, and can join again."""
         if not self._changed.error:
-            await self._connection.ask(Leave(room=self.code), frames.Frame)
-            self._connection.rooms.drop(self.code, Closed(f"you have left room {self.code}"))
+            await self._server.ask(Leave(room=self.code), frames.Frame)
+            self._registry.drop(self.code, Closed(f"you have left room {self.code}"))
 
     async def play(self, bot: Bot, *, chance: Random | None = None) -> Result:
         """Play to the end: open, call MATCH, and ask `bot` for every other push."""
@@ -141,7 +157,7 @@ class Room:
     async def _act(self, request: Request) -> None:
         if self._changed.error:
             raise self._changed.error
-        await self._connection.ask(request, frames.Frame)
+        await self._server.ask(request, frames.Frame)
         # A reply that came after a gap was not applied, and the caller expects to see its effect.
         await self._changed.until(lambda: self._seq is not None)
 

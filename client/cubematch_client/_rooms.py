@@ -1,17 +1,14 @@
 """The rooms that a connection follows."""
 
 from collections import deque
-from typing import TYPE_CHECKING
 
 from cubematch_client._errors import Closed
 from cubematch_client._link import refusal
-from cubematch_client._room import Room
+from cubematch_client._room import Room, Server
+from cubematch_client._signal import Signal
 from cubematch_protocol import frames
 from cubematch_protocol.requests import Create, Join, Watch
 from cubematch_protocol.view import Phase
-
-if TYPE_CHECKING:
-    from cubematch_client._connection import Connection
 
 FINISHED_ROOMS_KEPT = 8
 """Enough for a rematch, while a bot that plays all night has little to resume."""
@@ -21,8 +18,10 @@ DROPPED_CODES_KEPT = 128
 
 
 class Rooms:
-    def __init__(self, connection: "Connection") -> None:
-        self._connection = connection
+    def __init__(self, server: Server, changed: Signal) -> None:
+        self._server = server
+        self._changed = changed
+        """Notified of a pairing, and of a room that falls out of step."""
         self._followed: dict[str, Room] = {}
         self._dropped: deque[str] = deque(maxlen=DROPPED_CODES_KEPT)
         self.unfinished: dict[str, None] = {}
@@ -33,7 +32,7 @@ class Rooms:
         """How many calls are waiting for a pairing."""
 
     async def enter(self, request: Create | Join | Watch) -> Room:
-        reply = await self._connection.ask(request, frames.Room)
+        reply = await self._server.ask(request, frames.Room)
         if (room := self._followed.get(reply.room)) is None:
             raise Closed(f"room {reply.room} was gone as soon as it was joined")
         if isinstance(request, Watch):
@@ -67,7 +66,7 @@ class Rooms:
             case frames.Change() if room := self._followed.get(frame.room):
                 room._apply(frame)
                 if room._seq is None:
-                    self._connection.changed.notify()
+                    self._changed.notify()
                 self._note(room)
             case frames.Room() if room := self._followed.get(frame.room):
                 room._show(frame.seq, frame.view)
@@ -84,11 +83,11 @@ class Rooms:
         for code in finished[:-FINISHED_ROOMS_KEPT]:
             self.drop(code, Closed(f"room {code} ended long ago: join it again"))
             self._dropped.append(code)
-        room = self._followed[frame.room] = Room(self._connection, frame)
+        room = self._followed[frame.room] = Room(self._server, self, frame)
         self._note(room)
         if frame.re is None:
             self.paired = room
-            self._connection.changed.notify()
+            self._changed.notify()
 
     def _note(self, room: Room) -> None:
         if room.view.phase == Phase.OVER:
