@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cubematch_client import BadAddress, Client, Code, CubematchError
 from cubematch_client._address import Address
-from cubematch_client._load.table import Table, Tally
+from cubematch_client._load.guests import GuestPair, Tally
 from cubematch_client._terminal.exits import Exit
 from cubematch_client._terminal.letters import safe
 
@@ -37,12 +37,12 @@ async def run(server: str, plan: Plan) -> Exit:
         _complain(str(error))
         return Exit.MISUSED
     tally, status = Tally(), Exit.FAILED
-    tables = [Table(url, tally) for _ in range(plan.tables)]
+    pairs = [GuestPair(url, tally) for _ in range(plan.tables)]
     _say(f"Seating {plan.tables} tables at {url}, each to push every {plan.think:g} s.")
     async with AsyncExitStack() as clients:
         try:
-            await _in_turns(partial(table.sit, clients) for table in tables)
-            await _measure(tables, plan, tally)
+            await _in_turns(partial(pair.sit, clients) for pair in pairs)
+            await _measure(pairs, plan, tally)
             status = Exit.FINE
         except asyncio.CancelledError:  # This is how asyncio delivers Ctrl-C.
             status = Exit.INTERRUPTED
@@ -50,7 +50,7 @@ async def run(server: str, plan: Plan) -> Exit:
             _complain(f"Stopped: the server left a request undone for {STALL_SECONDS} s.")
         except CubematchError as error:
             _complain(f"Stopped: {error}")
-        guests = [guest for table in tables for guest in table.guests]
+        guests = [guest for pair in pairs for guest in pair.guests]
         if 0 < len(guests) < 2 * plan.tables and status is Exit.FAILED:
             _complain(
                 f"Only {len(guests)} of {2 * plan.tables} guests got in. Check the server's limits"
@@ -71,7 +71,7 @@ def percentiles(latencies: Sequence[float]) -> str:
     )
 
 
-async def _measure(tables: list[Table], plan: Plan, tally: Tally) -> None:
+async def _measure(pairs: list[GuestPair], plan: Plan, tally: Tally) -> None:
     began, cpu = perf_counter(), process_time()
     due = round(plan.tables * plan.seconds / plan.think)
 
@@ -83,7 +83,7 @@ async def _measure(tables: list[Table], plan: Plan, tally: Tally) -> None:
     try:
         async with asyncio.timeout(plan.seconds + STALL_SECONDS):
             end = began + plan.seconds
-            await _all(table.play(schedule(number), end) for number, table in enumerate(tables))
+            await _all(pair.play(schedule(number), end) for number, pair in enumerate(pairs))
     finally:
         progress.cancel()
         await asyncio.wait([progress])

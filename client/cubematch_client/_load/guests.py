@@ -18,7 +18,7 @@ PATIENCE_SECONDS = 10
 
 @dataclass
 class Tally:
-    """What all the tables have seen."""
+    """What all the guests have seen."""
 
     latencies: "array[float]" = field(default_factory=lambda: array("f"))
     games: int = 0
@@ -33,7 +33,7 @@ class Tally:
         self.links_lost += not online
 
 
-class Table:
+class GuestPair:
     def __init__(self, server: str, tally: Tally) -> None:
         self._server = server
         self._tally = tally
