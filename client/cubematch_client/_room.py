@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 import msgspec
 
 from cubematch_client._errors import Closed
-from cubematch_client._round import RoundSoFar
+from cubematch_client._seals import Finding, SealTracker
 from cubematch_client._signal import Signal
 from cubematch_protocol import frames
 from cubematch_protocol.board import OPENING_HOLE
@@ -51,7 +51,10 @@ class Room:
         self._registry = registry
         self._changed = Signal()
         self._readers: dict[object, deque[View]] = {}
-        self._round = RoundSoFar()
+        self._views: list[View] = []
+        self._seals = SealTracker()
+        self._finding = Finding()
+        self._seal_broken = False
         self._watch_key: str | None = None
         self._seq: int | None = None
         """None while the view may be behind, until the client has joined again."""
@@ -60,17 +63,17 @@ class Room:
     @property
     def view(self) -> View:
         """The newest view."""
-        return self._round.views[-1]
+        return self._views[-1]
 
     @property
     def views(self) -> tuple[View, ...]:
         """This round's views, oldest first and one for each `ply` seen: what a `Bot` is given."""
-        return tuple(self._round.views)
+        return tuple(self._views)
 
     @property
     def seal(self) -> str | None:
         """The first seal given for this round, if one came before the round's result."""
-        return self._round.seal
+        return self._finding.seal
 
     @property
     def seal_holds(self) -> bool | None:
@@ -78,7 +81,7 @@ class Room:
 
         Once one round has broken its seal, this stays False.
         """
-        return self._round.seals_hold()
+        return False if self._seal_broken else self._finding.holds
 
     @property
     def seconds_left(self) -> float | None:
@@ -172,7 +175,15 @@ class Room:
         self._show(change.seq, view)
 
     def _show(self, seq: int, view: View) -> None:
-        self._round.see(view)
+        before, self._finding = self._finding, self._seals.see(view)
+        self._seal_broken |= self._finding.holds is False
+        # A round that was first seen at its result has only the seal in its views to go by.
+        if self._views and (before.seal or self.view.seal) != (self._finding.seal or view.seal):
+            self._views.clear()
+        # A store that came back from an older copy takes back the plies since then.
+        while self._views and self._views[-1].ply >= view.ply:
+            self._views.pop()
+        self._views.append(view)
         self._seq = seq
         for unread in self._readers.values():
             unread.append(view)

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack, aclosing
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -131,15 +132,25 @@ async def test_a_declared_bot_meets_a_person_who_asked_for_one(player):
     assert room.view.players[seat.view.seat].bot == "remote"
 
 
-async def test_a_points_game_gives_a_bot_one_round_at_a_time(player):
-    seals = set()
+@pytest.mark.parametrize("numbered", [[True], [False], [True] * 5 + [False] * 5], ids=str)
+async def test_a_points_game_gives_a_bot_one_round_at_a_time(relay, player, numbered):
+    """Also where `round` is missing, as from a 0.1.0 node, or comes and goes, as in an upgrade."""
+    seals, has_round, number = set(), cycle(numbered), None
+
+    def renumber(frame):
+        nonlocal number
+        if (fields := frame.get("view", frame.get("patch"))) is not None:
+            number = fields.get("round", number)
+            fields["round"] = number if next(has_round) else None
+        return [frame]
 
     def checking(views, chance):
         assert len({view.seal for view in views}) == 1
         seals.add(views[0].seal)
         return eager(views, chance)
 
-    room = await (await player()).create(mode="points")
+    relay.rewrite = renumber
+    room = await (await player(relay)).create(mode="points")
     other = await (await player()).join(room.code)
     result, _ = await asyncio.gather(room.play(checking), other.play(eager))
     assert room.view.score[result.winner] >= 5

@@ -1,5 +1,8 @@
+import json
+
 import pytest
 
+from cubematch_client._seals import SealedRound
 from cubematch_client._terminal.profile import ROOMS_KEPT, Profile
 
 
@@ -21,10 +24,20 @@ def test_the_latest_rooms_seals_outlive_the_run_in_their_order(path):
     profile = Profile("a", pytest.fail)
     profile.keep_token("token")
     for room in range(ROOMS_KEPT + 1):
-        profile.keep_seals(f"room {room}", {"z": 0, "a": 9})
+        profile.keep_seal(f"room {room}", SealedRound(f"z{room}", 0))
+        profile.keep_seal(f"room {room}", SealedRound(f"a{room}", 9, 1))
     later = Profile("a", pytest.fail)
-    assert later.seals("room 0") == {}
-    assert list(later.seals("room 1").items()) == [("z", 0), ("a", 9)]
+    assert later.seals("room 0") == []
+    assert later.seals("room 1") == [SealedRound("z1", 0), SealedRound("a1", 9, 1)]
+    assert "a0" not in path.read_text()
+
+
+def test_seals_keep_the_shape_that_the_first_release_writes_and_reads(path):
+    path.write_text(json.dumps({"servers": {"a": {"token": "t", "seals": {"ROOM": {"z": 0}}}}}))
+    profile = Profile("a", pytest.fail)
+    profile.keep_seal("ROOM", SealedRound("a", 9, 1))
+    assert profile.seals("ROOM") == [SealedRound("z", 0), SealedRound("a", 9, 1)]
+    assert json.loads(path.read_text())["servers"]["a"]["seals"] == {"ROOM": {"z": 0, "a": 9}}
 
 
 @pytest.mark.parametrize("damage", [b'{"servers": {"a": {"tok', b"\xff\xfe", b"[]", b"[" * 5000])
@@ -44,6 +57,6 @@ def test_a_file_that_cannot_be_used_costs_one_warning(path):
     warnings = []
     profile = Profile("a", warnings.append)
     profile.keep_token("token")
-    profile.keep_seals("ROOM", {"seal": 0})
-    assert (profile.token(), profile.seals("ROOM")) == (None, {})
+    profile.keep_seal("ROOM", SealedRound("seal", 0))
+    assert (profile.token(), profile.seals("ROOM")) == (None, [])
     assert ["won't be remembered" in warning.plain for warning in warnings] == [True]

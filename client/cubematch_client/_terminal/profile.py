@@ -9,6 +9,7 @@ import msgspec
 import platformdirs
 from rich.text import Text
 
+from cubematch_client._seals import SealedRound
 from cubematch_client._terminal.text import phrase
 
 ROOMS_KEPT = 20
@@ -17,7 +18,9 @@ ROOMS_KEPT = 20
 class Identity(msgspec.Struct):
     token: str
     seals: dict[str, dict[str, int]] = {}
-    """By room, each seal with the ply at which it first came. Oldest first."""
+    """By room, each seal with a ply of its round. Oldest first."""
+    rounds: dict[str, int] = {}
+    """By seal, its round's number. Release 0.1.0 sets a file aside if `seals` has another shape."""
 
 
 class _File(msgspec.Struct):
@@ -48,15 +51,23 @@ class Profile:
         if servers.pop(self._server, None):
             self._write(servers)
 
-    def seals(self, room: str) -> dict[str, int]:
-        identity = self._read().get(self._server)
-        return identity.seals.get(room, {}) if identity else {}
+    def seals(self, room: str) -> list[SealedRound]:
+        if not (identity := self._read().get(self._server)):
+            return []
+        plies = identity.seals.get(room, {})
+        return [SealedRound(seal, ply, identity.rounds.get(seal)) for seal, ply in plies.items()]
 
-    def keep_seals(self, room: str, seals: dict[str, int]) -> None:
+    def keep_seal(self, room: str, sealed: SealedRound) -> None:
         servers = self._read()
-        if identity := servers.get(self._server):
-            identity.seals = dict([*(identity.seals | {room: seals}).items()][-ROOMS_KEPT:])
-            self._write(servers)
+        if not (identity := servers.get(self._server)):
+            return
+        identity.seals.setdefault(room, {})[sealed.seal] = sealed.ply
+        if sealed.number is not None:
+            identity.rounds[sealed.seal] = sealed.number
+        identity.seals = dict([*identity.seals.items()][-ROOMS_KEPT:])
+        kept = {seal for plies in identity.seals.values() for seal in plies}
+        identity.rounds = {seal: number for seal, number in identity.rounds.items() if seal in kept}
+        self._write(servers)
 
     def _read(self) -> dict[str, Identity]:
         """Read afresh each time, since another terminal may have written meanwhile."""

@@ -2,13 +2,15 @@
 
 import asyncio
 from contextlib import aclosing
+from functools import partial
 
 from cubematch_client import Phase, Refused, Result, Room, Seated, View
+from cubematch_client._seals import SealTracker
 from cubematch_client._terminal import story
 from cubematch_client._terminal.exits import Unclear
 from cubematch_client._terminal.moves import read_move
 from cubematch_client._terminal.racing import either, meanwhile, never
-from cubematch_client._terminal.seals import Seals
+from cubematch_client._terminal.seals import report_seal
 from cubematch_client._terminal.text import refusal
 from cubematch_client._terminal.visit import Visit
 from cubematch_client._terminal.words import command
@@ -23,7 +25,9 @@ class Sitting:
         self._room = room
         self._screen = visit.screen
         self._keyboard = visit.keyboard
-        self._seals = Seals(visit, kept_as=room.code)
+        self._seals = SealTracker(
+            visit.profile.seals(room.code), keep=partial(visit.profile.keep_seal, room.code)
+        )
         self._view = room.view
         """The view on the screen, which a pause can leave behind the room's."""
         self._hinted = False
@@ -100,7 +104,7 @@ class Sitting:
     async def _show(self, before: View | None, view: View) -> None:
         self._view = view
         screen, other = self._screen, story.opponent(view)
-        self._seals.see(view)
+        finding = self._seals.see(view)
         if other and not (before and story.opponent(before)):
             screen.show(*story.meeting(self._room.code, view))
         if before:
@@ -114,6 +118,7 @@ class Sitting:
             screen.show(*story.push(before, view))
         if view.result:
             await self._reveal(view, view.result)
+            report_seal(self._visit, view, finding)
         elif view.turn == view.seat or not _is_house_bot(other):
             screen.show(*story.position(view))
             self._show_turn()
@@ -133,7 +138,6 @@ class Sitting:
             if result.caller is not None:
                 await self._screen.pause()
             self._screen.show(*beat)
-        self._seals.judge(view, result)
 
 
 def _is_house_bot(player: Seated | None) -> bool:

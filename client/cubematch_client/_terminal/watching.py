@@ -3,9 +3,10 @@
 from contextlib import aclosing
 
 from cubematch_client import Phase, Result, View
+from cubematch_client._seals import SealTracker
 from cubematch_client._terminal import commentary, drawing, story
 from cubematch_client._terminal.playing import play_on
-from cubematch_client._terminal.seals import Seals
+from cubematch_client._terminal.seals import report_seal
 from cubematch_client._terminal.text import face, known_as, phrase
 from cubematch_client._terminal.visit import Visit
 
@@ -19,17 +20,17 @@ async def watch(visit: Visit, link: str) -> None:
         visit.screen.say("watch.own")
         await play_on(visit, client, room)
         return
-    screen, seals, before = visit.screen, Seals(visit), None
+    screen, seals, before = visit.screen, SealTracker(), None
     names = [known_as(player) for player in room.view.players]
     screen.say("watch.begins", name=names[room.view.seat], other=names[1 - room.view.seat])
     async with aclosing(room.updates()) as updates:
         async for view in updates:
-            seals.see(view)
+            finding = seals.see(view)
             if before is None or story.moved(before, view):
                 screen.show(*_push(before, view, names))
                 if view.result:
                     screen.show(*_reveal(view, view.result, names))
-                    seals.judge(view, view.result)
+                    report_seal(visit, view, finding)
                 else:
                     screen.show(*_turn(view, names))
             before = view

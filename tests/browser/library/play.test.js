@@ -142,8 +142,9 @@ test("in a game for points, only a new round brings a new seal", async (t) => {
     sealAfter({ seal: "at the end", phase: "between", result: { pushes: [1, 2] } }),
     seal,
   );
-  assert.equal(sealAfter({ seal: "next", phase: "opening" }), "next");
-  assert.equal(sealAfter({ seal: "missed", ply: 30, result: { pushes: [1, 2] } }), "missed");
+  assert.equal(sealAfter({ seal: "too soon", phase: "opening", round: 1 }), seal);
+  assert.equal(sealAfter({ seal: "next", phase: "opening", round: 2, ply: 9 }), "next");
+  assert.equal(sealAfter({ seal: "missed", round: 3, ply: 30, result: { pushes: [1] } }), "missed");
 });
 
 test("a client leaves its oldest finished rooms, and rejoins its newest first", async (t) => {

@@ -1,13 +1,14 @@
 // What a player can do in a room, and how its views reach the state. Nothing here draws.
 
-import { legalMoves, sealHolds } from "../cubematch.js";
+import { legalMoves } from "../cubematch.js";
 import { remember } from "./memory.js";
 import { direct, firstScene, sleep } from "./scenes.js";
-import { firstSeal } from "./seals.js";
+import { trackSeals } from "./seals.js";
 import { attempt, client, fail, goOut, goTo, NEW_TURN, until, visit } from "./session.js";
 import { notify, state, update } from "./state.js";
 
 /** @import { Room } from "../library/room.js" */
+/** @import { Finding } from "../library/seals.js" */
 /** @import { RoomOptions, View } from "../library/types.js" */
 
 /** House bots answer at once, which is too quick to follow. */
@@ -99,13 +100,14 @@ export async function enter(entry, record = "replaceState") {
 
 /** Show a room's views in order, each in its own time. @param {Room} room @param {AbortSignal} signal */
 function follow(room, signal) {
+  const seals = trackSeals(room.code);
   let shown = Promise.resolve();
   const onChange = () => {
     const { view } = room;
-    const seal = firstSeal(room.code, view);
+    const finding = seals.see(view);
     shown = shown.then(async () => {
       if (botSeemsToThink(state.view, view)) await sleep(BOT_PAUSE_MS);
-      if (!signal.aborted) show(room.code, view, seal);
+      if (!signal.aborted) show(room.code, view, finding);
     });
     return shown;
   };
@@ -116,8 +118,8 @@ function follow(room, signal) {
   return onChange();
 }
 
-/** @param {string} code @param {View} view @param {string} [seal] */
-function show(code, view, seal) {
+/** @param {string} code @param {View} view @param {Finding} finding */
+function show(code, view, { holds, inTime }) {
   const before = state.view;
   if (before && !before.next_room && view.next_room && !view.watching) {
     return goTo(view.next_room, "replaceState");
@@ -131,7 +133,7 @@ function show(code, view, seal) {
     view,
     scene: view.result && ((sameTurn && state.scene) || firstScene(view, justEnded)),
     entering: false,
-    sealHolds: view.result && seal ? sealHolds(seal, view.result) : undefined,
+    sealHolds: holds && !inTime ? undefined : holds,
   });
   if (justEnded) direct(view, (view.deadline ?? Infinity) - client.now());
   if (before && !sameTurn && view.replay_key && !view.watching) attempt(learnRating(view));

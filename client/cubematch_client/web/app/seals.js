@@ -1,28 +1,31 @@
-// A view does not number its round, so each seal is known by the ply at which it first came.
+// Keeps the seals that this browser was given, so that a reload can't be used to swap one.
 
+import { SealTracker } from "../library/seals.js";
 import { recall, remember } from "./memory.js";
 
-/** @import { View } from "../library/types.js" */
-/** @typedef {[room: string, ply: number, seal: string]} Sighting */
+/** @typedef {[room: string, ply: number, seal: string, number?: number | null]} Row */
 
 const KEPT = 100;
 
-/** This page's own, for where there is no storage. @type {Sighting[]} */
-const seen = [];
+/** This page's own, for where storage is forbidden or full. @type {Row[]} */
+let own = [];
 
-/**
- * Note a view's seal. For a result, give the first that this browser saw of its round, if any.
- * @param {string} code
- * @param {View} view
- */
-export function firstSeal(code, { phase, ply, seal, result }) {
-  /** @type {Sighting[]} */
-  const kept = recall("seals") ?? [];
-  const here = [...kept, ...seen].filter(([room]) => room === code);
-  const inTime = phase === "opening" || phase === "playing";
-  if (inTime && seal && !here.some(([, , known]) => known === seal)) {
-    seen.push([code, ply, seal]);
-    remember("seals", [...kept, [code, ply, seal]].slice(-KEPT));
-  }
-  return result && here.find(([, at]) => at >= ply - (result.pushes?.length ?? 0))?.[2];
+/** Read afresh each time, since another tab may have written. @returns {Row[]} */
+const stored = () => recall("seals") ?? [];
+
+/** A tracker that goes on from what this browser has seen of a room. @param {string} code */
+export function trackSeals(code) {
+  const kept = [...stored(), ...own]
+    .filter(([room]) => room === code)
+    .map(([, ply, seal, number]) => ({ seal, ply, number: number ?? undefined, inTime: true }));
+  return new SealTracker(kept, ({ seal, ply, number }) => {
+    own = withRow(own, [code, ply, seal, number]);
+    remember("seals", withRow(stored(), [code, ply, seal, number]));
+  });
+}
+
+/** @param {Row[]} rows @param {Row} row It replaces an older row of the same seal. */
+function withRow(rows, row) {
+  const others = rows.filter(([room, , seal]) => room !== row[0] || seal !== row[2]);
+  return [...others, row].slice(-KEPT);
 }

@@ -37,7 +37,7 @@ import { recall, remember } from "./memory.js";
  * @property {string} [problem] The error code that keeps the player out of a room.
  * @property {string} [code] The room on show.
  * @property {View} [view] Its view, which trails the library's while a bot seems to think.
- * @property {boolean} [sealHolds] Once there is a result, if the seal came before it.
+ * @property {boolean} [sealHolds] Once there is a result, unless the seal came too late to prove it.
  * @property {Scene} [scene] Once there is a result.
  * @property {number} [face] The face picked from the hand.
  * @property {Push} [pushing] A push that the view does not show yet.

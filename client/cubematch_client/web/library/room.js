@@ -1,5 +1,6 @@
 import { emit, firstOf } from "./events.js";
 import { Refused } from "./refused.js";
+import { SealTracker } from "./seals.js";
 
 /** @import { Client } from "./client.js" */
 /** @import { Push, Request, View } from "./types.js" */
@@ -16,6 +17,7 @@ export let end;
 export class Room extends EventTarget {
   #client;
   #ask;
+  #seals = new SealTracker();
   #ended = false;
   /** @type {Refused | undefined} */
   #error;
@@ -32,7 +34,7 @@ export class Room extends EventTarget {
     /** Replaced at each change, never altered. */
     this.view = view;
     /** The first seal that came for this round, whatever later views say. */
-    this.seal = view.seal;
+    this.seal = this.#sealOf(view);
     this.#client = client;
     this.#ask = ask;
   }
@@ -77,9 +79,14 @@ export class Room extends EventTarget {
     if (this.#error) throw this.#error;
   }
 
+  /** A round that was first seen at its result has only the view's own seal. @param {View} view */
+  #sealOf(view) {
+    return this.#seals.see(view).seal ?? view.seal;
+  }
+
   static {
     show = (room, view, event) => {
-      if (!room.seal || isNewRound(room.view, view)) room.seal = view.seal;
+      room.seal = room.#sealOf(view);
       room.view = view;
       emit(room, "change", event);
     };
@@ -89,16 +96,4 @@ export class Room extends EventTarget {
       emit(room, "gone", error);
     };
   }
-}
-
-/**
- * Another seal is not enough: swapping it in mid-round is the cheat that seals are for.
- * @param {View} before
- * @param {View} after
- */
-function isNewRound(before, after) {
-  if (after.seal === before.seal || after.mode === "classic") return false;
-  if (after.phase === "opening") return true;
-  if (after.result) return after.ply - (after.result.pushes?.length ?? 0) >= before.ply;
-  return before.phase !== "playing" || after.ply > before.ply + 1;
 }

@@ -29,6 +29,7 @@
  * @property {number} seat
  * @property {Seated[]} players
  * @property {number} ply
+ * @property {number} [round] From 0, once dealt. A 0.1.0 server leaves it out.
  * @property {number} [turn]
  * @property {Side} [board]
  * @property {[Pair, Pair, Pair]} [hand]
