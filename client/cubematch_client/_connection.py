@@ -47,6 +47,8 @@ class Connection:
         self.link: Link | None = None
         """Set only once every room has been resumed on it."""
         self.lobby: frames.Lobby | None = None
+        self.tickets_lost = 0
+        """How many times the server has said `unqueued`."""
         self.on_frame: Callable[[frames.ServerMessage], None] | None = None
         """Sees each frame before it is handled, for the load test and the chaos run to count."""
 
@@ -201,5 +203,8 @@ class Connection:
                 self._player = frame.player
             case frames.Lobby():
                 self.lobby = frame
+                self.changed.notify()
+            case frames.Unqueued():
+                self.tickets_lost += 1
                 self.changed.notify()
         self.rooms.hear(frame)

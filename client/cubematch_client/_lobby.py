@@ -43,10 +43,7 @@ class LobbyDesk:
             while not (room := paired()):
                 link = await self._connection.online()
                 try:
-                    reply = await link.ask(wish)
-                    if on_delay and isinstance(reply, frames.Ok) and reply.delay_ms:
-                        on_delay(reply.delay_ms / 1000)
-                    await self._on(link, until=paired)
+                    await self._hold_ticket(link, wish, on_delay, until=paired)
                 except LinkLost:
                     continue
                 except Refused as refused:
@@ -82,6 +79,20 @@ class LobbyDesk:
             self._followers -= 1
             if not self._followers:
                 await self._withdraw(requests.Lobby(follow=False))
+
+    async def _hold_ticket(
+        self,
+        link: Link,
+        wish: requests.Queue,
+        on_delay: Callable[[float], None] | None,
+        until: Callable[[], object],
+    ) -> None:
+        """Queue, and wait for as long as that ticket lasts."""
+        lost = self._connection.tickets_lost  # Read first, since `unqueued` can overtake the `ok`.
+        reply = await link.ask(wish)
+        if on_delay and isinstance(reply, frames.Ok) and reply.delay_ms:
+            on_delay(reply.delay_ms / 1000)
+        await self._on(link, until=lambda: until() or self._connection.tickets_lost > lost)
 
     async def _on(self, link: Link, until: Callable[[], object]) -> None:
         await self._connection.changed.until(lambda: until() or link.lost)

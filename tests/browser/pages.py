@@ -1,5 +1,7 @@
 """What a person does on the page."""
 
+import json
+
 import pytest
 from playwright.async_api import expect
 
@@ -101,6 +103,28 @@ async def win_by_resignation(page, wire):
         await hole(page, "c3" if ply else "a1").click()
     await wire.until(ply=2)
     await wire.ask("resign", room=wire.room)
+
+
+async def answer_first(page, kind, reply, then=None):
+    """Reload, and answer the page's first request of this kind in the server's place."""
+    frames = [reply, then] if then else [reply]
+
+    def go_between(socket):
+        server = socket.connect_to_server()
+
+        def on_request(text):
+            request = json.loads(text)
+            if request["type"] != kind or not frames:
+                server.send(text)
+                return
+            socket.send(json.dumps(frames.pop(0) | {"re": request["id"]}))
+            if frames:
+                socket.send(json.dumps(frames.pop()))
+
+        socket.on_message(on_request)
+
+    await page.route_web_socket("**/ws", go_between)
+    await page.reload()
 
 
 async def record(page, expression):

@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.pages import (
+    answer_first,
     at_ply,
     button,
     hole,
@@ -38,6 +39,15 @@ async def test_a_quick_match_outlives_a_cut_link_and_is_rated(node, network, ope
     await page.go_back()
     await tap(page, "First screen", "About me")
     await expect(page.get_by_text("Rating 1605, still settling")).to_be_visible()
+
+
+async def test_a_page_that_is_told_unqueued_queues_again(start_node, open_page, rival):
+    node = start_node()
+    page, stranger = await open_page(node.url), await rival(node)
+    await answer_first(page, "queue", {"type": "ok"}, then={"type": "unqueued"})
+    await tap(page, "Play anyone", "Find a player")
+    await stranger.ask("queue")
+    await at_ply(page, 0)
 
 
 async def test_a_long_wait_offers_a_bot_which_withdraws_the_ticket(node, open_page, rival):

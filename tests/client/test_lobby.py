@@ -216,3 +216,40 @@ async def test_forget_deletes_the_player_and_closes_the_client(relay, player, re
     with pytest.raises(Refused) as refused:
         await player(token=ola.token)
     assert refused.value.code == Code.BAD_TOKEN
+
+
+UNQUEUED = {"type": "unqueued"}
+
+
+@pytest.mark.parametrize("when", ["before the ok", "with the ok", "later"])
+async def test_a_search_that_is_told_unqueued_queues_again(relay, player, when):
+    """The first `queue` never reaches the node, so only a second can be paired."""
+    ola, jan = await player(relay), await player()
+    asked = asyncio.Future()
+
+    def swallow(request):
+        asked.set_result(request)
+        return {"type": "unknown"}  # The library ignores it, so the request stays unanswered.
+
+    relay.answer = once(lambda request: request["type"] == "queue", swallow, lambda _: None)
+    waiting = asyncio.create_task(ola.quick_match(mode="points"))
+    ok = {"type": "ok", "re": (await asked)["id"]}
+    await relay.tell(**UNQUEUED if when == "before the ok" else ok)
+    if when == "later":
+        await ola.profile()
+    await relay.tell(**ok if when == "before the ok" else UNQUEUED)
+    assert (await jan.quick_match(mode="points")).code == (await waiting).code
+    assert [request["mode"] for request in relay.sent("queue")] == ["points"] * 2
+
+
+async def test_unqueued_means_nothing_outside_a_search(relay, player):
+    ola, jan = await player(relay), await player()
+    await relay.tell(**UNQUEUED)
+    await ola.profile()
+    assert relay.sent("queue") == []
+    waiting = asyncio.create_task(ola.quick_match())
+    await lobby_with(ola, lambda lobby: lobby.pools)
+    await asyncio.gather(waiting, jan.quick_match())
+    await relay.tell(**UNQUEUED)
+    await ola.profile()
+    assert len(relay.sent("queue")) == 1

@@ -63,6 +63,34 @@ test("a ticket that another tab took away is renewed on waking", async (t) => {
   await client.profile();
 });
 
+for (const when of ["before the ok", "with the ok", "later"]) {
+  test(`a search that is told unqueued ${when} queues again`, async (t) => {
+    const { client, tap } = player(t);
+    await online(client);
+    // The first `queue` never reaches the server, so only a second can be paired.
+    tap.swallows = (request) => request === tap.requests("queue")[0];
+    const waiting = client.quickMatch({ mode: "points" });
+    const [ok, unqueued] = [{ type: "ok", re: tap.requests("queue")[0].id }, { type: "unqueued" }];
+    tap.inject(when === "before the ok" ? unqueued : ok);
+    if (when === "later") await client.profile();
+    tap.inject(when === "before the ok" ? ok : unqueued);
+
+    const other = await player(t).client.quickMatch({ mode: "points" });
+    assert.equal((await waiting).code, other.code);
+    assert.equal(tap.requests("queue").length, 2);
+  });
+}
+
+test("unqueued means nothing outside a search", async (t) => {
+  const { client, tap } = player(t);
+  await online(client);
+  tap.inject({ type: "unqueued" });
+  await Promise.all([client.quickMatch(), player(t).client.quickMatch()]);
+  tap.inject({ type: "unqueued" });
+  await client.profile();
+  assert.equal(tap.requests("queue").length, 1);
+});
+
 test("a pairing whose room is not made yet is waited for", async (t) => {
   const { client, tap } = player(t);
   const { code } = await player(t).client.create();

@@ -15,6 +15,8 @@ class Tap extends EventTarget {
   loses = () => false;
   /** Return a frame to answer a request in the server's place. */
   answers = () => undefined;
+  /** Return true to keep a request from the server, and leave it unanswered. */
+  swallows = () => false;
 
   inject(frame) {
     this.sockets.at(-1).onmessage?.({ data: JSON.stringify(frame) });
@@ -55,6 +57,7 @@ globalThis.WebSocket = class extends WebSocket {
   send(text) {
     const request = JSON.parse(text);
     this.tap.sent.push(request);
+    if (this.tap.swallows(request)) return;
     const answer = this.tap.answers(request);
     if (answer) queueMicrotask(() => this.tap.inject({ ...answer, re: request.id }));
     else super.send(text);

@@ -52,7 +52,7 @@ export class Client extends EventTarget {
   /** The newest that this socket has heard. @type {Lobby | undefined} */
   #lobby;
   #lobbyReaders = 0;
-  /** Events for the client's own waits: `lobby` and `wake`. */
+  /** Events for the client's own waits: `lobby`, `unqueued` and `wake`. */
   #news = new EventTarget();
   /** For the first `hello` only: a code works once, and a name would undo a later rename. */
   #introduction;
@@ -256,6 +256,7 @@ export class Client extends EventTarget {
     else if (frame.type === "diff" || frame.type === "reveal") this.#patch(frame);
     else if (frame.type === "profile") this.player = frame.player;
     else if (frame.type === "lobby") this.#setLobby({ tables: frame.tables, pools: frame.pools });
+    else if (frame.type === "unqueued") emit(this.#news, "unqueued");
     else if (frame.type === "error" && frame.room && frame.re === undefined) {
       this.#lose(frame.room, frame);
     }

@@ -11,13 +11,14 @@ import { Refused } from "./refused.js";
 /**
  * @param {Client} client
  * @param {(request: Request, signal?: AbortSignal) => Promise<any>} ask
- * @param {EventTarget} news Says when the device wakes.
+ * @param {EventTarget} news Says when the device wakes, and when the ticket is gone.
  * @param {{wish: Wish, signal?: AbortSignal, onDelay?: (seconds: number) => void}} search
  * @returns {Promise<Room>}
  */
 export async function waitForPairing(client, ask, news, { wish, signal, onDelay }) {
   /** @type {Room | undefined} */
   let room;
+  let unqueued = false;
   const [done, nudges] = [new AbortController(), new EventTarget()];
   const nudge = () => emit(nudges, "nudge");
   /** @param {Event} event */
@@ -25,17 +26,23 @@ export async function waitForPairing(client, ask, news, { wish, signal, onDelay 
     room = /** @type {CustomEvent} */ (event).detail;
     nudge();
   };
+  const loseTicket = () => {
+    unqueued = true;
+    nudge();
+  };
   client.addEventListener("paired", seat, done);
-  // A ticket ends with its socket, and another tab may have taken it while this one was hidden.
+  news.addEventListener("unqueued", loseTicket, done);
+  // A ticket ends with its socket, and a 0.1.0 server doesn't say when another tab has ended it.
   client.addEventListener("status", nudge, done);
   news.addEventListener("wake", nudge, done);
   signal?.addEventListener("abort", () => ask({ type: "unqueue" }).catch(() => {}), done);
   try {
     for (let early = 0; !room; ) {
       try {
+        unqueued = false; // Cleared first, since `unqueued` can overtake the `ok`.
         const { delay_ms } = await ask({ ...wish, type: "queue" }, signal);
         if (delay_ms) onDelay?.(delay_ms / 1000);
-        if (!room) await firstOf(nudges, ["nudge"], signal);
+        if (!room && !unqueued) await firstOf(nudges, ["nudge"], signal);
       } catch (error) {
         if (!(error instanceof Refused && error.room)) throw error;
         room = (await client.join(error.room).catch(unlessUnmade)) ?? room;

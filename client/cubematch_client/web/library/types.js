@@ -81,7 +81,7 @@
  * @typedef {{type: "diff" | "reveal", room: string, seq: number, event?: string, patch: object}} Change
  * @typedef {{type: "error", code: string, message: string, retry_ms?: number, room?: string}} Refusal
  * @typedef {{type: "lobby"} & Lobby} Listing
- * @typedef {{type: "ok"} | {type: "pong", now: number} | {type: "profile", player: Player}} Plain
+ * @typedef {{type: "ok" | "unqueued"} | {type: "pong", now: number} | {type: "profile", player: Player}} Plain
  * @typedef {(Welcome | Snapshot | Change | Refusal | Plain | Listing) & {re?: number | string}} Frame
  */
 
