@@ -4,7 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.browser.pages import button, face, hole, in_browser, play, tap
+from tests.browser.pages import answer_first, button, face, hole, in_browser, play, tap
 from tests.support.themes import NAMES, make_theme
 
 pytestmark = in_browser
@@ -24,6 +24,20 @@ async def test_polish_follows_the_browser_and_the_switch_is_remembered(node, ope
     await expect(page.locator("#board").get_by_label("Frog").first).to_be_visible()
     await page.reload()
     await expect(page.locator("#prompt")).to_have_text("Your turn! Pick a face.")
+
+
+async def test_not_yet_is_explained_on_a_screen_and_in_a_notice(node, open_page):
+    not_yet = {"type": "error", "code": "not_yet", "message": "later"}
+    polish = await open_page(node.url, locale="pl-PL")
+    await answer_first(polish, "create", not_yet)
+    await polish.locator("#invite-friend").click()
+    await expect(polish.locator("#problem-text")).to_contain_text("Trwa aktualizacja serwera")
+
+    english = await open_page(f"{node.url}/#/me")
+    await answer_first(english, "rename", not_yet)
+    await expect(english.get_by_label("My name")).not_to_be_empty()
+    await tap(english, "Save")
+    await expect(english.get_by_role("alert")).to_contain_text("is being upgraded")
 
 
 async def test_a_new_language_is_one_file_and_its_words_stay_text(node, open_page):

@@ -82,6 +82,16 @@ async def test_a_passing_refusal_is_retried(relay, kind, code):
     assert room.view.ply >= 1
 
 
+@pytest.mark.parametrize(("kind", "call"), [("create", "create"), ("queue", "quick_match")])
+async def test_not_yet_is_raised_and_not_retried(relay, kind, call):
+    error = {"type": "error", "code": "not_yet", "message": "later", "room": "222222"}
+    relay.answer = lambda request: error if request["type"] == kind else None
+    async with Client(relay.url, patience=CALM) as client:
+        with pytest.raises(Refused) as refusal:
+            await getattr(client, call)()
+    assert (refusal.value.code, len(relay.sent(kind))) == (Code.NOT_YET, 1)
+
+
 @pytest.mark.parametrize("asking", [True, False])
 async def test_a_hung_node_is_left_for_the_next(relay, node, asking):
     async with Client([relay.url, node.url]) as host, Client(node.url) as guest:

@@ -102,6 +102,17 @@ async def test_a_later_rounds_seal_outlives_the_run(
     await second.expect(verdict)
 
 
+@pytest.mark.parametrize(
+    ("language", "saying"), [("en", "is being upgraded"), ("pl", "Trwa aktualizacja serwera")]
+)
+async def test_not_yet_is_explained(play, relay, language, saying):
+    error = {"type": "error", "code": "not_yet", "message": "later"}
+    relay.answer = lambda request: error if request["type"] == "create" else None
+    terminal = await play("--server", relay.url, language=language)
+    assert await terminal.run() == 1
+    assert saying in terminal.said
+
+
 async def test_a_server_that_has_forgotten_you_gets_a_new_player(play, node, tmp_path):
     (tmp_path / "profile.json").write_text(f'{{"servers": {{"{node.url}": {{"token": "old"}}}}}}')
     terminal = await play()

@@ -47,6 +47,18 @@ for (const code of ["unavailable", "rate_limited"]) {
   });
 }
 
+test("not_yet rejects a request, which is not repeated", async (t) => {
+  const { client, tap } = player(t);
+  await online(client);
+  tap.answers = () => ({ type: "error", code: "not_yet", room: "222222" });
+  await assert.rejects(client.create(), { code: "not_yet" });
+  await assert.rejects(client.quickMatch(), { code: "not_yet" });
+  assert.deepEqual(
+    tap.sent.map(({ type }) => type).filter((type) => type !== "ping"),
+    ["hello", "create", "queue"],
+  );
+});
+
 test("a retry waits for retry_ms", async (t) => {
   const time = stopwatch(t);
   const { host } = await table(t);

@@ -3,6 +3,7 @@
 import { remember } from "./memory.js";
 import { attempt, become, client, goOut, goTo, newClient, until, visit } from "./session.js";
 import { notify, state, update } from "./state.js";
+import { errorKey } from "./words.js";
 
 /** @param {string} name */
 export function rename(name) {
@@ -10,7 +11,7 @@ export function rename(name) {
     update({ player });
     notify("me.saved");
   });
-  attempt(renamed, () => "me.too_long");
+  attempt(renamed, (code) => (code === "bad_message" ? "me.too_long" : errorKey(code)));
 }
 
 export async function offerTransfer() {

@@ -44,7 +44,8 @@ export async function waitForPairing(client, ask, news, { wish, signal, onDelay 
         if (delay_ms) onDelay?.(delay_ms / 1000);
         if (!room && !unqueued) await firstOf(nudges, ["nudge"], signal);
       } catch (error) {
-        if (!(error instanceof Refused && error.room)) throw error;
+        const paired = error instanceof Refused && error.code === "already_playing";
+        if (!paired || !error.room) throw error;
         room = (await client.join(error.room).catch(unlessUnmade)) ?? room;
         if (!room) await new Promise((resume) => setTimeout(resume, pause(early++)));
       }
