@@ -16,6 +16,7 @@ from tests.browser.pages import (
     record,
     shared_link,
     tap,
+    token_of,
     win_by_resignation,
 )
 from tests.support.games import scripted
@@ -47,6 +48,23 @@ async def test_a_page_that_is_told_unqueued_queues_again(start_node, open_page, 
     await answer_first(page, "queue", {"type": "ok"}, then={"type": "unqueued"})
     await tap(page, "Play anyone", "Find a player")
     await stranger.ask("queue")
+    await at_ply(page, 0)
+
+
+async def test_a_search_outlives_another_device_that_queued_and_closed(
+    start_node, open_page, rival
+):
+    node = start_node()
+    page, stranger = await open_page(node.url), await rival(node)
+    await tap(page, "Play anyone", "120 s", "Find a player")
+    lobby = await stranger.ask("lobby")
+    while not lobby["pools"]:
+        lobby = await stranger.receive()
+    # Its ticket is for another timer, so only a new one of the page's can meet the stranger's.
+    phone = await rival(node, token=await token_of(page))
+    await phone.ask("queue", turn_seconds=10)
+    await phone.socket.close()
+    await stranger.ask("queue", turn_seconds=120)
     await at_ply(page, 0)
 
 

@@ -253,3 +253,16 @@ async def test_unqueued_means_nothing_outside_a_search(relay, player):
     await relay.tell(**UNQUEUED)
     await ola.profile()
     assert len(relay.sent("queue")) == 1
+
+
+async def test_a_search_outlives_another_device_that_queued_and_closed(node, player, connect):
+    ola, stranger = await player(), await player()
+    waiting = asyncio.create_task(ola.quick_match(mode="points"))
+    await lobby_with(stranger, lambda lobby: lobby.pools)
+    # Its ticket is for another mode, so only a new one of Ola's can meet the stranger's.
+    phone = await connect(node, token=ola.token)
+    await phone.ask("queue", mode="classic")
+    await phone.socket.close()
+    async with asyncio.timeout(CALM):
+        mine, theirs = await asyncio.gather(waiting, stranger.quick_match(mode="points"))
+    assert mine.code == theirs.code
