@@ -118,7 +118,7 @@ def test_a_tests_place_and_fixtures_decide_its_tier(path, fixtures, is_quick):
 def test_the_places_that_the_rule_names_exist():
     """Renaming one would silently change the tier."""
     names = {path.name for path in TESTS.rglob("*")}
-    assert {*quick.SLOW_PLACES, quick.LOBBY} - names <= {"upgrade"}
+    assert {*quick.SLOW_PLACES, quick.LOBBY} <= names
 
 
 def test_quick_narrows_what_paths_and_words_choose(bare):

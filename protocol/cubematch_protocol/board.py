@@ -30,6 +30,11 @@ Pair = tuple[int, int]
 Cube = tuple[Pair, Pair, Pair]
 """Three pairs of opposite faces."""
 
+
+def _spanning(places: list[int]) -> slice:
+    return slice(places[0], places[-1] + 1, places[1] - places[0])
+
+
 _NO_FACE = 255
 _NO_CUBE = bytes([_NO_FACE]) * 6
 
@@ -49,6 +54,16 @@ _REST_OF_LINES = tuple(
     }
     for shown in _SHOWN
 )
+_FOUR_ALIKE = {(face,) * 4 for face in range(CHARACTERS)}
+# The same lines whole. A line's holes are evenly spaced, so a slice reads its five faces.
+_WHOLE_LINES = tuple(
+    {
+        hole: [(line, _spanning(sorted(map(shown.__getitem__, line)))) for line in lines]
+        for hole, lines in LINES_THROUGH.items()
+    }
+    for shown in _SHOWN
+)
+_FIVE_ALIKE = {bytes([face]) * 5 for face in range(CHARACTERS)}
 
 
 def opposite(cube: Cube, face: int) -> int:
@@ -106,10 +121,16 @@ class Position(Struct, frozen=True, array_like=True, gc=False):
         """Each face that makes five in a line if it shows in `hole`, with one such line."""
         found: dict[int, tuple[str, ...]] = {}
         for line, rest in _REST_OF_LINES[seat][hole]:
-            a, b, c, d = rest(self.cubes)
-            if a == b == c == d:
-                found.setdefault(a, line)
+            if rest(self.cubes) in _FOUR_ALIKE:
+                found.setdefault(rest(self.cubes)[0], line)
         return found
+
+    def full_line(self, seat: int, hole: str) -> tuple[str, ...] | None:
+        """A line through `hole` that shows five of one character, if there is one."""
+        for line, faces in _WHOLE_LINES[seat][hole]:
+            if self.cubes[faces] in _FIVE_ALIKE:
+                return line
+        return None
 
     def line(self, seat: int, hole: str, face: int) -> tuple[str, ...] | None:
         """A line through `hole` whose other four holes all show `face`, if there is one."""

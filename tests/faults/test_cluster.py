@@ -97,7 +97,7 @@ async def test_subscriptions_follow_a_master_that_hands_over(cluster, patient_on
 
     replica.client.execute_command("CLUSTER", "FAILOVER")
 
-    await soon(lambda: len(replica.client.pubsub_channels()) == 3)
+    await soon(lambda: len(replica.client.pubsub_channels("cm:node:*")) == 3)
     await finish(*seats, 2)
 
 

@@ -55,7 +55,7 @@ async def test_a_killed_nodes_rooms_go_on_and_its_players_go_offline(
     await host.until(lambda view: online(view) == [True, False])
     await finish(host, await resume(other, alone[1]), 2)
     await (await resume(other, against_bot)).until(ply=2)
-    assert len(redis.client.pubsub_channels()) == 2
+    assert len(redis.client.pubsub_channels("cm:node:*")) == 2
 
 
 async def test_a_node_that_dies_between_commit_and_reply_loses_and_doubles_nothing(

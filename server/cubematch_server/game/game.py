@@ -15,6 +15,9 @@ from cubematch_server.game.round import Round
 POINTS_TO_WIN = 5
 DRAWS_TO_END = 3
 
+PUSHING = frozenset({Phase.OPENING, Phase.PLAYING})
+"""The phases in which the seat on turn pushes."""
+
 
 class Ending(Struct, frozen=True, array_like=True, gc=False):
     reason: Reason
@@ -47,11 +50,9 @@ class Game(Struct, frozen=True, array_like=True, gc=False):
         if ply != self.ply:
             repeat = self._recorded(ply) == RecordedPush(seat=seat, hole=hole, face=face)
             return self if repeat else Code.STALE_PLY
-        if self.phase not in (Phase.OPENING, Phase.PLAYING):
+        if self.phase not in PUSHING:
             return Code.WRONG_PHASE
-        if seat != self.turn:
-            return Code.NOT_YOUR_TURN
-        pushed = self.rounds[-1].push(hole, face)
+        pushed = self.rounds[-1].push(seat, hole, face)
         if isinstance(pushed, Code):
             return pushed
         game = replace(

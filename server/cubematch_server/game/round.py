@@ -52,7 +52,7 @@ class Round(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def drawn(self) -> bool:
-        return self.length == MAX_PUSHES and self.line is None
+        return len(self.log) == 2 * MAX_PUSHES and self.line is None
 
     def recorded(self, index: int) -> RecordedPush:
         hole, face = self.log[2 * index : 2 * index + 2]
@@ -70,18 +70,19 @@ class Round(Struct, frozen=True, array_like=True, gc=False):
         if not self.log:
             return None
         hole = HOLES[self.log[-2]]
-        return MIRROR[hole] if seat == (self.starter + self.length) % 2 else hole
+        return MIRROR[hole] if seat == (self.starter + len(self.log) // 2) % 2 else hole
 
-    def fill(self) -> tuple[int, ...]:
-        """The faces in hand that would complete the holder's line through the empty hole."""
-        seat, position = self.turn, self.position
+    def fill(self, seat: int) -> tuple[int, ...]:
+        """The faces in its hand that would complete a seat's line through the empty hole."""
+        position = self.position
         hole = OPENING_HOLE if seat == self.starter else MIRROR[OPENING_HOLE]
         wanted = position.completions(seat, hole)
         return tuple(sorted(wanted.keys() & position.held)) if wanted else ()
 
-    def push(self, hole: str, face: int | None) -> "Round | Code":
-        """The round after the seat on turn pushes, or the rule that the push breaks."""
-        seat = self.turn
+    def push(self, seat: int, hole: str, face: int | None) -> "Round | Code":
+        """The round after a push, or the rule that the push breaks."""
+        if seat != self.turn:
+            return Code.NOT_YOUR_TURN
         if broken := self._broken_rule(seat, hole, face):
             return broken
         position = self.position.push(seat, hole, face)
@@ -102,14 +103,12 @@ class Round(Struct, frozen=True, array_like=True, gc=False):
             return Code.CLOSED_HOLE
         if face is None or face not in self.position.held:
             return Code.NO_SUCH_FACE
-        if self.position.shows(seat, hole) is None and face not in self.fill():
+        if self.position.shows(seat, hole) is None and face not in self.fill(seat):
             return Code.EMPTY_HOLE
         return None
 
 
 def _line(position: Position, seat: int, hole: str) -> Line | None:
     """A push changes one hole, and no line showed before it, so any line runs through that hole."""
-    for face, holes in position.completions(seat, hole).items():
-        if face == position.shows(seat, hole):
-            return Line(seat, face, holes)
-    return None
+    holes = position.full_line(seat, hole)
+    return Line(seat, position.board(seat)[hole], holes) if holes else None

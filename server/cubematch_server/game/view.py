@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from cubematch_protocol.board import MIRROR, Position
+from cubematch_protocol.board import HOLES, MIRROR, Position
 from cubematch_protocol.patch import Patch
 from cubematch_protocol.view import Phase, Reason, Result, Seated, View
 from cubematch_server.game.game import Ending, Game
@@ -43,7 +43,7 @@ def view(
         board=now.position.board(seat),
         hand=now.position.hand() if holding else None,
         last=now.last(seat),
-        fill=(now.fill() or None) if holding else None,
+        fill=(now.fill(seat) or None) if holding else None,
         line=now.line.holes if now.line and turn == seat else None,
         deadline=deadline,
         seal=now.seal,
@@ -61,18 +61,20 @@ def push_patches(before: Game, game: Game) -> tuple[Patch, Patch]:
     A watcher's patch is the same as their seat's.
     """
     was, now = before.rounds[-1], game.rounds[-1]
-    pusher, holder = was.turn, now.turn
-    hole = now.last(pusher)
-    assert hole, "a push has been made"
-    own: Patch = {"ply": game.ply, "turn": holder, "hand": None, "last": hole}
-    other: Patch = {**own, "hand": now.position.hand(), "last": MIRROR[hole]}
-    for seat, patch in (pusher, own), (holder, other):
-        face = now.position.shows(seat, patch["last"])
-        if face != was.position.shows(seat, patch["last"]):
-            patch["board"] = {patch["last"]: face}
-    if was.fill():
+    pusher = 1 - (holder := now.turn)
+    hole = HOLES[now.log[-2]]
+    ply, across = game.ply, MIRROR[hole]
+    own: Patch = {"ply": ply, "turn": holder, "hand": None, "last": hole}
+    other: Patch = {"ply": ply, "turn": holder, "hand": now.position.hand(), "last": across}
+    # The cube that was in the hole is now the one held, with its faces as they lay: by seat.
+    fell = now.position.held
+    if (face := now.log[-1]) != fell[pusher]:
+        own["board"] = {hole: face}
+    if (behind := now.position.shows(holder, across)) != fell[holder]:
+        other["board"] = {across: behind}
+    if was.fill(pusher):
         own["fill"] = None
-    if fill := now.fill():
+    if fill := now.fill(holder):
         other["fill"] = fill
     return (other, own) if pusher else (own, other)
 

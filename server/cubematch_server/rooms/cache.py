@@ -15,6 +15,7 @@ from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import call_around
 from cubematch_server.store.batcher import promise
 from cubematch_server.store.connection import Unavailable
+from cubematch_server.store.records import Version
 
 log = structlog.get_logger()
 
@@ -26,11 +27,10 @@ _QUARANTINE_MS = 30_000
 
 
 class _Entry:
-    __slots__ = ("mailbox", "read_at", "timer", "timer_at", "woken_for")
+    __slots__ = ("mailbox", "timer", "timer_at", "woken_for")
 
     def __init__(self, mailbox: Mailbox) -> None:
         self.mailbox = mailbox
-        self.read_at = 0
         self.woken_for: int | None = None
         self.timer: asyncio.TimerHandle | None = None
         self.timer_at = 0
@@ -50,6 +50,7 @@ class Cache:
             due=lambda room: timers.due(room, settings),
         )
         self._runtime = runtime
+        self._node = runtime.leases.node
         self._entries: dict[str, _Entry] = {}
         self._postponed: dict[str, int] = {}
         """Rooms to refresh after a beat, each no sooner than a time."""
@@ -139,44 +140,49 @@ class Cache:
 
     def _at_rest(self, code: str) -> None:
         """A mailbox has nothing in hand. See to what its room needs now, and what it will next."""
-        entry, now = self._entries[code], self._runtime.clock.now()
+        entry = self._entries[code]
         version, seats = entry.mailbox.version, entry.mailbox.audience.seats
         if entry.mailbox.in_doubt or code in self._postponed:
             self._postponed.setdefault(code, 0)
         elif version is None:
             self._evict(entry)
-        elif version.value.seats_on(self._runtime.leases.node) != seats:
+        elif version.value.seats_on(self._node) != seats:
             self._refresh(code)
-        else:
-            quiet_ms = min(max(now - version.value.moved, _QUIET_MS[0]), _QUIET_MS[1])
-            entry.read_at = now + quiet_ms
-            self._keep_time(entry, version.due, now)
-            if seats is None:
-                self._evict(entry)
+        elif seats is None:
+            self._wake_if_due(entry, version.due, self._runtime.clock.now())
+            self._evict(entry)
+        # A timer that rings too early is set again then, so most pushes touch no timer.
+        elif entry.timer is None or (version.due and version.due < entry.timer_at):
+            self._set_timer(entry, version)
 
-    def _keep_time(self, entry: _Entry, due: int | None, now: int) -> None:
-        """Wake the room's job if that is due, and have a timer ring by the next thing to do."""
-        when = entry.read_at
-        if due is not None and due > now:
-            when = min(when, due)
-        elif due is not None and due != entry.woken_for:
+    def _wake_if_due(self, entry: _Entry, due: int | None, now: int) -> None:
+        if due and due <= now and due != entry.woken_for:
             entry.woken_for = due
             self._runtime.scheduler.wake(ROOM, entry.mailbox.code)
-        # A timer that rings too early is set again then, so most pushes touch no timer.
-        if entry.timer is None or when < entry.timer_at:
-            if entry.timer:
-                entry.timer.cancel()
-            entry.timer_at = when
-            entry.timer = call_around((when - now) / 1000, partial(self._ring, entry))
+
+    def _set_timer(self, entry: _Entry, version: Version[Room]) -> None:
+        """For when the room is due, or has been quiet for long enough to be read again."""
+        now = self._runtime.clock.now()
+        self._wake_if_due(entry, version.due, now)
+        quiet_ms = now - version.value.moved
+        wait_ms = (
+            _QUIET_MS[0] - quiet_ms if quiet_ms < _QUIET_MS[0] else min(quiet_ms, _QUIET_MS[1])
+        )
+        if version.due and version.due > now:
+            wait_ms = min(wait_ms, version.due - now)
+        if entry.timer:
+            entry.timer.cancel()
+        entry.timer_at = now + wait_ms
+        entry.timer = call_around(wait_ms / 1000, partial(self._ring, entry))
 
     def _ring(self, entry: _Entry) -> None:
-        entry.timer, mailbox, now = None, entry.mailbox, self._runtime.clock.now()
-        if mailbox.busy or mailbox.code in self._postponed or mailbox.version is None:
+        entry.timer, code = None, entry.mailbox.code
+        if entry.mailbox.busy or code in self._postponed:
             return
-        if now < entry.read_at:
-            self._keep_time(entry, mailbox.version.due, now)
+        if (room := self.copy(code)) and self._runtime.clock.now() - room.moved < _QUIET_MS[0]:
+            self._at_rest(code)
         else:
-            self._refresh(mailbox.code)
+            self._refresh(code)
 
     def _evict(self, entry: _Entry) -> None:
         if entry.timer:

@@ -12,7 +12,7 @@ from cubematch_protocol.errors import Code
 from cubematch_protocol.requests import Match, Push, Resign
 from cubematch_protocol.view import Phase, Reason
 from cubematch_server.game.deal import deal
-from cubematch_server.game.game import Game
+from cubematch_server.game.game import PUSHING, Game
 from cubematch_server.rooms.room import Occupant, Room
 from cubematch_server.settings import Settings, ms
 
@@ -34,7 +34,7 @@ def act(room: Room, seat: int, action: Action, now: int, settings: Settings) -> 
         game = room.game.call(seat, action.ply)
     else:
         game = room.game.forfeit(seat, Reason.RESIGN)
-    return play(room, game, now, settings)
+    return game if isinstance(game, Code) else moved(room, game, now, settings)
 
 
 def play(room: Room, game: Game | Code, now: int, settings: Settings) -> Room | Code:
@@ -78,13 +78,10 @@ def moved(room: Room, game: Game, now: int, settings: Settings) -> Room:
     """The room with its game moved on, and its timer set for what comes next."""
     if game is room.game:
         return room
-    match game.phase:
-        case Phase.PLAYING | Phase.OPENING:
-            wait = room.turn_ms
-        case Phase.CALLING:
-            wait = ms(settings.call_seconds)
-        case Phase.BETWEEN:
-            wait = ms(settings.pause_seconds)
-        case _:
-            wait = None
+    if game.phase in PUSHING:
+        wait = room.turn_ms
+    elif game.phase is Phase.CALLING:
+        wait = ms(settings.call_seconds)
+    else:
+        wait = ms(settings.pause_seconds) if game.phase is Phase.BETWEEN else None
     return replace(room, game=game, moved=now, deadline=now + wait if wait else None)

@@ -30,10 +30,13 @@ T = TypeVar("T")
 
 class Version(msgspec.Struct, Generic[T], frozen=True, gc=False):
     value: T
-    format: int
-    stamp: bytes
+    head: bytes
     parent: bytes
     due: int | None = None
+
+    @property
+    def stamp(self) -> bytes:
+        return self.head[1:]
 
 
 Answer = tuple[bool, Version[T] | None]
@@ -69,7 +72,7 @@ class Records(Generic[T]):
                 self._warned = True
                 log.error(str(cause))
             raise
-        return Version(value, stored[0], stored[1:HEAD], stored[HEAD:17], self._due(value))
+        return Version(value, stored[:HEAD], stored[HEAD:17], self._due(value))
 
     def read_then(self, name: str, then: Callable[[Answer[T] | Exception], None]) -> None:
         shard = keys.shard_of(name)
@@ -88,17 +91,16 @@ class Records(Generic[T]):
 
         It raises `not_yet` for a value that a live node could not carry.
         """
+        expected, was_due = (seen.head, seen.due) if seen else (b"", None)
         if value is None:
             version, stored, keep, due = None, b"", 0, "0"
         else:
             number, body = self.kind.encode(value, self._fleet_has)
-            stamp, when = random.getrandbits(64).to_bytes(8), self._due(value)
-            version = Version(value, number, stamp, seen.stamp if seen else NO_STAMP, when)
-            stored = b"%c%b%b%b" % (number, stamp, version.parent, body)
-            keep = self._keep_ms(value)
-            due = "" if when == (seen.due if seen else None) else str(when or 0)
+            head = (number << 64 | random.getrandbits(64)).to_bytes(HEAD)
+            parent, when = expected[1:] or NO_STAMP, self._due(value)
+            version, stored = Version(value, head, parent, when), head + parent + body
+            keep, due = self._keep_ms(value), "" if when == was_due else str(when or 0)
         shard = keys.shard_of(name)
-        expected = b"%c%b" % (seen.format, seen.stamp) if seen else b""
         self._store.swap(
             shard,
             keys.record(shard, self.kind.name, name),

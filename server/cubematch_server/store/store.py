@@ -79,7 +79,7 @@ class Store:
 
     def swap(self, shard: int, key: str, arguments: Command, then: Then) -> None:
         """The only way in which a record changes."""
-        self.run(_SWAP, shard, (key, keys.DUE[shard]), arguments, then)
+        self._batcher(shard).add(Call(then, shard, arguments, _SWAP, (key, keys.DUE[shard])))
 
     async def find_masters(self) -> None:
         """On a Cluster, ask again where each shard is, as after a fail-over."""

@@ -20,7 +20,7 @@ from tests.support.records import game_in, room_in
 
 
 def version(pushes, stamp, parent=b""):
-    return Version(room_in("playing", pushes, seq=pushes), 1, stamp, parent)
+    return Version(room_in("playing", pushes, seq=pushes), b"\x01" + stamp, parent)
 
 
 def push(room, _now):
@@ -46,7 +46,7 @@ class Scene:
 
     def commit(self):
         [write] = self.calls
-        self.answer((True, Version(write.room, 1, write.seen.stamp + b"+", write.seen.stamp)))
+        self.answer((True, Version(write.room, write.seen.head + b"+", write.seen.stamp)))
 
     def told(self):
         return [(one["type"], one.get("patch", one.get("view"))["ply"]) for one in self.frames]

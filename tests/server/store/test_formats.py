@@ -53,10 +53,10 @@ async def test_an_old_record_opens_and_is_rewritten_in_the_newest_format(node_of
     _, pets = await node_of(3)
 
     seen = await pets.read("rex")
-    assert (seen.format, seen.value) == (1, Pet3([], "Rex"))
+    assert (seen.head[0], seen.value) == (1, Pet3([], "Rex"))
     done, written = await pets.swap("rex", seen, Pet3(["sit", "beg"], "Rex"))
 
-    assert (done, written.format, await pets.read("rex")) == (True, 3, written)
+    assert (done, written.head[0], await pets.read("rex")) == (True, 3, written)
     with pytest.raises(Unreadable, match="newer format"):
         await old_pets.get("rex")
 
@@ -75,7 +75,7 @@ async def test_nothing_is_written_that_a_live_node_cannot_carry(
     with pytest.raises(Refused) as refusal:
         await pets.swap("rex", written, Pet3(too_new, "Rex"))
 
-    assert (written.format, refusal.value.code) == (oldest, "not_yet")
+    assert (written.head[0], refusal.value.code) == (oldest, "not_yet")
     assert await old_pets.get("rex") == as_read
 
 
