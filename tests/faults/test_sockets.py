@@ -182,7 +182,7 @@ async def test_connections_that_come_and_go_leave_nothing_behind(redis, node_on)
     def level():
         return {
             "tasks": metrics(node)["cubematch_internal_tasks"],
-            "channels": redis.client.pubsub_channels(),
+            "channels": sorted(redis.client.pubsub_channels()),
             "links": len(redis.client.client_list()),
             "keys": sorted(redis.client.keys()),
         }

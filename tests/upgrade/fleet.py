@@ -33,10 +33,12 @@ class MixedFleet(ExitStack):
         self.redis.start()
         return self
 
-    def node(self, version, *, store=None, port=None):
-        """A node that has yet to start. `store` is a proxy to reach Redis through."""
+    def node(self, version, *, store=None, port=None, source=None):
+        """A node that has yet to start. `store` is a proxy to reach Redis through, and `source` a
+        folder whose packages stand in for today's."""
         folder = self._folder / f"node-{len(self.nodes)}-{version}"
         url, env = (store or self.redis).url, _SETTINGS | code_of(version)
+        env |= {"PYTHONPATH": str(source)} if source else {}
         self.nodes.append(Node(folder, url, "--no-rate-limits", env=env, script=None, port=port))
         return self.nodes[-1]
 

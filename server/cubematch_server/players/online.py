@@ -49,6 +49,8 @@ class _OldNodes:
                 notice = keys.record(0, "paired", f"{room},{player}")
             case Deleted():
                 notice = keys.record(0, "forgotten", player)
+            case _:
+                return
         for node in self._runtime.fleet.lacking(BUS):
             await self._runtime.store.call(0, "PUBLISH", keys.channel(node), notice)
 

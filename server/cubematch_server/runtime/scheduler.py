@@ -72,17 +72,14 @@ class Scheduler:
     async def sweep(self) -> None:
         """Start the jobs that are overdue, on the shards that answer, and renew the claims."""
         now = self._clock.now()
-        pages = [
-            self._due_sets.page(shard, now - _HEAD_START_MS, skip)
-            for shard, skip in enumerate(self._skips)
-        ]
-        answers = await asyncio.gather(*pages, *self._renewals(now), return_exceptions=True)
+        renewals = asyncio.gather(*self._renewals(now), return_exceptions=True)
+        pages = await self._due_sets.pages(now - _HEAD_START_MS, self._skips)
         swept = Counter(record.kind for record, run in self._runs.items() if run.swept)
-        for shard, page in enumerate(answers[: keys.SHARDS]):
-            if isinstance(page, list):
-                left = sum(not self._take_on(record, swept) for record in page)
-                # The next sweep looks past what was left, so one kind's backlog hides no other's.
-                self._skips[shard] = self._skips[shard] + left if len(page) == PAGE else 0
+        for shard, page in pages.items():
+            left = sum(not self._take_on(record, swept) for record in page)
+            # The next sweep looks past what was left, so one kind's backlog hides no other's.
+            self._skips[shard] = self._skips[shard] + left if len(page) == PAGE else 0
+        await renewals
         self._backoffs = {
             record: backoff
             for record, backoff in self._backoffs.items()

@@ -5,6 +5,7 @@ due, and claim it.
 """
 
 import asyncio
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cubematch_server.store import keys
@@ -25,12 +26,20 @@ class DueSets:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    async def page(self, shard: int, before: int, skip: int = 0) -> list[RecordId]:
-        """A page of a shard's records that were due before a time, longest overdue first."""
-        listed = await self._store.call(
-            shard, "ZRANGE", keys.DUE[shard], 0, before, "BYSCORE", "LIMIT", skip, PAGE
+    async def pages(self, before: int, skips: Sequence[int]) -> dict[int, list[RecordId]]:
+        """By shard, of those that answer: a page of the records that were due before a time.
+
+        Each begins with the longest overdue, after skipping so many.
+        """
+        calls = (
+            self._store.call(shard, "ZRANGE", key, 0, before, "BYSCORE", "LIMIT", skip, PAGE)
+            for shard, (key, skip) in enumerate(zip(keys.DUE, skips, strict=True))
         )
-        return [RecordId(*keys.kind_and_name(key)) for key in listed]
+        return {
+            shard: [RecordId(*keys.kind_and_name(key)) for key in listed]
+            for shard, listed in enumerate(await asyncio.gather(*calls, return_exceptions=True))
+            if isinstance(listed, list)
+        }
 
     def claim(self, record: RecordId, now: int, until: int) -> asyncio.Future[int]:
         """Keep a record from other nodes for a while. Gives 0 if it is not due, or is claimed."""

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
+from msgspec.structs import astuple
 
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.store.connection import Unavailable
@@ -28,6 +29,30 @@ class OlderFormat(NamedTuple):
     upgrade: Callable[[Any], Any]
     downgrade: Callable[[Any], Any]
     """Gives None for a value that this format can't carry whole."""
+
+
+def before_field(shape: type[msgspec.Struct], field: str) -> OlderFormat:
+    """The format that an array-like struct had before a field was added at its end.
+
+    It carries any value in which that field, and each that was added later, has its default.
+    """
+    fields = msgspec.structs.fields(shape)
+    kept = [one.name for one in fields].index(field)
+    defaults = tuple(one.default for one in fields[kept:])
+    older = msgspec.defstruct(
+        shape.__name__,
+        [
+            (one.name, one.type) if one.required else (one.name, one.type, one.default)
+            for one in fields[:kept]
+        ],
+        array_like=True,
+    )
+
+    def downgrade(value: msgspec.Struct) -> msgspec.Struct | None:
+        values = astuple(value)
+        return older(*values[:kept]) if values[kept:] == defaults[: len(values) - kept] else None
+
+    return OlderFormat(older, lambda value: shape(*astuple(value)), downgrade)
 
 
 class Kind(Generic[T]):

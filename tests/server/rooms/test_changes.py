@@ -3,12 +3,14 @@
 from collections import Counter
 from itertools import pairwise
 from random import Random
+from typing import get_args
 
 import pytest
 from msgspec.structs import replace
 
 from cubematch_protocol.board import HOLES, MIRROR
 from cubematch_protocol.bot import legal_moves
+from cubematch_protocol.fields import Mode
 from cubematch_protocol.patch import between
 from cubematch_server.game.deal import deal
 from cubematch_server.game.game import Game
@@ -33,7 +35,7 @@ def check(before, room):
 
 
 @pytest.mark.parametrize("turn_ms", [None, 30_000])
-@pytest.mark.parametrize("mode", ["classic", "points"])
+@pytest.mark.parametrize("mode", get_args(Mode))
 @for_seeds(15)
 def test_every_patch_is_the_difference_of_the_reference_views(mode, turn_ms, seed):
     chance, now = Random(seed), 0

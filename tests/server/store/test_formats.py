@@ -1,11 +1,11 @@
 """A kind whose format has been raised twice: a field was added, and then the shape changed."""
 
 import pytest
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from cubematch_protocol.errors import Refused
 from cubematch_server.store import keys
-from cubematch_server.store.formats import Kind, OlderFormat, Unreadable
+from cubematch_server.store.formats import Kind, OlderFormat, Unreadable, before_field
 from tests.support.stores import HOUR, runtime_on
 
 
@@ -23,9 +23,7 @@ class Pet3(Struct, array_like=True):
     name: str
 
 
-FIRST = OlderFormat(
-    Pet1, lambda old: Pet2(old.name), lambda new: None if new.trick else Pet1(new.name)
-)
+FIRST = before_field(Pet2, "trick")
 SECOND = OlderFormat(
     Pet2,
     lambda old: Pet3([old.trick] if old.trick else [], old.name),
@@ -85,3 +83,18 @@ async def test_a_value_that_this_release_does_not_know_is_left_alone(store, node
     await store.call(shard, "SET", keys.record(shard, "pet", "rex"), b"\x01" + bytes(16) + b"\x07")
     with pytest.raises(Unreadable, match="upgrade this node"):
         await pets.swap("rex", None, Pet1("Rex"))
+
+
+def test_fields_that_were_added_one_by_one_need_no_functions_of_their_own():
+    class Pet(Struct, array_like=True):
+        name: str
+        trick: str | None = None
+        age: int = 0
+
+    kind = Kind("pet", Pet, [before_field(Pet, "trick"), before_field(Pet, "age")])
+    for number, pet in enumerate([Pet("Rex"), Pet("Rex", "sit"), Pet("Rex", None, 3)], 1):
+        written = kind.encode(pet, {f"pet/{number}"}.__contains__)
+        assert (written[0], len(msgpack.decode(written[1]))) == (number, number)
+        assert kind.decode(*written) == pet
+    with pytest.raises(Refused):
+        kind.encode(Pet("Rex", None, 3), {"pet/2"}.__contains__)
