@@ -18,9 +18,10 @@ from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.open_tables import OpenTables
 from cubematch_server.matchmaking.pairings import Pairings
 from cubematch_server.matchmaking.queue import QUEUE
+from cubematch_server.matchmaking.queue_record import QueueRecord
 from cubematch_server.players.deletion import Deletion
 from cubematch_server.players.my_games import MyGames
-from cubematch_server.players.online import Online
+from cubematch_server.players.news import PlayerNews
 from cubematch_server.players.player import PLAYER
 from cubematch_server.players.players import Players
 from cubematch_server.players.seating import Seating
@@ -60,37 +61,38 @@ class NodeConfig(NamedTuple):
 
 def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
     """Build the features, and say who handles each event and each kind of owed work."""
-    rooms, players, online = Rooms(runtime, cache), Players(runtime), Online(runtime)
+    rooms, players, player_news = Rooms(runtime, cache), Players(runtime), PlayerNews(runtime)
     archive, ladders = Archive(runtime, players), Ladders(runtime, players)
     endings = Endings([archive.add, partial(count_game, players), ladders.rank])
 
     my_games = MyGames(runtime, rooms, players, endings)
     seating = Seating(runtime, rooms, players, my_games)
-    matchmaker = Matchmaker(runtime, rooms, players, my_games)
+    tasks, queue = TaskPool(), QueueRecord(runtime)
+    pairings = Pairings(queue, seating, player_news, tasks)
     deletion = Deletion(
         runtime,
         players,
-        online,
-        [matchmaker.forget, my_games.resign_all, archive.forget, ladders.forget],
+        player_news,
+        [queue.forget, my_games.resign_all, archive.forget, ladders.forget],
     )
 
     runtime.scheduler.register(ROOM, Upkeep(runtime, cache, endings).run_due)
-    runtime.scheduler.register(QUEUE, Pairings(matchmaker, seating, online).run_due)
+    runtime.scheduler.register(QUEUE, pairings.run_due)
     runtime.scheduler.register(PLAYER, deletion.run_due)
     return Services(
         settings=runtime.settings,
         limits=limits,
         clock=runtime.clock,
-        tasks=TaskPool(),
+        tasks=tasks,
         rooms=rooms,
         endings=endings,
         players=players,
-        online=online,
+        player_news=player_news,
         my_games=my_games,
         seating=seating,
         deletion=deletion,
-        matchmaker=matchmaker,
-        open_tables=OpenTables(runtime, rooms, matchmaker.records),
+        matchmaker=Matchmaker(runtime, queue, pairings, rooms, players, my_games),
+        open_tables=OpenTables(runtime, rooms, queue.records),
         archive=archive,
         ladders=ladders,
     )

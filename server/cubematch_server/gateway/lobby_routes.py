@@ -4,7 +4,7 @@ from cubematch_protocol import frames, requests
 from cubematch_server.gateway.room_routes import leave_old_rooms
 from cubematch_server.gateway.session import Session
 from cubematch_server.matchmaking import tickets
-from cubematch_server.players.online import Paired
+from cubematch_server.players.news import Paired
 from cubematch_server.rooms.codes import code_in
 
 

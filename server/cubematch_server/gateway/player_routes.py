@@ -6,7 +6,7 @@ from cubematch_protocol import VERSION, frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.gateway.session import Closed, Session
 from cubematch_server.players import names
-from cubematch_server.players.online import Deleted
+from cubematch_server.players.news import Deleted
 from cubematch_server.players.player import Player
 
 
@@ -28,7 +28,7 @@ async def hello(session: Session, request: requests.Hello) -> frames.Welcome:
         player = await players.recognise(token, name, bot=bool(request.bot))
     games = await services.my_games.read(player)
     session.player = player.id
-    services.online.follow(player.id, session)
+    services.player_news.follow(player.id, session)
     return frames.Welcome(
         protocol=VERSION,
         player=_shown(session, player),
@@ -70,7 +70,7 @@ def dismiss(session: Session, _: Deleted) -> None:
 def hang_up(session: Session, _: Closed) -> None:
     services = session.services
     if session.player:
-        services.online.unfollow(session.player, session)
+        services.player_news.unfollow(session.player, session)
         services.open_tables.unfollow(session)
     for code in list(session.joined):
         services.rooms.leave(code, session)

@@ -9,15 +9,15 @@ from cubematch_protocol import codes, frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.gateway import lobby_routes, player_routes, room_routes
 from cubematch_server.gateway.session import Closed, Route, Session
-from cubematch_server.players.online import Deleted, Paired
+from cubematch_server.players.news import Deleted, Paired
 
 R = TypeVar("R")
 
-Handler = Callable[[Session, R], Awaitable[frames.Frame | None]]
+RequestHandler = Callable[[Session, R], Awaitable[frames.Frame | None]]
 """Gives the reply. None means `ok`, unless a room has already given the session its frame."""
 
 
-def task(handler: Handler[R]) -> Route:
+def task(handler: RequestHandler[R]) -> Route:
     """The route of a handler that waits for the store."""
 
     async def answer(session: Session, item: R) -> None:
@@ -32,7 +32,7 @@ def task(handler: Handler[R]) -> Route:
     return lambda session, item: session.services.tasks.start(answer(session, item))
 
 
-def lookup(handler: Handler[R]) -> Route:
+def lookup(handler: RequestHandler[R]) -> Route:
     """The same, for a request that can cost the store many calls, and so has a lower rate."""
     route = task(handler)
 

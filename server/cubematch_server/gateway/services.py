@@ -7,7 +7,7 @@ from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.open_tables import OpenTables
 from cubematch_server.players.deletion import Deletion
 from cubematch_server.players.my_games import MyGames
-from cubematch_server.players.online import Online
+from cubematch_server.players.news import PlayerNews
 from cubematch_server.players.players import Players
 from cubematch_server.players.seating import Seating
 from cubematch_server.results.archive import Archive
@@ -25,11 +25,11 @@ class Services:
     limits: Limits
     clock: Clock
     tasks: TaskPool
-    """The requests that are being answered, but for moves, which need no task."""
+    """The work that requests have started, which a drain waits for. A move needs no task."""
     rooms: Rooms
     endings: Endings
     players: Players
-    online: Online
+    player_news: PlayerNews
     my_games: MyGames
     seating: Seating
     deletion: Deletion

@@ -15,7 +15,7 @@ from cubematch_server.hosting.copying import copy_in, copy_out, tally
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import CannotStart
 from cubematch_server.store.batcher import Then
-from cubematch_server.store.connection import Command, Source, Unavailable
+from cubematch_server.store.connection import RedisCommand, Source, Unavailable
 from cubematch_server.store.store import Store
 
 log = structlog.get_logger()
@@ -64,7 +64,7 @@ class _Saving(Store):
         self.unsaved = asyncio.Event()
         self._path = path
 
-    def swap(self, shard: int, key: str, arguments: Command, then: Then) -> None:
+    def swap(self, shard: int, key: str, arguments: RedisCommand, then: Then) -> None:
         # Only a swap changes a record. Leases and claims, which change all the time, are not saved.
         self.unsaved.set()
         super().swap(shard, key, arguments, then)

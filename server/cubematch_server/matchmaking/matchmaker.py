@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import structlog
@@ -12,16 +11,17 @@ from cubematch_protocol import frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import snapped
 from cubematch_server.matchmaking import tickets
-from cubematch_server.matchmaking.queue import NAME, QUEUE, Queue, Ticket
+from cubematch_server.matchmaking.pairings import Pairings
+from cubematch_server.matchmaking.queue import NAME, Queue, Ticket
+from cubematch_server.matchmaking.queue_record import QueueRecord
 from cubematch_server.matchmaking.tickets import State
-from cubematch_server.players.my_games import MyGames
-from cubematch_server.players.online import Paired
+from cubematch_server.players.my_games import Games, MyGames
+from cubematch_server.players.news import Paired
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.rooms.codes import code_from
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.runtime.runtime import Runtime
-from cubematch_server.settings import DAY, ms
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.contention import Tries
 
@@ -40,17 +40,18 @@ class Holder(Protocol):
     def hear(self, news: Paired | frames.Unqueued, /) -> None: ...
 
 
+_Verdict = Ticket | Refused | None
+"""The answer to an ask. None grants a withdrawal."""
+
+
 class _Ask(NamedTuple):
     player: str
     holder: Holder
     wish: requests.Queue | None
-    reply: "asyncio.Future[_Verdict]"
+    reply: asyncio.Future[_Verdict]
 
 
-_Verdict = Ticket | Refused | None
-
-
-class _Held(NamedTuple):
+class _Review(NamedTuple):
     """A ticket that this node holds, as one look at the queue found it."""
 
     holder: Holder
@@ -59,17 +60,34 @@ class _Held(NamedTuple):
     room: str | None = None
 
 
+class _Proposal(NamedTuple):
+    """The next queue, and what follows from it once it is committed."""
+
+    queue: Queue
+    at: int
+    verdicts: list[_Verdict]
+    granted: list[tuple[_Ask, Ticket | None]]
+    reviews: list[_Review]
+
+
 class Matchmaker:
-    def __init__(self, runtime: Runtime, rooms: Rooms, players: Players, my_games: MyGames) -> None:
-        self.records = runtime.records(QUEUE, keep_ms=lambda _: ms(DAY), due=lambda one: one.due)
+    def __init__(
+        self,
+        runtime: Runtime,
+        queue: QueueRecord,
+        pairings: Pairings,
+        rooms: Rooms,
+        players: Players,
+        my_games: MyGames,
+    ) -> None:
         self._runtime = runtime
+        self._queue = queue
+        self._pairings = pairings
         self._rooms = rooms
         self._players = players
         self._my_games = my_games
         self._asks: list[_Ask] = []
         self._held: dict[Holder, Ticket] = {}
-        self._writing = asyncio.Lock()
-        """This node's own writes to the queue take turns, so that they don't fail each other."""
         self._wake = asyncio.Event()
         self._looked_at = 0
         self._behind = False
@@ -94,20 +112,13 @@ class Matchmaker:
         if self._held.pop(holder, None):
             self._wake.set()
 
-    async def forget(self, player: Player) -> None:
-        await self.amend(lambda queue: queue.without_ticket_of(player.id))
-
-    async def amend(self, change: Callable[[Queue], Queue]) -> Queue | None:
-        async with self._writing:
-            return await self.records.update(NAME, change)
-
     async def run(self) -> None:
         while await self._wake.wait():
             batch, self._asks = self._asks[:_MAX_BATCH], self._asks[_MAX_BATCH:]
             if not self._asks:
                 self._wake.clear()
             try:
-                async with self._writing:
+                async with self._queue.writing:
                     verdicts, self._behind = await self._commit(batch), False
             except Exception as failure:
                 if not isinstance(failure, Refused | Unavailable):
@@ -125,47 +136,57 @@ class Matchmaker:
 
     async def _commit(self, batch: list[_Ask]) -> list[_Verdict]:
         """Put a batch of asks into the queue, and pair whoever can be paired."""
-        seen, tries = await self.records.read(NAME), Tries()
+        records = self._queue.records
+        seen, tries = await records.read(NAME), Tries()
         while await tries.another():
             if tries.paused:
-                seen = await self.records.read(NAME)
-            before = seen.value if seen else Queue()
+                seen = await records.read(NAME)
             if seen is None:
                 self._looked_at = 0  # It has expired, along with any ticket that is held here.
-            verdicts = await asyncio.gather(*(self._consider(ask, before) for ask in batch))
-            held, present = await self._review(before), await self._present(before)
-            now = self._runtime.clock.now()
-            lost = [one for one in held if one.state is State.LOST and one.holder in self._held]
-            wanted: list[tuple[Holder, str, Ticket | None]] = [
-                (one.holder, one.ticket.player, replace(one.ticket, at=now)) for one in lost
-            ]
-            # A player who gave up on a slow node may have queued again since, elsewhere.
-            wanted += (
-                (ask.holder, ask.player, verdict)
-                for ask, verdict in zip(batch, verdicts, strict=True)
-                if ask.holder.open and not isinstance(verdict, Refused)
-            )
-            changes = self._withdrawals(before) | {player: one for _, player, one in wanted}
-            if (after := before.advanced(changes, present, now)) == before and seen:
+            before = seen.value if seen else Queue()
+            proposal = await self._propose(batch, before)
+            if seen and proposal.queue == before:
                 break
             # An empty queue is kept, since only a stamp shows that nothing has happened meanwhile.
-            done, seen = await self.records.swap(NAME, seen, after)
+            done, seen = await records.swap(NAME, seen, proposal.queue)
             if done:
                 break
-        self._looked_at = now
-        self._hold(wanted[len(lost) :])
-        self._tell(held)
-        if len(after.pairings) > len(before.pairings):
-            self._runtime.scheduler.wake(QUEUE, NAME)
-        return verdicts
+        self._looked_at = proposal.at
+        self._hold(proposal.granted)
+        self._tell(proposal.reviews)
+        if fresh := proposal.queue.pairings[len(before.pairings) :]:
+            self._pairings.start(fresh)
+        return proposal.verdicts
+
+    async def _propose(self, batch: list[_Ask], queue: Queue) -> _Proposal:
+        verdicts = await asyncio.gather(*(self._consider(ask, queue) for ask in batch))
+        reviews, present = await self._review(queue), await self._present(queue)
+        now = self._runtime.clock.now()
+        put_back = {
+            one.ticket.player: replace(one.ticket, at=now)
+            for one in reviews
+            if one.state is State.LOST and one.holder in self._held
+        }
+        # A player who gave up on a slow node may have queued again since, elsewhere.
+        granted = [
+            (ask, verdict)
+            for ask, verdict in zip(batch, verdicts, strict=True)
+            if ask.holder.open and not isinstance(verdict, Refused)
+        ]
+        changes = self._withdrawals(queue) | put_back | {ask.player: one for ask, one in granted}
+        return _Proposal(queue.advanced(changes, present, now), now, verdicts, granted, reviews)
 
     async def _consider(self, ask: _Ask, queue: Queue) -> _Verdict:
         try:
-            player = await self._free_player(ask.player, queue)
+            player, games = await self._free_player(ask.player, queue)
+            if ask.wish is None:
+                return None
+            # A ticket holds the rating, and any delay, that the player's last game left them with.
+            player = await self._my_games.settle(player, games)
         except Refused as refusal:
             return refusal
-        if ask.wish is None:
-            return None
+        except Unavailable:
+            return Refused(Code.UNAVAILABLE)
         if len(queue.tickets) >= _MAX_TICKETS:
             return Refused(Code.RATE_LIMITED, retry_ms=_RETRY_MS)
         now = self._runtime.clock.now()
@@ -183,8 +204,8 @@ class Matchmaker:
             since=max(now, player.pairable_at),
         )
 
-    async def _free_player(self, player_id: str, queue: Queue) -> Player:
-        """The player, unless the queue has already paired them for a game that is unfinished.
+    async def _free_player(self, player_id: str, queue: Queue) -> tuple[Player, Games]:
+        """The player and their paired games, unless one of those is unfinished.
 
         `queue` was read before the player is. A pairing leaves the queue only once it is on its
         players' lists, so one of the two shows it, or the queue has changed and the swap fails.
@@ -198,26 +219,25 @@ class Matchmaker:
         games = await self._my_games.read(player, paired_only=True)
         if games.unfinished:
             raise Refused(Code.ALREADY_PLAYING, room=games.unfinished[0].code)
-        # A ticket holds the rating, and any delay, that the player's last game left them with.
-        return await self._my_games.settle(player, games)
+        return player, games
 
-    async def _review(self, queue: Queue) -> list[_Held]:
+    async def _review(self, queue: Queue) -> list[_Review]:
         """The held tickets that call for something to be done."""
         troubled = tickets.is_troubled(self._runtime.leases.live_nodes(), self._looked_at)
 
-        async def once_gone(holder: Holder, ticket: Ticket) -> _Held:
+        async def once_gone(holder: Holder, ticket: Ticket) -> _Review:
             room, deleted = None, False
             try:
                 await self._free_player(ticket.player, queue)
             except Refused as refusal:
                 room, deleted = refusal.room, refusal.code == Code.BAD_TOKEN
             state = tickets.state_once_gone(playing=bool(room), deleted=deleted, troubled=troubled)
-            return _Held(holder, ticket, state, room)
+            return _Review(holder, ticket, state, room)
 
         states = tickets.states_in(queue, self._held.values(), troubled=troubled)
         known = list(zip(self._held.items(), states, strict=True))
         return [
-            *(_Held(*held, state) for held, state in known if state is State.LOST),
+            *(_Review(*held, state) for held, state in known if state is State.LOST),
             *await asyncio.gather(*(once_gone(*held) for held, state in known if state is None)),
         ]
 
@@ -232,16 +252,16 @@ class Matchmaker:
         gone = tickets.abandoned(queue.tickets, held, self._runtime.leases.live_nodes())
         return dict.fromkeys(ticket.player for ticket in gone)
 
-    def _hold(self, granted: list[tuple[Holder, str, Ticket | None]]) -> None:
-        for holder, _, ticket in granted:
+    def _hold(self, granted: list[tuple[_Ask, Ticket | None]]) -> None:
+        for ask, ticket in granted:
             if ticket is None:
-                self._held.pop(holder, None)
-            elif holder.open:
-                self._held[holder] = ticket
+                self._held.pop(ask.holder, None)
+            elif ask.holder.open:
+                self._held[ask.holder] = ticket
             else:
                 self._wake.set()  # It closed during the write, so its ticket must come out again.
 
-    def _tell(self, reviewed: list[_Held]) -> None:
+    def _tell(self, reviewed: list[_Review]) -> None:
         for holder, ticket, state, room in reviewed:
             if self._held.get(holder) is not ticket:
                 continue

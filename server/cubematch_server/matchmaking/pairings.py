@@ -1,36 +1,58 @@
-"""The queue's job for the scheduler: make the rooms that it owes, and tell their players."""
+"""Making the rooms that the queue owes, and telling their players."""
 
 import asyncio
 import secrets
+from collections.abc import Sequence
+from contextlib import suppress
 
 import structlog
 
-from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.queue import Pairing
-from cubematch_server.players.online import Online, Paired
+from cubematch_server.matchmaking.queue_record import QueueRecord
+from cubematch_server.players.news import Paired, PlayerNews
 from cubematch_server.players.seating import Seating
 from cubematch_server.rooms.room import REMOTE, Occupant, Origin
 from cubematch_server.rooms.rooms import Terms
+from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.store.connection import Unavailable
 
 log = structlog.get_logger()
 
 
 class Pairings:
-    def __init__(self, matchmaker: Matchmaker, seating: Seating, online: Online) -> None:
-        self._matchmaker = matchmaker
+    def __init__(
+        self, queue: QueueRecord, seating: Seating, player_news: PlayerNews, tasks: TaskPool
+    ) -> None:
+        self._queue = queue
         self._seating = seating
-        self._online = online
+        self._player_news = player_news
+        self._tasks = tasks
+
+    def start(self, fresh: Sequence[Pairing]) -> None:
+        """Make the rooms of pairings that this node has just committed.
+
+        They don't wait for the queue's job, whose one claim would put them behind any slow one.
+        """
+
+        async def make() -> None:
+            with suppress(Unavailable):  # They stay owed.
+                await self._make_rooms(fresh)
+
+        self._tasks.start(make())
 
     async def run_due(self, name: str) -> int | None:
-        if (queue := await self._matchmaker.records.get(name)) is None:
-            return None
-        dealt_with = set(filter(None, await asyncio.gather(*map(self._try, queue.pairings))))
-        queue = await self._matchmaker.amend(lambda newest: newest.without_pairings(dealt_with))
+        """The queue's job: make the rooms that are still owed after their node's head start."""
+        queue = await self._queue.records.get(name)
+        return await self._make_rooms(queue.pairings) if queue else None
+
+    async def _make_rooms(self, pairings: Sequence[Pairing]) -> int | None:
+        """Give when the queue is next due."""
+        dealt_with = set(filter(None, await asyncio.gather(*map(self._try, pairings))))
+        queue = await self._queue.update(lambda newest: newest.without_pairings(dealt_with))
         return queue.due if queue else None
 
     async def _try(self, pairing: Pairing) -> str | None:
-        """Give the pairing's id if it can leave the queue. Its failure holds up no other."""
+        """Give the pairing's id if it can leave the queue."""
         try:
             await self._make_room(pairing)
         except Unavailable:
@@ -50,4 +72,4 @@ class Pairings:
             for one in pairing.tickets
         ]
         news = Paired(await self._seating.bring_together(pairing.id, terms, occupants))
-        await asyncio.gather(*(self._online.tell(one.player, news) for one in pairing.tickets))
+        await asyncio.gather(*(self._player_news.tell(one.player, news) for one in pairing.tickets))

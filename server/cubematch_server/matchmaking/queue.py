@@ -15,6 +15,9 @@ from cubematch_server.store.formats import Kind
 
 NAME = "all"
 
+HEAD_START_MS = 1000
+"""What the node that made a pairing has to make its room, before any other tries."""
+
 _FIRST_WINDOW = 150
 _WIDER_EACH_SECOND = 50
 
@@ -61,8 +64,8 @@ class Queue(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def due(self) -> int | None:
-        """The queue is due for as long as it owes a room."""
-        return self.pairings[0].at if self.pairings else None
+        """When any node may make the first room that is owed."""
+        return self.pairings[0].at + HEAD_START_MS if self.pairings else None
 
     def advanced(
         self, changes: Mapping[str, Ticket | None], present: Container[str], now: int

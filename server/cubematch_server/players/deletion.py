@@ -8,22 +8,26 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from msgspec.structs import replace
 
-from cubematch_server.players.online import Deleted, Online
+from cubematch_server.players.news import Deleted, PlayerNews
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.runtime.runtime import Runtime
 
-Handler = Callable[[Player], Awaitable[None]]
+DeletionHandler = Callable[[Player], Awaitable[None]]
 """Takes a player out of other records. It must be safe to run twice."""
 
 
 class Deletion:
     def __init__(
-        self, runtime: Runtime, players: Players, online: Online, handlers: Sequence[Handler]
+        self,
+        runtime: Runtime,
+        players: Players,
+        player_news: PlayerNews,
+        handlers: Sequence[DeletionHandler],
     ) -> None:
         self._clock = runtime.clock
         self._records = players.records
-        self._online = online
+        self._player_news = player_news
         self._handlers = handlers
 
     async def delete(self, player_id: str) -> None:
@@ -40,5 +44,5 @@ class Deletion:
             # Read again for each, since resigning a game adds it to the player's history.
             if player := await self._records.get(player_id):
                 await handler(player)
-        await self._online.tell(player_id, Deleted())
+        await self._player_news.tell(player_id, Deleted())
         await self._records.update(player_id, lambda _: None)

@@ -75,7 +75,7 @@ class Cache:
         entry = self._entries.get(code)
         return entry.mailbox.version.value if entry and entry.mailbox.version else None
 
-    def step(self, code: str, step: steps.Step) -> asyncio.Future[Room]:
+    def step_with_presence(self, code: str, step: steps.Step) -> asyncio.Future[Room]:
         """Commit a step of this node's own, along with any change of presence."""
         stepped, done = promise()
         self._post(self.mailbox(code), step, done)

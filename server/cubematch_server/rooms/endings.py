@@ -4,14 +4,14 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from cubematch_server.rooms.room import Room
 
-Handler = Callable[[Room], Awaitable[None]]
+EndingHandler = Callable[[Room], Awaitable[None]]
 """Carries a finished room's ending to other records. It must be safe to run twice."""
 
 
 class Endings:
     """A finished room stays due until every handler has run, so any node may start from the top."""
 
-    def __init__(self, handlers: Sequence[Handler]) -> None:
+    def __init__(self, handlers: Sequence[EndingHandler]) -> None:
         self._handlers = handlers
 
     async def settle(self, room: Room) -> None:

@@ -225,9 +225,10 @@ class Mailbox:
             log.error("bug in a room", room=self.code, exc_info=outcome)
 
     def _is_full_for(self, player: str | None) -> bool:
-        def seat_of(one: str) -> int | None:
-            return self.version.value.seat_of(one) if self.version else None
+        def share_of(asker: str) -> object:
+            """Until the room has been read, anyone may turn out to have a seat."""
+            return self.version.value.seat_of(asker) if self.version else asker
 
         askers = (one.player for one in self._waiting if isinstance(one, Command))
-        seats = [seat_of(asker) for asker in askers if asker]
-        return player is not None and seats.count(seat_of(player)) >= MOST_WAITING
+        shares = [share_of(asker) for asker in askers if asker]
+        return player is not None and shares.count(share_of(player)) >= MOST_WAITING

@@ -34,7 +34,7 @@ def act(room: Room, seat: int, action: Action, now: int, settings: Settings) -> 
         game = room.game.call(seat, action.ply)
     else:
         game = room.game.forfeit(seat, Reason.RESIGN)
-    return game if isinstance(game, Code) else moved(room, game, now, settings)
+    return play(room, game, now, settings)
 
 
 def play(room: Room, game: Game | Code, now: int, settings: Settings) -> Room | Code:

@@ -11,6 +11,9 @@ from cubematch_server.rooms.room import Room
 from cubematch_server.runtime.leases import LiveNodes
 from cubematch_server.settings import Settings, ms
 
+_LATEST_JUDGEMENT_MS = 60_000
+"""Steady nodes judge a turn within seconds. A far older deadline was set by another clock."""
+
 
 def due(room: Room, settings: Settings) -> int | None:
     """When some node must next attend to the room, though no player asks."""
@@ -56,7 +59,8 @@ def expire(
     leases = [nodes.leases.get(node) for node in witnesses]
     if any(lease is None or lease.beat < room.deadline for lease in leases):
         return room
-    if any(was_unsteady(room, node, nodes) for node in witnesses):
+    unjudged = now - room.deadline > _LATEST_JUDGEMENT_MS
+    if unjudged or any(was_unsteady(room, node, nodes) for node in witnesses):
         return with_fresh_timer(room, now)
     return steps.moved(room, game.forfeit(turn, Reason.TIMEOUT), now, settings)
 

@@ -24,7 +24,7 @@ class Upkeep:
         if (seen := self._cache.copy(code) or await self._cache.records.get(code)) is None:
             return None
         try:
-            room = await self._cache.step(code, await self._prepare(seen))
+            room = await self._cache.step_with_presence(code, await self._prepare(seen))
         except Refused as refusal:
             if refusal.code != Code.NO_SUCH_ROOM:
                 raise

@@ -20,7 +20,7 @@ class Reading(NamedTuple):
     answered: float
 
 
-class Mark(NamedTuple):
+class FleetTime(NamedTuple):
     """What a node's clock read at its beat, left in the store for the others to follow."""
 
     now: int
@@ -42,22 +42,22 @@ class Clock:
     def now(self) -> int:
         return int(time.monotonic() * 1000 + self._offset)
 
-    def set(self, reading: Reading, mark: Mark | None, *, may_lead: bool) -> None:
+    def set(self, reading: Reading, shared: FleetTime | None, *, may_lead: bool) -> None:
         least, most = reading.store - reading.answered, reading.store - reading.asked
         # The time was read at some moment of the round trip. Moving no further than that demands
         # keeps a slow reply from putting the clock back, which would shorten turns.
         offset = min(max(self._offset, least), most)
         if may_lead:
             offset = max(offset, self._offset - _SLOWING * (reading.answered - self._set_at))
-            others = _time_by(mark, reading.store) - reading.answered if mark else offset
+            others = _time_by(shared, reading.store) - reading.answered if shared else offset
             if others > offset + _TOLERANCE_MS:
                 offset = others
         self._offset, self._set_at = offset, reading.answered
         self.lead = max(0, int(offset - most))
 
 
-def _time_by(mark: Mark, store: float) -> float:
+def _time_by(shared: FleetTime, store: float) -> float:
     """The least that the fleet's time can be. A lead holds only if the store's clock has not been
-    changed since the mark was left."""
-    led = store + mark.lead
-    return led if 0 <= led - mark.now <= _FRESH_MS else mark.now
+    changed since it was left."""
+    led = store + shared.lead
+    return led if 0 <= led - shared.now <= _FRESH_MS else shared.now

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import structlog
 
-from cubematch_server.runtime.clock import Clock, Mark, Reading, ticks
+from cubematch_server.runtime.clock import Clock, FleetTime, Reading, ticks
 from cubematch_server.runtime.fleet import RELEASE_0_1_0, RESTART_MS, Fleet, Member
 from cubematch_server.settings import DAY, ms
 from cubematch_server.store import keys
@@ -60,6 +60,7 @@ class Leases:
         self._abilities = ",".join(sorted(fleet.own))
         self._lease_ms = lease_ms
         self._failures = 0
+        self._may_lead = True
         self._own = Lease(0, 0)
         self._others: dict[str, Lease] = {}
 
@@ -92,6 +93,7 @@ class Leases:
             for node, text in zip(listed[::2], listed[1::2], strict=True)
             if node.decode() != self.node
         }
+        self._may_lead = all(STEADY_CLOCK in one.abilities for one in members.values() if one.alive)
         self._fleet.update(members, now, steady=steady)
         if forgotten := [node for node, one in members.items() if now - one.beat > RESTART_MS]:
             await store.call(0, "HDEL", keys.NODES, *forgotten)
@@ -102,21 +104,22 @@ class Leases:
 
     def _note(self, node: str, words: list[str], now: int) -> Member:
         abilities = frozenset(words[2].split(",")) if words[2:] else RELEASE_0_1_0
-        behind = 0 if STEADY_CLOCK in abilities else self._clock.lead
-        lease = Lease(int(words[0]) + behind, int(words[1]) + behind)
+        lease, lead = Lease(int(words[0]), int(words[1])), self._clock.lead
+        if STEADY_CLOCK not in abilities and lease.beat + lead <= now + _GAP_MS:
+            lease = Lease(lease.beat + lead, lease.since + lead)  # It goes by the store's clock.
         if alive := now - lease.beat < self._lease_ms:
             self._others[node] = lease
         return Member(abilities, lease.beat, alive)
 
     async def _set_clock(self) -> None:
         store, asked, lead = self._store, ticks(), self._clock.lead
-        mark, (seconds, micros) = await asyncio.gather(
+        shared, (seconds, micros) = await asyncio.gather(
             store.call(0, "GET", keys.CLOCK), store.call(0, "TIME")
         )
         self._clock.set(
             Reading(int(seconds) * 1000 + int(micros) / 1000, asked, ticks()),
-            Mark(*map(int, mark.split()[:2])) if mark else None,
-            may_lead=self._fleet.has(STEADY_CLOCK),
+            FleetTime(*map(int, shared.split()[:2])) if shared else None,
+            may_lead=self._may_lead,
         )
         if self._clock.lead > lead + _GAP_MS:
             log.warning("the store's clock has gone back", seconds=self._clock.lead // 1000)

@@ -34,7 +34,10 @@ MOST_SWEPT = 1000
 _HEAD_START_MS = 300
 """A node that knows of a record wakes its job on time. Sweeps find only what that has missed."""
 
-_REST_MS = 200
+_REST_SECONDS = 0.2
+"""Before a job that left its record due is run again."""
+
+_FIRST_BACKOFF_MS = 200
 _LONGEST_BACKOFF_MS = 30_000
 
 
@@ -125,28 +128,30 @@ class Scheduler:
         if not await self._due_sets.claim(record, now, now + CLAIM_MS):
             return
         run.claimed_until = now + CLAIM_MS
-        due, wait_ms = await self._try(record)
+        due, unfinished = await self._try(record)
         claimed, run.claimed_until = run.claimed_until, None
-        released = await self._due_sets.release(record, claimed, due)
-        if wait_ms and released:
-            asyncio.get_running_loop().call_later((wait_ms + 1) / 1000, self._start, record)
-        elif wait_ms:
-            run.woken = True  # A write has set a new time, so what is left is new work.
+        if not await self._due_sets.release(record, claimed, due):
+            run.woken = run.woken or unfinished  # A write has set a new time: that is new work.
+        elif unfinished:
+            run.woken = False
+            asyncio.get_running_loop().call_later(_REST_SECONDS, self._start, record)
 
-    async def _try(self, record: RecordId) -> tuple[int | None, int]:
-        """Run a job. Gives when it is next due and, if work is left, the wait until then."""
+    async def _try(self, record: RecordId) -> tuple[int | None, bool]:
+        """Run a job. Gives when it is next due, and whether it ended well but left work.
+
+        What this node could not do is left for any node's sweep, since the trouble may be its own.
+        """
         try:
             due = await self._jobs[record.kind](record.name)
         except Unavailable:
             last = self._backoffs.get(record)
-            wait_ms = min(2 * last.wait_ms, _LONGEST_BACKOFF_MS) if last else _REST_MS
+            wait_ms = min(2 * last.wait_ms, _LONGEST_BACKOFF_MS) if last else _FIRST_BACKOFF_MS
             self._backoffs[record] = _Backoff(wait_ms, self._clock.now())
+            return self._clock.now() + wait_ms, False
         except Exception:
             log.exception("bug in a job", kind=record.kind, name=record.name)
-            wait_ms = _LONGEST_BACKOFF_MS
-        else:
-            self._backoffs.pop(record, None)
-            if due is None or due > self._clock.now():
-                return due, 0
-            wait_ms = _REST_MS
-        return self._clock.now() + wait_ms, wait_ms
+            return self._clock.now() + _LONGEST_BACKOFF_MS, False
+        self._backoffs.pop(record, None)
+        if due is None or due > self._clock.now():
+            return due, False
+        return self._clock.now() - _HEAD_START_MS, True

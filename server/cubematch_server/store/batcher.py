@@ -20,8 +20,8 @@ from redis.exceptions import NoScriptError, ReadOnlyError, ResponseError
 from cubematch_server import metrics
 from cubematch_server.store import keys
 from cubematch_server.store.connection import (
-    Command,
     PersistentConnection,
+    RedisCommand,
     Unavailable,
     unavailable,
 )
@@ -51,7 +51,7 @@ class Call(Struct, gc=False):
 
     then: Then
     shard: int
-    arguments: Command
+    arguments: RedisCommand
     script: Script | None = None
     keys: tuple[str, ...] = ()
 
@@ -134,7 +134,7 @@ class Batcher:
                 plain.append([call])
         return [*scripted.values(), *plain]
 
-    def _command(self, group: list[Call]) -> Command:
+    def _command(self, group: list[Call]) -> RedisCommand:
         if (script := group[0].script) is None:
             return group[0].arguments
         command: list[bytes | str | int] = (

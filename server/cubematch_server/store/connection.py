@@ -17,7 +17,7 @@ from redis.exceptions import RedisError, ResponseError
 from cubematch_protocol.errors import CubematchError
 from cubematch_server.store.resp import OnReplies, RespProtocol
 
-Command = Sequence[bytes | str | int]
+RedisCommand = Sequence[bytes | str | int]
 Address = tuple[str, int]
 
 _pack: Callable[[Any], bytes] = hiredis.pack_command
@@ -63,7 +63,7 @@ class RedisConnection:
         self._connection = connection
         self._timeout = timeout
 
-    async def pipeline(self, commands: Sequence[Command]) -> list[Any]:
+    async def pipeline(self, commands: Sequence[RedisCommand]) -> list[Any]:
         """A reply for each command. One that Redis refused has a `ResponseError` for its reply."""
         connection = self._connection
         replies: list[Any] = []
@@ -108,7 +108,7 @@ class PersistentConnection:
         self._socket: RespProtocol | None = None
         self._stale = False
 
-    def send(self, commands: Sequence[Command], then: OnReplies) -> None:
+    def send(self, commands: Sequence[RedisCommand], then: OnReplies) -> None:
         """One call at a time. After a failure, `reset`."""
         if self._socket:
             self._socket.send(_packed(commands), len(commands), then)
@@ -128,7 +128,7 @@ class PersistentConnection:
         self.reset()
         await self._opener.close()
 
-    async def _open_with(self, commands: Sequence[Command], then: OnReplies) -> None:
+    async def _open_with(self, commands: Sequence[RedisCommand], then: OnReplies) -> None:
         try:
             if self._stale:
                 self._stale = False
@@ -143,5 +143,5 @@ class PersistentConnection:
             then(replies)
 
 
-def _packed(commands: Sequence[Command]) -> bytes:
+def _packed(commands: Sequence[RedisCommand]) -> bytes:
     return b"".join(map(_pack, map(tuple, commands)))

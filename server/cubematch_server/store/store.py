@@ -11,8 +11,8 @@ from cubematch_server.store import keys
 from cubematch_server.store.batcher import Batcher, Call, Script, Then, promise
 from cubematch_server.store.connection import (
     Address,
-    Command,
     PersistentConnection,
+    RedisCommand,
     RedisConnection,
     Source,
     Unavailable,
@@ -68,18 +68,23 @@ class Store:
         self.send(shard, command, then)
         return reply
 
-    def send(self, shard: int, command: Command, then: Then) -> None:
+    def send(self, shard: int, command: RedisCommand, then: Then) -> None:
         self._batcher(shard).add(Call(then, shard, command))
 
     def run(
-        self, script: Script, shard: int, its_keys: tuple[str, ...], arguments: Command, then: Then
+        self,
+        script: Script,
+        shard: int,
+        its_keys: tuple[str, ...],
+        arguments: RedisCommand,
+        then: Then,
     ) -> None:
         """One record's share of a script, whose header describes the arguments and the reply."""
         self._batcher(shard).add(Call(then, shard, arguments, script, its_keys))
 
-    def swap(self, shard: int, key: str, arguments: Command, then: Then) -> None:
+    def swap(self, shard: int, key: str, arguments: RedisCommand, then: Then) -> None:
         """The only way in which a record changes."""
-        self._batcher(shard).add(Call(then, shard, arguments, _SWAP, (key, keys.DUE[shard])))
+        self.run(_SWAP, shard, (key, keys.DUE[shard]), arguments, then)
 
     async def find_masters(self) -> None:
         """On a Cluster, ask again where each shard is, as after a fail-over."""

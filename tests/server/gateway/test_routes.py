@@ -2,7 +2,7 @@ from typing import get_args
 
 from cubematch_protocol.requests import ClientMessage
 from cubematch_server.gateway.routes import ROUTES
-from cubematch_server.players.online import News
+from cubematch_server.players.news import News
 
 
 def test_every_request_and_all_news_has_a_route():

@@ -136,6 +136,13 @@ def test_neither_strangers_nor_the_opponent_can_fill_a_players_share(scene):
     assert [(one.code, one.retry_ms) for one in scene.outcomes] == [("rate_limited", 250)] * 2
 
 
+def test_nobody_is_taken_for_a_stranger_before_the_room_has_been_read(scene):
+    scene.mailbox.version = None
+    for number in range(MOST_WAITING + 2):
+        scene.post(stay, f"anyone {number}")
+    assert scene.outcomes == []
+
+
 def test_an_outage_fails_all_that_waits_and_leaves_the_room_in_doubt(scene):
     for _ in range(3):
         scene.post(push)

@@ -29,6 +29,8 @@ def outcome(room, now, nodes):
     [
         (room_in("playing", **TIMED), 19_999, "nothing"),
         (room_in("playing", **TIMED), 20_000, "timeout, won by 1"),
+        (room_in("playing", **TIMED), 80_000, "timeout, won by 1"),
+        (room_in("playing", **TIMED), 80_001, "a timer until 90001"),
         (room_in("playing", pushes=3, **TIMED), 20_000, "timeout, won by 0"),
         (room_in("playing", pushes=1, **TIMED), 20_000, "aborted, won by None"),
         (room_in("opening", **TIMED), 20_000, "aborted, won by None"),

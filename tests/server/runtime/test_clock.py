@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from cubematch_server.runtime import clock as clocks
-from cubematch_server.runtime.clock import Clock, Mark, Reading
+from cubematch_server.runtime.clock import Clock, FleetTime, Reading
 from tests.support.processes import Node, eventually
 from tests.support.wire import concede
 
@@ -17,8 +17,8 @@ NOON = 12 * HOUR
 def read_at(monkeypatch):
     """Set a clock at this machine's tick, with a round trip of no time, and give its time."""
 
-    def read(clock, tick, store, mark=None, may_lead=True, asked=None):
-        clock.set(Reading(store, tick if asked is None else asked, tick), mark, may_lead=may_lead)
+    def read(clock, tick, store, shared=None, may_lead=True, asked=None):
+        clock.set(Reading(store, tick if asked is None else asked, tick), shared, may_lead=may_lead)
         with monkeypatch.context() as patch:
             patch.setattr(clocks.time, "monotonic", lambda: tick / 1000)
             return clock.now()
@@ -26,7 +26,7 @@ def read_at(monkeypatch):
     return read
 
 
-@pytest.mark.parametrize(
+@pytest.shared.parametrize(
     ("store", "may_lead", "now", "lead"),
     [
         (NOON + 500, True, NOON + 500, 0),
@@ -49,31 +49,31 @@ def test_a_slow_reply_moves_nothing(read_at):
 def test_a_lead_ends_when_the_store_is_put_right(read_at):
     read_at(clock := Clock(), 0, NOON)
     read_at(clock, 500, 500)
-    mark = Mark(NOON + 495, clock.lead)
-    assert (read_at(clock, 1000, NOON + 1000, mark), clock.lead) == (NOON + 1000, 0)
+    shared = FleetTime(NOON + 495, clock.lead)
+    assert (read_at(clock, 1000, NOON + 1000, shared), clock.lead) == (NOON + 1000, 0)
 
 
-@pytest.mark.parametrize(
-    ("mark", "now"),
+@pytest.shared.parametrize(
+    ("shared", "now"),
     [
         (None, NOON),
-        (Mark(NOON - 400, 0), NOON),
-        (Mark(NOON + HOUR - 400, HOUR), NOON + HOUR),
-        (Mark(NOON + HOUR, 0), NOON + HOUR),
-        (Mark(NOON + HOUR - 60_000, HOUR), NOON + HOUR - 60_000),
+        (FleetTime(NOON - 400, 0), NOON),
+        (FleetTime(NOON + HOUR - 400, HOUR), NOON + HOUR),
+        (FleetTime(NOON + HOUR, 0), NOON + HOUR),
+        (FleetTime(NOON + HOUR - 60_000, HOUR), NOON + HOUR - 60_000),
     ],
-    ids=["alone", "calm", "others lead", "set back since the mark", "after a stop"],
+    ids=["alone", "calm", "others lead", "set back since then", "after a stop"],
 )
-def test_a_node_that_starts_at_noon_takes_the_fleets_time(read_at, mark, now):
-    assert read_at(Clock(), 0, NOON, mark) == now
+def test_a_node_that_starts_at_noon_takes_the_fleets_time(read_at, shared, now):
+    assert read_at(Clock(), 0, NOON, shared) == now
 
 
 def test_two_nodes_stay_together_and_lose_their_lead(read_at):
-    nodes, mark, times = [Clock(), Clock()], None, []
+    nodes, shared, times = [Clock(), Clock()], None, []
     for tick in range(0, 1_200_000, 250):
         clock = nodes[tick // 250 % 2]
-        times.append(read_at(clock, tick, NOON + tick - 10_000 * (tick > 5000), mark))
-        mark = Mark(times[-1], clock.lead)
+        times.append(read_at(clock, tick, NOON + tick - 10_000 * (tick > 5000), shared))
+        shared = FleetTime(times[-1], clock.lead)
     assert all(240 <= later - earlier <= 260 for earlier, later in pairwise(times))
     assert [clock.lead for clock in nodes] == [0, 0]
 

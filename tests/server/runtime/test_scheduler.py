@@ -49,7 +49,8 @@ class Fleet:
 
 
 @pytest.fixture
-async def fleet(store):
+async def fleet(store, monkeypatch):
+    monkeypatch.setattr(scheduling, "_REST_SECONDS", 3600)
     await numbers(store).swap("a", None, 1)
     yield (fleet := Fleet(store))
     for node in fleet.nodes:
@@ -81,7 +82,7 @@ async def test_waking_runs_only_what_is_due(fleet, store):
     assert [name for name, _ in await fleet.sweep()] == ["a"]
 
 
-@pytest.mark.parametrize(("said", "due"), [(None, None), (START + 9, START + 9), (1, START + 200)])
+@pytest.mark.parametrize(("said", "due"), [(None, None), (START + 9, START + 9), (1, START - 300)])
 async def test_a_job_that_writes_nothing_says_when_its_record_is_due(fleet, said, due):
     [(_, outcome)] = await fleet.sweep(fleet.node())
     outcome.set_result(said)
@@ -112,6 +113,16 @@ async def test_failures_back_off_until_a_success(fleet):
         waits.append(await fleet.due("a") - fleet.now)
         fleet.now += int(waits[-1]) + 300
     assert waits == [200, 400, 800, 1600, 3200, 6400, 12_800, 25_600, 30_000, 30_000, 7, 200]
+
+
+@pytest.mark.parametrize("outcome", [Unavailable(), 1], ids=["failed", "unfinished"])
+async def test_what_one_node_could_not_do_is_open_to_another(fleet, outcome):
+    stuck, healthy = fleet.node(), fleet.node()
+    [(_, job)] = await fleet.sweep(stuck)
+    job.set_exception(outcome) if isinstance(outcome, Exception) else job.set_result(outcome)
+    fleet.now = int(await fleet.due("a")) + 300
+    assert (len(await fleet.sweep(healthy)), len(healthy._runs)) == (1, 1)
+    assert fleet.now == START + (500 if isinstance(outcome, Exception) else 0)
 
 
 async def test_a_bug_is_logged_once_and_its_record_stays_due(fleet):

@@ -22,7 +22,7 @@ class Deleted(Struct, frozen=True, tag="deleted"):
 News = Paired | Deleted
 
 
-class Online:
+class PlayerNews:
     def __init__(self, runtime: Runtime) -> None:
         self._topic: Topic[News] = runtime.bus.topic("player", News)
         self._old_nodes = _OldNodes(runtime, self._topic)
