@@ -3,8 +3,9 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+from cubematch_server.store import keys
 from tests.chaos.fleet import Fleet
-from tests.support.processes import Node, Redis
+from tests.support.processes import Node, Redis, eventually
 from tests.support.proxy import Proxy
 from tests.support.released import released
 
@@ -43,8 +44,18 @@ class MixedFleet(ExitStack):
         return self.nodes[-1]
 
     def start(self, *nodes):
+        """Wait for a beat too, since a node learns of another only then."""
         with ThreadPoolExecutor() as pool:
-            return list(pool.map(Node.start, nodes))
+            list(pool.map(Node.start, nodes))
+        seconds, micros = self.redis.client.time()
+        started = seconds * 1000 + micros // 1000
+
+        def have_beaten():
+            beats = [int(lease.split()[0]) for lease in self.redis.client.hvals(keys.NODES)]
+            return sum(beat > started for beat in beats) >= len(nodes)
+
+        eventually(have_beaten, "a beat of each node")
+        return list(nodes)
 
     def proxy(self):
         """A way to Redis on which a test can hold up a node's request, or its reply."""

@@ -1,8 +1,10 @@
 """`export`, `import` and the data folder, as an operator meets them."""
 
+import re
 import signal
 import subprocess
 import sys
+from base64 import b64decode
 
 import pytest
 
@@ -149,7 +151,9 @@ async def test_a_live_redis_is_backed_up_and_restored_anywhere(
     host, backup = await begun(start_node()), tmp_path / "moje gry.jsonl"
     command("export", backup, "--redis", redis.url)
     assert backup.stat().st_mode & 0o777 == 0o600
-    assert host.token not in backup.read_text()
+    stored = b"".join(map(b64decode, re.findall(r'"value": ?"([^"]+)"', backup.read_text())))
+    assert host.player["id"].encode() in stored
+    assert host.token.encode() not in stored
     await host.ask("resign", room=host.room)
 
     said = command("import", backup, "--redis", redis.url).said

@@ -26,7 +26,7 @@ def read_at(monkeypatch):
     return read
 
 
-@pytest.shared.parametrize(
+@pytest.mark.parametrize(
     ("store", "may_lead", "now", "lead"),
     [
         (NOON + 500, True, NOON + 500, 0),
@@ -53,7 +53,7 @@ def test_a_lead_ends_when_the_store_is_put_right(read_at):
     assert (read_at(clock, 1000, NOON + 1000, shared), clock.lead) == (NOON + 1000, 0)
 
 
-@pytest.shared.parametrize(
+@pytest.mark.parametrize(
     ("shared", "now"),
     [
         (None, NOON),
