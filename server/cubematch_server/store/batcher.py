@@ -1,8 +1,8 @@
 """Batching: everything that is waiting for one Redis goes to it in one round trip.
 
-A batcher never waits to fill a batch. It sends at once when idle, and the next batch gathers while
-one is in flight, so batches grow exactly when the node is busy. It has no task of its own, since
-each change of task is a turn of the event loop that a push would wait for.
+A batcher sets no timer to fill a batch. It sends a lone call at once, and the next batch gathers
+while one is in flight, so batches grow exactly when the node is busy. It has no task of its own,
+since each change of task is a turn of the event loop that a push would wait for.
 """
 
 import asyncio
@@ -30,6 +30,9 @@ log = structlog.get_logger()
 
 _MAX_BATCH = 256
 """Keeps Redis, and this node's event loop, from being held for long by one batch."""
+
+_WORTH_GATHERING = 64
+"""A smaller batch waits for as long as each turn of the event loop adds to it."""
 
 _REPLICA_WAIT_MS = 1000
 
@@ -103,8 +106,11 @@ class Batcher:
         self._busy, self._waiting = True, []
         await self._connection.close()
 
-    def _send(self) -> None:
+    def _send(self, gathered: int = 1) -> None:
         if not self._waiting:
+            return
+        if gathered < len(self._waiting) < _WORTH_GATHERING:
+            self._loop.call_soon(self._send, len(self._waiting))
             return
         batch, self._waiting = self._waiting[:_MAX_BATCH], self._waiting[_MAX_BATCH:]
         self._sent = self._grouped(batch)
