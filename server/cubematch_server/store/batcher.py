@@ -3,6 +3,9 @@
 A batcher sets no timer to fill a batch. It sends a lone call at once, and the next batch gathers
 while one is in flight, so batches grow exactly when the node is busy. It has no task of its own,
 since each change of task is a turn of the event loop that a push would wait for.
+
+When more is waiting than one batch holds, the calls marked to go first are taken, then scripts
+(the writes), and then plain commands (the reads). Calls of one class keep their order.
 """
 
 import asyncio
@@ -31,6 +34,9 @@ log = structlog.get_logger()
 _MAX_BATCH = 256
 """Keeps Redis, and this node's event loop, from being held for long by one batch."""
 
+_READS_SHARE = 32
+"""The part of a batch that writes can't take, so that reads never starve."""
+
 _WORTH_GATHERING = 64
 """A smaller batch waits for as long as each turn of the event loop adds to it."""
 
@@ -57,6 +63,7 @@ class Call(Struct, gc=False):
     arguments: RedisCommand
     script: Script | None = None
     keys: tuple[str, ...] = ()
+    first: bool = False
 
 
 def promise() -> tuple[asyncio.Future[Any], Then]:
@@ -81,38 +88,50 @@ class Batcher:
         *,
         clustered: bool,
         replicas: int,
-        failed: Callable[[Unavailable], None],
+        failed: Callable[[Unavailable, set[int] | None], None],
     ) -> None:
         self._connection = connection
         self._clustered = clustered
         self._replicas = replicas
         self._failed = failed
+        """Is told which shards a failure touched. None is all that this Redis holds."""
         self._loop = asyncio.get_running_loop()
         self._loaded: set[Script] = set()
-        self._waiting: list[Call] = []
+        self._first: list[Call] = []
+        self._writes: list[Call] = []
+        self._reads: list[Call] = []
         self._busy = False
         self._sent: list[list[Call]] = []
         """The calls of each command in flight."""
         self._sent_at = 0.0
 
+    @property
+    def backlog(self) -> int:
+        return len(self._first) + len(self._writes) + len(self._reads)
+
     def add(self, call: Call) -> None:
-        self._waiting.append(call)
+        (self._first if call.first else self._writes if call.script else self._reads).append(call)
         if not self._busy:
             self._busy = True
             self._loop.call_soon(self._send)
 
     async def close(self) -> None:
         """What has not been answered never will be."""
-        self._busy, self._waiting = True, []
+        self._busy = True
+        self._take_all()
         await self._connection.close()
 
     def _send(self, gathered: int = 1) -> None:
-        if not self._waiting:
+        batch = self._first + self._writes[:_MAX_BATCH] + self._reads[:_MAX_BATCH]
+        if not batch:
             return
-        if gathered < len(self._waiting) < _WORTH_GATHERING:
-            self._loop.call_soon(self._send, len(self._waiting))
+        if gathered < (waiting := len(batch)) < _WORTH_GATHERING:
+            self._loop.call_soon(self._send, waiting)
             return
-        batch, self._waiting = self._waiting[:_MAX_BATCH], self._waiting[_MAX_BATCH:]
+        if waiting < _MAX_BATCH:
+            self._first, self._writes, self._reads = [], [], []
+        else:
+            batch = self._take_most_urgent()
         self._sent = self._grouped(batch)
         commands = list(map(self._command, self._sent))
         if self._replicas:
@@ -127,6 +146,24 @@ class Batcher:
         except Exception as bug:
             self._answered(bug)
             raise
+
+    def _take_most_urgent(self) -> list[Call]:
+        batch: list[Call] = []
+        before_reads = _MAX_BATCH - min(len(self._reads), _READS_SHARE)
+        for queue, until in (
+            (self._first, before_reads),
+            (self._writes, before_reads),
+            (self._reads, _MAX_BATCH),
+        ):
+            room = until - len(batch)
+            batch += queue[:room]
+            del queue[:room]
+        return batch
+
+    def _take_all(self) -> list[Call]:
+        waiting = self._first + self._writes + self._reads
+        self._first, self._writes, self._reads = [], [], []
+        return waiting
 
     def _grouped(self, batch: list[Call]) -> list[list[Call]]:
         """The calls of each command. They share a script call, but not across a Cluster's slots."""
@@ -163,10 +200,9 @@ class Batcher:
         else:
             self._connection.reset()
             # Those behind would each wait out the same failure, a batch at a time.
-            groups.append(self._waiting)
-            self._waiting = []
-            self._fail([call for group in groups for call in group], unavailable(outcome))
-        if self._waiting:
+            groups.append(self._take_all())
+            self._fail([call for group in groups for call in group], unavailable(outcome), None)
+        if self._writes or self._reads or self._first:
             self._loop.call_soon(self._send)  # After those who were waiting have been told.
         else:
             self._busy = False
@@ -193,14 +229,14 @@ class Batcher:
     def _refused(self, group: list[Call], refusal: ResponseError) -> None:
         if isinstance(refusal, NoScriptError):  # So it did not run, and can go again.
             self._loaded.clear()
-            self._waiting[:0] = group
+            self._first[:0] = group
             return
-        self._fail(group, unavailable(refusal))
+        self._fail(group, unavailable(refusal), {call.shard for call in group})
         if isinstance(refusal, ReadOnlyError):
             self._connection.reset()  # After a fail-over, the same name may lead to the new master.
 
-    def _fail(self, calls: list[Call], failure: Unavailable) -> None:
-        self._failed(failure)
+    def _fail(self, calls: list[Call], failure: Unavailable, shards: set[int] | None) -> None:
+        self._failed(failure, shards)
         for call in calls:
             _tell(call, Unavailable(*failure.args))
 

@@ -1,7 +1,8 @@
 """The store: which Redis holds each shard, and the commands that the rest of the server needs."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any, Self
 
 import structlog
@@ -17,6 +18,7 @@ from cubematch_server.store.connection import (
     Source,
     Unavailable,
 )
+from cubematch_server.store.health import Health
 
 log = structlog.get_logger()
 
@@ -36,6 +38,8 @@ class Store:
 
         self.on_recovery: Callable[[], None] = lambda: None
 
+        self.health = Health(self._answers)
+
         self._clustered = False
         self._members: list[Address] = []
         self._masters: list[Address | None] = [None] * keys.SHARDS
@@ -54,6 +58,12 @@ class Store:
     async def __aexit__(self, *_: object) -> None:
         for batcher in list(self._batchers.values()):
             await batcher.close()
+        await self.health.close()
+
+    @property
+    def backlog(self) -> int:
+        """How many calls wait for a place in a batch, at the master that is furthest behind."""
+        return max((batcher.backlog for batcher in self._batchers.values()), default=0)
 
     def connection(self, shard: int) -> RedisConnection:
         """A connection of the caller's own to a shard's master."""
@@ -63,9 +73,27 @@ class Store:
         """Where a shard is on a Cluster. None means the URL's own server."""
         return self._masters[shard]
 
+    def era(self, shard: int) -> object:
+        """Changes when a shard has a new master. A subscription to it must then connect again."""
+        return self._masters[shard]
+
     def call(self, shard: int, *command: bytes | str | int) -> Awaitable[Any]:
         reply, then = promise()
         self.send(shard, command, then)
+        return reply
+
+    def call_first(self, shard: int, *command: bytes | str | int) -> Awaitable[Any]:
+        """Ahead of every write and read that is waiting. It is for a few small calls: the lease."""
+        reply, then = promise()
+        self._batcher(shard).add(Call(then, shard, command, first=True))
+        return reply
+
+    def run_first(
+        self, script: Script, shard: int, its_keys: tuple[str, ...], arguments: RedisCommand
+    ) -> Awaitable[Any]:
+        """As `call_first`, for a script that replies as those of `run` do."""
+        reply, then = promise()
+        self._batcher(shard).add(Call(then, shard, arguments, script, its_keys, first=True))
         return reply
 
     def send(self, shard: int, command: RedisCommand, then: Then) -> None:
@@ -94,8 +122,9 @@ class Store:
                     self._map(await connection.call("CLUSTER", "SLOTS"), member)
                 return
 
-    def failed(self, failure: Unavailable) -> None:
+    def failed(self, failure: Unavailable, shards: Iterable[int] = ()) -> None:
         self.failures += 1
+        self.health.failed(shards)
         kind = str(failure).partition(":")[0]
         if kind not in self._causes:
             self._causes.add(kind)
@@ -106,6 +135,19 @@ class Store:
             self._causes.clear()
             log.info("the store answers again")
             self.on_recovery()
+
+    async def _answers(self, shard: int) -> bool:
+        try:
+            await self.call_first(shard, "EXISTS", keys.DUE[shard])
+        except Unavailable:
+            return False
+        return True
+
+    def _failed_at(
+        self, master: Address | None, failure: Unavailable, shards: set[int] | None
+    ) -> None:
+        held = (shard for shard, its in enumerate(self._masters) if its == master)
+        self.failed(failure, shards or held)
 
     def _map(self, slots: list[Any], asked: Address | None) -> None:
         # A member that doesn't know its own host name gives none, meaning "where you asked".
@@ -128,6 +170,6 @@ class Store:
                 PersistentConnection(self.source.dial(master), self.timeout),
                 clustered=self._clustered,
                 replicas=self.replicas,
-                failed=self.failed,
+                failed=partial(self._failed_at, master),
             )
         return batcher
