@@ -11,8 +11,9 @@ from websockets.frames import CloseCode
 
 from cubematch_server import metrics
 from cubematch_server.abilities import ABILITIES
+from cubematch_server.gateway.addresses import Addresses, Network
 from cubematch_server.gateway.connection import Connection
-from cubematch_server.gateway.limits import Limits, Network
+from cubematch_server.gateway.limits import Limits
 from cubematch_server.gateway.services import Services
 from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.open_tables import OpenTables
@@ -103,7 +104,8 @@ class Node:
         self._metrics_at = config.metrics_at
         self._runtime = Runtime(store, config.settings, ABILITIES)
         self._cache = Cache(self._runtime)
-        self._services = wire(self._runtime, self._cache, Limits(config.settings, config.proxies))
+        self._services = wire(self._runtime, self._cache, Limits(config.settings))
+        self._addresses = Addresses(config.proxies)
         self._site = Site(config.files, self._is_ready)
         self._connections: set[Connection] = set()
         self._draining = False
@@ -121,7 +123,9 @@ class Node:
             background.keep(self._services.matchmaker.run)
             background.keep(self._services.open_tables.keep_fresh)
             server = await asyncio.get_running_loop().create_server(
-                lambda: Connection(self._services, self._site.respond, self._connections),
+                lambda: Connection(
+                    self._services, self._addresses, self._site.respond, self._connections
+                ),
                 sock=listener,
                 backlog=_BACKLOG,
             )

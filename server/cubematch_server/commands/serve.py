@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, option
-from cubematch_server.gateway.limits import Network
+from cubematch_server.gateway.addresses import Network
 from cubematch_server.hosting import banner, listener, logs, process, workers
 from cubematch_server.hosting.open_store import open_store
 from cubematch_server.node import Node, NodeConfig

@@ -17,6 +17,7 @@ from websockets.server import ServerProtocol
 
 from cubematch_protocol import MAX_FRAME_BYTES
 from cubematch_server.gateway import framing
+from cubematch_server.gateway.addresses import Addresses
 from cubematch_server.gateway.limits import Rate
 from cubematch_server.gateway.routes import ROUTES
 from cubematch_server.gateway.services import Services
@@ -41,6 +42,7 @@ _PING_AT, _DROP_AT = 1, 4
 class Connection(asyncio.Protocol):
     __slots__ = (
         "_address",
+        "_addresses",
         "_admitted",
         "_binary",
         "_closed",
@@ -66,10 +68,12 @@ class Connection(asyncio.Protocol):
     def __init__(
         self,
         services: Services,
+        addresses: Addresses,
         respond: Callable[[Request], Response],
         everyone: set["Connection"],
     ) -> None:
         self._services = services
+        self._addresses = addresses
         self._respond = respond
         self._everyone = everyone
         self._ws = ServerProtocol(max_size=MAX_FRAME_BYTES)
@@ -91,7 +95,7 @@ class Connection(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
         self._everyone.add(self)
         self._admitted = len(self._everyone) <= settings.connections_per_node
-        self._count(self._services.limits.address(self._peer()))
+        self._count(self._addresses.of(self._peer()))
         self._after(
             settings.hello_seconds if self._admitted else _LINGER_SECONDS, self._check_hello
         )
@@ -182,8 +186,8 @@ class Connection(asyncio.Protocol):
             return
         if self._address is None:
             peer = self._peer()
-            forwarded = request.headers.get_all("X-Forwarded-For")
-            self._count(services.limits.address(peer, forwarded) or peer)
+            forwarded = ",".join(request.headers.get_all("X-Forwarded-For"))
+            self._count(self._addresses.of(peer, forwarded) or peer)
         if self._admitted and self._address:
             self._transport.set_write_buffer_limits(int(services.settings.send_buffer_bytes))
             if suspect := services.limits.is_suspect(self._address):

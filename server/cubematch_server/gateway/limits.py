@@ -1,15 +1,11 @@
 """Rates and counts, kept in this node's memory, so that refusing costs the store nothing."""
 
-import ipaddress
 import math
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
 
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.settings import Settings
-
-Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 _HOUR = 3600
 _MAX_ADDRESSES = 100_000
@@ -69,33 +65,14 @@ class HourlyRates:
 
 
 class Limits:
-    def __init__(self, settings: Settings, proxies: Sequence[Network]) -> None:
+    def __init__(self, settings: Settings) -> None:
         self.guests = HourlyRates(settings.guests_per_hour)
         self.rooms = HourlyRates(settings.rooms_per_hour)
         self.wrong_codes = HourlyRates(settings.wrong_codes_per_hour)
         self._most_per_address = settings.connections_per_address
         self._frames = settings.requests_per_5_seconds
         self._flooded_at: dict[str, float] = {}
-        self._proxies = proxies
         self._open: Counter[str] = Counter()
-
-    def address(self, peer: str, forwarded: Iterable[str] = ()) -> str | None:
-        """Whom the limits count against, or None if only named proxies are known so far.
-
-        Each proxy appends the address that it saw, so the list is true from its end for as long
-        as it holds proxies that we trust.
-        """
-        hops = [hop for header in forwarded for hop in header.split(",")]
-        for hop in (peer, *reversed(hops)):
-            try:
-                ip = ipaddress.ip_address(hop.strip())
-            except ValueError:
-                return peer
-            ip = getattr(ip, "ipv4_mapped", None) or ip
-            if not any(ip in proxy for proxy in self._proxies):
-                # One IPv6 home has a whole /64 to choose from.
-                return str(ip) if ip.version == 4 else ip.packed[:8].hex()
-        return None
 
     def frame_rates(self, *, suspect: bool) -> tuple[Rate, Rate]:
         """A new connection's rate of frames, and of those too many before it is closed."""
@@ -120,6 +97,11 @@ class Limits:
         """Count a connection, and say whether its address is within the limit."""
         self._open[address] += 1
         return self._open[address] <= self._most_per_address
+
+    def is_crowded(self, address: str) -> bool:
+        """Whether it has so many sockets that idle ones could take a player's place. A school's
+        browsers would each keep six."""
+        return self._open[address] > self._most_per_address / 4
 
     def disconnect(self, address: str) -> None:
         self._open[address] -= 1

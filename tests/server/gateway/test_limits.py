@@ -3,14 +3,11 @@
 import asyncio
 import json
 from contextlib import suppress
-from ipaddress import ip_network
 
 import pytest
 from websockets import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
-from cubematch_server.gateway.limits import Limits
-from cubematch_server.settings import Settings
 from tests.support.processes import PATIENCE
 from tests.support.wire import online
 
@@ -181,21 +178,3 @@ async def test_a_connection_hears_only_its_latest_finished_rooms(node, connect):
 
     assert await wire.refusal("resign", room=made[0]) == "not_joined"
     assert (await wire.ask("resign", room=made[10]))["type"] == "ok"
-
-
-@pytest.mark.parametrize(
-    ("peer", "forwarded", "counted"),
-    [
-        ("198.51.100.7", ["203.0.113.9"], "198.51.100.7"),
-        ("10.0.0.2", ["203.0.113.9"], "203.0.113.9"),
-        ("10.0.0.2", ["192.0.2.1, 203.0.113.9", "10.0.0.3"], "203.0.113.9"),
-        ("::ffff:10.0.0.2", ["203.0.113.9"], "203.0.113.9"),
-        ("10.0.0.2", ["203.0.113.9, nonsense"], "10.0.0.2"),
-        ("10.0.0.2", [], None),
-        ("2001:db8::1", [], "20010db800000000"),
-        ("2001:db8::ffff:2", [], "20010db800000000"),
-    ],
-)
-def test_forwarded_addresses_are_believed_only_from_named_proxies(peer, forwarded, counted):
-    limits = Limits(Settings(), [ip_network("10.0.0.0/24")])
-    assert limits.address(peer, forwarded) == counted
