@@ -12,7 +12,8 @@ from websockets.frames import CloseCode
 from cubematch_server import metrics
 from cubematch_server.abilities import ABILITIES
 from cubematch_server.gateway.addresses import Addresses, Network
-from cubematch_server.gateway.connection import Connection
+from cubematch_server.gateway.connection import OpenSocket
+from cubematch_server.gateway.http import HttpConnection
 from cubematch_server.gateway.limits import Limits
 from cubematch_server.gateway.services import Services
 from cubematch_server.matchmaking.matchmaker import Matchmaker
@@ -107,7 +108,7 @@ class Node:
         self._services = wire(self._runtime, self._cache, Limits(config.settings))
         self._addresses = Addresses(config.proxies)
         self._site = Site(config.files, self._is_ready)
-        self._connections: set[Connection] = set()
+        self._connections: set[OpenSocket] = set()
         self._draining = False
 
     @asynccontextmanager
@@ -123,7 +124,7 @@ class Node:
             background.keep(self._services.matchmaker.run)
             background.keep(self._services.open_tables.keep_fresh)
             server = await asyncio.get_running_loop().create_server(
-                lambda: Connection(
+                lambda: HttpConnection(
                     self._services, self._addresses, self._site.respond, self._connections
                 ),
                 sock=listener,

@@ -54,7 +54,7 @@ async def _one_socket(kind, port, answered):
     own.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
     try:
         if kind == "HTTP requests":
-            writer.write(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            writer.write(b"GET / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
             if await reader.read():
                 answered.set()
             return

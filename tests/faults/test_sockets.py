@@ -37,7 +37,7 @@ async def test_a_message_that_is_cut_short_or_not_json_troubles_only_its_sender(
         whole + b"}",
         whole * 2,
         b"\x00",
-        b"\xff\xfe",
+        "\ufeff".encode(),
         b"NaN",
         b"[" * 4000,
         b"GET / HTTP/1.1",

@@ -34,8 +34,7 @@ def check_traffic():
 
     def report(name, data):
         try:
-            # The server skips an unknown field without checking that it is UTF-8.
-            check(name, json.loads(data.decode(errors="replace")))
+            check(name, json.loads(data.decode()))
         except AssertionError:
             traceback.print_exc()
         except RecursionError:

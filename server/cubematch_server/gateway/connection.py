@@ -1,49 +1,53 @@
-"""One socket: an HTTP request, and then perhaps WebSocket frames.
+"""A socket once it has become a WebSocket.
 
 It drives websockets' Sans-I/O layer straight from the transport. That needs no task for an idle
 socket, and lets a peer that stops reading be dropped at once.
 """
 
 import asyncio
-import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import cast
+from typing import Protocol
 
 from websockets.frames import CloseCode, Frame, Opcode
-from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from cubematch_protocol import MAX_FRAME_BYTES
 from cubematch_server.gateway import framing
-from cubematch_server.gateway.addresses import Addresses
 from cubematch_server.gateway.limits import Rate
 from cubematch_server.gateway.routes import ROUTES
 from cubematch_server.gateway.services import Services
 from cubematch_server.gateway.session import Session
 from cubematch_server.runtime.tasks import call_around
 
-_REQUEST_SLICE, _FRAMES_SLICE = 1024, 256
+_FRAMES_SLICE = 256
 """A connection has this much parsed in one turn of the loop, so that a flood holds nobody up."""
 
-_BLANK_LINE = re.compile(rb"(?:^|\n)\r?\n")
-"""Or what may be the end of one, at the start of a piece."""
-
-_LINGER_SECONDS = 2
+LINGER_SECONDS = 2
 """For a peer to read why it was closed, and for one over a limit to send its request."""
 
 _SLOW_START_SECONDS = 0.25
-_DOWNLOAD_SECONDS = 60
 _PING_AT, _DROP_AT = 1, 4
 """After how many silent keep-alive periods a peer is pinged, and given up."""
+
+
+class OpenSocket(Protocol):
+    """What a node needs of a socket to drain it, whether it speaks HTTP or is a WebSocket."""
+
+    @property
+    def busy(self) -> bool: ...
+
+    def read(self, wanted: bool) -> None: ...
+
+    def close(self, code: CloseCode, reason: str) -> None: ...
+
+    def abort(self) -> None: ...
 
 
 class Connection(asyncio.Protocol):
     __slots__ = (
         "_address",
-        "_addresses",
-        "_admitted",
         "_binary",
         "_closed",
         "_everyone",
@@ -52,7 +56,6 @@ class Connection(asyncio.Protocol):
         "_partial",
         "_pauses",
         "_rate",
-        "_respond",
         "_services",
         "_session",
         "_silence",
@@ -65,21 +68,13 @@ class Connection(asyncio.Protocol):
     _rate: Rate
     _excess: Rate
 
-    def __init__(
-        self,
-        services: Services,
-        addresses: Addresses,
-        respond: Callable[[Request], Response],
-        everyone: set["Connection"],
-    ) -> None:
+    def __init__(self, services: Services, address: str, everyone: set[OpenSocket]) -> None:
         self._services = services
-        self._addresses = addresses
-        self._respond = respond
+        self._address = address
         self._everyone = everyone
-        self._ws = ServerProtocol(max_size=MAX_FRAME_BYTES)
+        self._ws = ServerProtocol(state=State.OPEN, max_size=MAX_FRAME_BYTES)
         self._session: Session | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._address: str | None = None
         self._partial = b""
         self._unparsed = self._pauses = 0
         self._binary = self._in_message = self._closed = False
@@ -90,15 +85,32 @@ class Connection(asyncio.Protocol):
         """Whether a request is being answered."""
         return self._session is not None and self._session.busy
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        settings = self._services.settings
-        self._transport = cast(asyncio.Transport, transport)
+    def take_over(
+        self, transport: asyncio.Transport, response: bytes, early: memoryview, *, admitted: bool
+    ) -> None:
+        """Take a socket that is not being read, and that already counts against its address.
+
+        `response` accepts its request, and `early` is whatever came after that request.
+        """
+        services, loop = self._services, asyncio.get_running_loop()
+        self._transport, self._pauses = transport, 1
         self._everyone.add(self)
-        self._admitted = len(self._everyone) <= settings.connections_per_node
-        self._count(self._addresses.of(self._peer()))
-        self._after(
-            settings.hello_seconds if self._admitted else _LINGER_SECONDS, self._check_hello
-        )
+        transport.set_protocol(self)
+        transport.set_write_buffer_limits(int(services.settings.send_buffer_bytes))
+        transport.write(response)
+        if not admitted:
+            self.close(CloseCode.TRY_AGAIN_LATER, "too many connections")
+            return
+        self._after(services.settings.hello_seconds, self._check_hello)
+        suspect = services.limits.is_suspect(self._address)
+        self._rate, self._excess = services.limits.frame_rates(suspect=suspect)
+        self._session = Session(services, ROUTES, self._address, self)
+        if suspect:
+            loop.call_later(_SLOW_START_SECONDS, self._parse_on, early)
+        elif early:
+            loop.call_soon(self._parse_on, early)
+        else:
+            self.read(True)
 
     def data_received(self, data: bytes) -> None:
         self._silence = 0
@@ -117,8 +129,7 @@ class Connection(asyncio.Protocol):
             self._timer = None
         self._ws.parser.close()  # It refers to its owner, and a cycle would wait for the collector.
         self._everyone.discard(self)
-        if self._address:
-            self._services.limits.disconnect(self._address)
+        self._services.limits.disconnect(self._address)
 
     def pause_writing(self) -> None:
         if self._session:
@@ -136,11 +147,7 @@ class Connection(asyncio.Protocol):
             self._transport.pause_reading() if self._pauses else self._transport.resume_reading()
 
     def close(self, code: CloseCode, reason: str) -> None:
-        if self._closed:
-            return
-        if self._ws.state is State.CONNECTING:
-            self.abort()
-        else:
+        if not self._closed:
             self._ws.fail(code, reason)
             self._flush()
 
@@ -150,20 +157,11 @@ class Connection(asyncio.Protocol):
 
     def _parse(self, data: memoryview) -> None:
         ws = self._ws
-        if ws.state is State.CONNECTING:
-            piece = bytes(data[:_REQUEST_SLICE])
-            # Whatever follows a request is parsed as frames, so it must wait for the answer.
-            blank_line = _BLANK_LINE.search(piece)
-            piece = piece[: blank_line.end()] if blank_line else piece
-        else:
-            piece = bytes(data[:_FRAMES_SLICE])
-            self._unparsed += len(piece)
+        piece = bytes(data[:_FRAMES_SLICE])
+        self._unparsed += len(piece)
         ws.receive_data(piece)
         for event in ws.events_received():
-            if isinstance(event, Request):
-                self._answer(event)
-                event.headers.clear()  # The parser keeps the request for as long as it lives.
-            elif isinstance(event, Frame) and self._session:
+            if isinstance(event, Frame) and self._session:
                 self._unparsed -= framing.least_size(event)
                 self._receive(event, self._session)
         self._flush()
@@ -176,28 +174,6 @@ class Connection(asyncio.Protocol):
             self._parse(rest)
             self.read(True)
 
-    def _answer(self, request: Request) -> None:
-        ws, services = self._ws, self._services
-        if request.path.partition("?")[0] != "/ws":
-            ws.send_response(self._respond(request))
-            return
-        ws.send_response(ws.accept(request))
-        if ws.state is not State.OPEN:
-            return
-        if self._address is None:
-            peer = self._peer()
-            forwarded = ",".join(request.headers.get_all("X-Forwarded-For"))
-            self._count(self._addresses.of(peer, forwarded) or peer)
-        if self._admitted and self._address:
-            self._transport.set_write_buffer_limits(int(services.settings.send_buffer_bytes))
-            if suspect := services.limits.is_suspect(self._address):
-                self.read(False)
-                asyncio.get_running_loop().call_later(_SLOW_START_SECONDS, self.read, True)
-            self._rate, self._excess = services.limits.frame_rates(suspect=suspect)
-            self._session = Session(services, ROUTES, self._address, self)
-        else:
-            self.close(CloseCode.TRY_AGAIN_LATER, "too many connections")
-
     def _receive(self, frame: Frame, session: Session) -> None:
         wait_ms = self._pace()
         if self._closed or frame.opcode not in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
@@ -206,14 +182,16 @@ class Connection(asyncio.Protocol):
             self._binary = frame.opcode is Opcode.BINARY
         self._partial += frame.data
         self._in_message = not frame.fin
-        if frame.fin:
+        if not (self._binary or framing.is_utf8(self._partial, whole=frame.fin)):
+            self.close(CloseCode.INVALID_DATA, "a text frame must be UTF-8")
+        elif frame.fin:
             data, self._partial = self._partial, b""
             session.receive(data, binary=self._binary, wait_ms=wait_ms)
 
     def _pace(self) -> int:
         """Count a frame of any kind, or a flood could be made of pings or of empty fragments."""
         wait_ms = self._rate.spend()
-        if wait_ms and self._excess.spend() and self._address and self._session:
+        if wait_ms and self._excess.spend() and self._session:
             self._session.drop_requests()
             self._services.limits.flooded(self._address)
             self.close(CloseCode.POLICY_VIOLATION, "too many requests")
@@ -227,10 +205,9 @@ class Connection(asyncio.Protocol):
                 self._transport.write(data)
                 continue
             # Closing a socket with input unread resets it, and the peer would never learn why.
-            linger = _LINGER_SECONDS if self._session or not self._admitted else _DOWNLOAD_SECONDS
             self._transport.resume_reading()
             self._end()
-            self._after(linger, self.abort)
+            self._after(LINGER_SECONDS, self.abort)
             with suppress(OSError):  # asyncio's own loop raises if the peer has just reset.
                 self._transport.write_eof()
 
@@ -260,12 +237,3 @@ class Connection(asyncio.Protocol):
         if self._timer:
             self._timer.cancel()
         self._timer = call_around(seconds, action)
-
-    def _count(self, address: str | None) -> None:
-        self._address = address
-        if address and not self._services.limits.connect(address):
-            self._admitted = False
-
-    def _peer(self) -> str:
-        peer = self._transport.get_extra_info("peername")
-        return str(peer[0]) if peer else "unknown"

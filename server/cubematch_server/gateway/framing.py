@@ -1,8 +1,10 @@
-"""The one kind of WebSocket frame that a game is made of: a whole, short text (RFC 6455, 5.2).
+"""The one kind of WebSocket frame that games are made of: whole, short ASCII text (RFC 6455, 5.2).
 
 websockets reads and writes every kind, and takes a tenth of a push's cost to do it. It still gets
 everything that is not exactly this.
 """
+
+from codecs import utf_8_decode
 
 from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
 
@@ -12,11 +14,22 @@ _TWO_BYTE_LENGTH, _EIGHT_BYTE_LENGTH = 126, 127
 
 
 def text_in(data: bytes) -> bytes | None:
-    """The text, if these bytes are exactly one client's frame of under 126 bytes."""
+    """The text, if these bytes are exactly one client's frame of under 126 ASCII bytes."""
     length = len(data) - 6
     if 0 <= length < _TWO_BYTE_LENGTH and data[0] == _WHOLE_TEXT and data[1] == _MASKED | length:
-        return apply_mask(data[6:], data[2:6])
+        text = apply_mask(data[6:], data[2:6])
+        if text.isascii():
+            return text
     return None
+
+
+def is_utf8(data: bytes, *, whole: bool) -> bool:
+    """websockets leaves this to its caller. A fragment may end inside a character."""
+    try:
+        utf_8_decode(data, "strict", whole)
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def framed(text: bytes) -> bytes:

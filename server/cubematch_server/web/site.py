@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from websockets.datastructures import Headers
-from websockets.http11 import Request, Response
 
 import cubematch_protocol
+from cubematch_server.http_messages import HttpRequest, HttpResponse
+from cubematch_server.web.negotiation import failed_condition, wants_gzip
 
 _TYPES = {
     ".css": "text/css; charset=utf-8",
@@ -34,7 +34,6 @@ _SPECIFICATION = ("asyncapi.yaml", "schema.json")
 _OWN_PAGE_ONLY = "/site.json"
 
 _ALWAYS = {
-    "Connection": "close",
     "Cache-Control": "no-cache",
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -101,39 +100,24 @@ class Site:
         self._files = files
         self._ready = ready
 
-    def respond(self, request: Request) -> Response:
-        response = self._respond(request)
-        if request.method == "HEAD":
-            response.body = b""
-        return response
-
-    def _respond(self, request: Request) -> Response:
-        path = request.path.partition("?")[0]
-        if request.method not in ("GET", "HEAD"):
-            return _plain(HTTPStatus.METHOD_NOT_ALLOWED, {"Allow": "GET, HEAD"})
+    def respond(self, request: HttpRequest) -> HttpResponse:
+        """Answer a `GET` or a `HEAD`."""
+        path = request.path
         if path == "/healthz":
-            return _plain(HTTPStatus.OK)
+            return HttpResponse.plain(HTTPStatus.OK, _ALWAYS)
         if path == "/readyz":
-            return _plain(HTTPStatus.OK if self._ready() else HTTPStatus.SERVICE_UNAVAILABLE)
+            status = HTTPStatus.OK if self._ready() else HTTPStatus.SERVICE_UNAVAILABLE
+            return HttpResponse.plain(status, _ALWAYS)
         if (file := self._files.get(path)) is None:
-            return _plain(HTTPStatus.NOT_FOUND)
-        headers = {"Content-Type": file.content_type, "ETag": file.etag, "Vary": "Accept-Encoding"}
+            return HttpResponse.plain(HTTPStatus.NOT_FOUND, _ALWAYS)
+        headers = _ALWAYS | {"ETag": file.etag, "Vary": "Accept-Encoding"}
         if path != _OWN_PAGE_ONLY:
             headers["Access-Control-Allow-Origin"] = "*"
         if path.startswith("/theme/"):
             headers["Content-Security-Policy"] = _PICTURE_POLICY
-        if file.etag in request.headers.get_all("If-None-Match"):
-            return Response(304, "Not Modified", Headers(_ALWAYS | headers))
-        if any("gzip" in value for value in request.headers.get_all("Accept-Encoding")):
-            return _response(HTTPStatus.OK, headers | {"Content-Encoding": "gzip"}, file.gzipped)
-        return _response(HTTPStatus.OK, headers, file.body)
-
-
-def _plain(status: HTTPStatus, headers: Mapping[str, str] = {}) -> Response:
-    text = {"Content-Type": "text/plain; charset=utf-8", **headers}
-    return _response(status, text, f"{status.phrase}\n".encode())
-
-
-def _response(status: HTTPStatus, headers: dict[str, str], body: bytes) -> Response:
-    length = {"Content-Length": str(len(body))}
-    return Response(status.value, status.phrase, Headers(_ALWAYS | headers | length), body)
+        if failed := failed_condition(request, file.etag):
+            return HttpResponse(failed, headers)
+        headers["Content-Type"] = file.content_type
+        if wants_gzip(request):
+            return HttpResponse(HTTPStatus.OK, headers | {"Content-Encoding": "gzip"}, file.gzipped)
+        return HttpResponse(HTTPStatus.OK, headers, file.body)

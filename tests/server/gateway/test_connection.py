@@ -2,13 +2,16 @@ import asyncio
 import gc
 import socket
 
-from websockets.datastructures import Headers
+import h11
 
+from cubematch_server.gateway.http import HttpConnection
 from cubematch_server.hosting.open_store import in_process
+from cubematch_server.http_messages import HttpRequest
 from cubematch_server.node import Node, NodeConfig
 from cubematch_server.settings import Settings
 from cubematch_server.store.store import Store
 
+HTTP = (HttpConnection, HttpRequest, h11.Connection, h11.Request)
 UPGRADE = (
     b"GET /ws HTTP/1.1\r\nHost: here\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
     b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
@@ -22,8 +25,9 @@ async def test_an_open_socket_keeps_none_of_its_request():
         Store(in_process(), timeout=20) as store,
         Node(store, NodeConfig(Settings(), {})).serving(listener),
     ):
+        before = {id(one): one for one in gc.get_objects() if type(one) in HTTP}
         reader, writer = await asyncio.open_connection(*listener.getsockname())
         writer.write(UPGRADE)
         assert b" 101 " in await reader.readline()
-        assert not [one for one in gc.get_objects() if type(one) is Headers and "X-Ballast" in one]
+        assert not [one for one in gc.get_objects() if type(one) in HTTP and id(one) not in before]
         writer.close()

@@ -62,3 +62,38 @@ def test_another_origin_may_read_a_public_file(node, path):
 def test_another_origin_may_not_read_the_home_network_address(node):
     facts = fetch(node, "/site.json", Origin="https://elsewhere.example")
     assert (facts.status, facts.headers["Access-Control-Allow-Origin"]) == (200, None)
+
+
+@pytest.mark.parametrize(
+    ("accepted", "coding"),
+    [
+        ("gzip;q=0", None),
+        ("br, GZIP ; Q=0.000", None),
+        ("*, gzip;q=0", None),
+        ("gzip;q=0.5, identity", None),
+        ("not-gzip", None),
+        ("gzip;q=x", None),
+        ("", None),
+        ("deflate, GZip;q=0.001", "gzip"),
+        ("x-gzip", "gzip"),
+        ("*", "gzip"),
+    ],
+)
+def test_a_file_is_compressed_only_for_a_client_that_prefers_it(node, accepted, coding):
+    assert fetch(node, "/", Accept_Encoding=accepted).headers["Content-Encoding"] == coding
+
+
+@pytest.mark.parametrize(
+    ("header", "value", "status"),
+    [
+        ("If-None-Match", '"a,b", W/{tag} , W/"c"', 304),
+        ("If-None-Match", "{tag}", 304),
+        ("If-None-Match", "*", 304),
+        ("If-None-Match", '"a", "*"', 200),
+        ("If-Match", "*", 200),
+        ("If-Match", "W/{tag}", 412),
+    ],
+)
+def test_conditions(node, header, value, status):
+    tag = fetch(node, "/").headers["ETag"].removeprefix("W/")
+    assert fetch(node, "/", **{header: value.format(tag=tag)}).status == status

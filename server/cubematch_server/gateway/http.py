@@ -1,0 +1,212 @@
+"""A socket while it speaks HTTP. At `/ws` it is handed to a `Connection`, and this is dropped.
+
+It has one request in hand at a time, and is not read until that request's response has left. So
+a peer that pipelines, or that doesn't read, has at most one read and one response kept for it.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from http import HTTPMethod, HTTPStatus
+from typing import cast
+
+from websockets.frames import CloseCode
+
+from cubematch_server.gateway import handshake
+from cubematch_server.gateway.addresses import Addresses
+from cubematch_server.gateway.connection import LINGER_SECONDS, Connection, OpenSocket
+from cubematch_server.gateway.http_codec import HttpCodec, Unreadable
+from cubematch_server.gateway.services import Services
+from cubematch_server.http_messages import HttpRequest, HttpResponse
+from cubematch_server.runtime.tasks import call_around
+
+_DOWNLOAD_SECONDS = 60
+
+_CROWDED = 0.9
+"""Past this share of the node's limit, an idle socket could take a player's place."""
+
+
+class HttpConnection(asyncio.Protocol):
+    __slots__ = (
+        "_addresses",
+        "_admitted",
+        "_answered",
+        "_closed",
+        "_codec",
+        "_counted",
+        "_everyone",
+        "_pauses",
+        "_peer",
+        "_respond",
+        "_services",
+        "_timer",
+        "_transport",
+    )
+    busy = False
+    """A drain waits for no request here: each is answered from memory."""
+    _transport: asyncio.Transport
+
+    def __init__(
+        self,
+        services: Services,
+        addresses: Addresses,
+        respond: Callable[[HttpRequest], HttpResponse],
+        everyone: set[OpenSocket],
+    ) -> None:
+        self._services = services
+        self._addresses = addresses
+        self._respond = respond
+        self._everyone = everyone
+        self._codec = HttpCodec()
+        self._timer: asyncio.TimerHandle | None = None
+        self._counted: str | None = None
+        """None for a proxy's socket, which carries many people's requests until it upgrades."""
+        self._pauses = 0
+        self._answered = self._closed = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(0)
+        peer = transport.get_extra_info("peername")
+        self._peer = str(peer[0]) if peer else "unknown"
+        self._everyone.add(self)
+        self._admitted = len(self._everyone) <= self._services.settings.connections_per_node
+        self._count(self._addresses.of(self._peer))
+        self._set_deadline()
+
+    def data_received(self, data: bytes) -> None:
+        if not self._closed:
+            self._codec.receive(data)
+            self._parse()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._leave()
+        if self._counted:
+            self._services.limits.disconnect(self._counted)
+
+    def pause_writing(self) -> None:
+        self.read(False)
+
+    def resume_writing(self) -> None:
+        if self._timer:
+            self._set_deadline()
+            self.read(True)
+
+    def read(self, wanted: bool) -> None:
+        """Each call to stop reading needs a call of its own to start again."""
+        self._pauses += -1 if wanted else 1
+        if self._closed or self._transport.is_closing():
+            return
+        if self._pauses:
+            self._transport.pause_reading()
+        elif self._codec.unread:
+            asyncio.get_running_loop().call_soon(self._parse)
+        else:
+            self._transport.resume_reading()
+
+    def close(self, code: CloseCode, reason: str) -> None:
+        if not self._closed:
+            self._hang_up() if self._answered else self.abort()
+
+    def abort(self) -> None:
+        self._closed = True
+        self._transport.abort()
+
+    def _parse(self) -> None:
+        """One slice in a turn of the loop, so that a flood holds nobody up."""
+        if self._closed or self._pauses:
+            return
+        self.read(False)
+        try:
+            request = self._codec.parse_some()
+        except Unreadable as error:
+            self._send(HttpResponse.plain(error.status), last=True)
+            return
+        if request is None:
+            self.read(True)
+            return
+        forwarded = request.headers.get("x-forwarded-for", "")
+        address = self._counted or self._addresses.of(self._peer, forwarded) or self._peer
+        self._take(request, address)
+
+    def _take(self, request: HttpRequest, address: str) -> None:
+        """Every request passes here. The socket stays unread until `_answer` is called, which
+        may be at any time before its deadline."""
+        self._answer(request, address)
+
+    def _answer(self, request: HttpRequest, address: str) -> None:
+        if self._closed or self._transport.is_closing():
+            return
+        response = self._response_to(request)
+        if response.status is HTTPStatus.SWITCHING_PROTOCOLS:
+            self._upgrade(response, address)
+        else:
+            self._send(response, last=not self._may_idle())
+
+    def _response_to(self, request: HttpRequest) -> HttpResponse:
+        if request.method not in HTTPMethod.__members__:
+            return HttpResponse.plain(HTTPStatus.NOT_IMPLEMENTED)
+        if request.method not in ("GET", "HEAD"):
+            return HttpResponse.plain(HTTPStatus.METHOD_NOT_ALLOWED, {"Allow": "GET, HEAD"})
+        return handshake.answer(request) if request.path == "/ws" else self._respond(request)
+
+    def _may_idle(self) -> bool:
+        services = self._services
+        return (
+            self._admitted
+            and len(self._everyone) <= _CROWDED * services.settings.connections_per_node
+            and not (self._counted and services.limits.is_crowded(self._counted))
+        )
+
+    def _send(self, response: HttpResponse, *, last: bool) -> None:
+        self._answered = True
+        for piece in self._codec.write(response, last=last):
+            if not self._transport.is_closing():
+                self._transport.write(piece)
+        if self._codec.finished:
+            self._hang_up()
+        else:
+            self._set_deadline()
+            self.read(True)
+
+    def _upgrade(self, response: HttpResponse, address: str) -> None:
+        if not self._counted:
+            self._count(address)
+        self._leave()
+        connection = Connection(self._services, address, self._everyone)
+        [head] = self._codec.write(response, last=False)
+        connection.take_over(self._transport, head, self._codec.unread, admitted=self._admitted)
+
+    def _hang_up(self) -> None:
+        """Closing a socket with input unread resets it, and the peer would lose its response."""
+        self._closed = True
+        self._codec.unread = memoryview(b"")
+        if not self._transport.is_closing():
+            self._set_deadline()
+            self._transport.resume_reading()
+            with suppress(OSError):  # asyncio's own loop raises if the peer has just reset.
+                self._transport.write_eof()
+
+    def _set_deadline(self) -> None:
+        """Only a whole request, or a response that has left, moves it. A trickle does not."""
+        if self._admitted and self._transport.get_write_buffer_size():
+            seconds: float = _DOWNLOAD_SECONDS
+        elif self._admitted and not self._closed:
+            seconds = self._services.settings.hello_seconds
+        else:
+            seconds = LINGER_SECONDS
+        if self._timer:
+            self._timer.cancel()
+        self._timer = call_around(seconds, self.abort)
+
+    def _count(self, address: str | None) -> None:
+        self._counted = address
+        if address and not self._services.limits.connect(address):
+            self._admitted = False
+
+    def _leave(self) -> None:
+        self._closed = True
+        self._everyone.discard(self)
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
