@@ -43,11 +43,11 @@ class Verdict(NamedTuple):
 
 
 async def examine(store: Store, name: str) -> Verdict:
-    masters = await asyncio.gather(*(_ask(store, one) for one in a_shard_of_each_master(store)))
+    masters = await asyncio.gather(*(_ask(store, one) for one in _a_shard_of_each(store)))
     return judge(name, masters, store.replicas)
 
 
-def a_shard_of_each_master(store: Store) -> list[int]:
+def _a_shard_of_each(store: Store) -> list[int]:
     return list({store.master(shard): shard for shard in range(keys.SHARDS)}.values())
 
 

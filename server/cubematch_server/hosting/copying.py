@@ -7,11 +7,12 @@ from enum import Enum
 from importlib.resources import files
 
 from cubematch_server.hosting.backup_file import Entry
-from cubematch_server.hosting.checkup import a_shard_of_each_master
 from cubematch_server.store import keys
-from cubematch_server.store.batcher import promise
+from cubematch_server.store.calls import promise
 from cubematch_server.store.contention import Tries
 from cubematch_server.store.records import HEAD
+from cubematch_server.store.router import Scattered
+from cubematch_server.store.scan import record_keys
 from cubematch_server.store.store import Store
 
 _COPY = files(__package__).joinpath("copy.lua").read_bytes()
@@ -19,7 +20,6 @@ _COPY = files(__package__).joinpath("copy.lua").read_bytes()
 _BATCH = 100
 """Records at a time: few enough that no player waits long behind them."""
 
-_EVERY_RECORD = "cm:{*}:*:*"
 _UNDATED_KEEP_MS = 365 * 24 * 60 * 60 * 1000
 
 
@@ -41,7 +41,7 @@ async def copy_out(store: Store, page: int = 1000) -> AsyncIterator[Entry]:
     for shard, listed in enumerate(owing):
         async for entry in _read(store, shard, listed):
             yield entry
-    for shard, found in enumerate(await _all_keys(store, page)):
+    for shard, found in enumerate(await record_keys(store, page)):
         async for entry in _read(store, shard, sorted(found.difference(owing[shard]))):
             yield entry
 
@@ -63,28 +63,31 @@ def tally(outcomes: Counter[Imported]) -> str:
     return ", ".join(told) or "no records"
 
 
-async def _all_keys(store: Store, page: int) -> list[set[bytes]]:
-    """By shard. They are sets because a scan may give a key twice."""
-    found = {prefix.encode(): set[bytes]() for prefix in keys.PREFIX}
-    for shard in a_shard_of_each_master(store):
-        cursor = b"0"
-        while True:
-            cursor, listed = await store.call(
-                shard, "SCAN", cursor, "MATCH", _EVERY_RECORD, "COUNT", page
-            )
-            for key in listed:
-                found[key[: key.index(b"}:") + 2]].add(key)
-            if not int(cursor):
-                break
-    return list(found.values())
-
-
 async def _read(store: Store, shard: int, listed: list[bytes]) -> AsyncIterator[Entry]:
     for start in range(0, len(listed), _BATCH):
-        batch = [keys.DUE[shard].encode(), *listed[start : start + _BATCH]]
-        for key, value, expires, due in await store.call(shard, "EVAL", _COPY, len(batch), *batch):
+        batch = listed[start : start + _BATCH]
+        try:
+            rows = await store.call(shard, "EVAL", _COPY, len(batch) + 1, keys.DUE[shard], *batch)
+        except Scattered:
+            rows = await asyncio.gather(*(_read_apart(store, shard, key) for key in batch))
+        for key, value, expires, due in filter(None, rows):
             kind, name = keys.kind_and_name(key)
             yield Entry(kind, name, value, max(expires, 0) or None, int(float(due)) or None)
+
+
+async def _read_apart(
+    store: Store, shard: int, key: bytes
+) -> tuple[bytes, bytes, int, bytes] | None:
+    """As `copy.lua` does, in a slot that is moving. The times hold if the value did not change."""
+    value, tries = await store.call(shard, "GET", key), Tries()
+    while value and await tries.another():
+        expires, due = await asyncio.gather(
+            store.call(shard, "PEXPIRETIME", key), store.call(shard, "ZSCORE", keys.DUE[shard], key)
+        )
+        before, value = value, await store.call(shard, "GET", key)
+        if value == before:
+            return key, value, expires, due or b"0"
+    return None
 
 
 async def _batches(entries: AsyncIterable[Entry]) -> AsyncIterator[list[Entry]]:

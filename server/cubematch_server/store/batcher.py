@@ -9,27 +9,27 @@ When more is waiting than one batch holds, the calls marked to go first are take
 """
 
 import asyncio
-import hashlib
 import time
 from collections.abc import Callable
-from functools import partial
-from importlib.resources import files
 from typing import Any
 
-import structlog
-from msgspec import Struct
 from redis.exceptions import NoScriptError, ReadOnlyError, ResponseError
 
 from cubematch_server import metrics
-from cubematch_server.store import keys
+from cubematch_server.store import replication
+from cubematch_server.store.calls import Call as Call
+from cubematch_server.store.calls import Script as Script
+from cubematch_server.store.calls import Then as Then
+from cubematch_server.store.calls import promise as promise
+from cubematch_server.store.calls import tell
 from cubematch_server.store.connection import (
     PersistentConnection,
     RedisCommand,
     Unavailable,
     unavailable,
 )
-
-log = structlog.get_logger()
+from cubematch_server.store.probe import Probe
+from cubematch_server.store.topology import Topology
 
 _MAX_BATCH = 256
 """Keeps Redis, and this node's event loop, from being held for long by one batch."""
@@ -40,70 +40,39 @@ _READS_SHARE = 32
 _WORTH_GATHERING = 64
 """A smaller batch waits for as long as each turn of the event loop adds to it."""
 
-_REPLICA_WAIT_MS = 1000
-
-
-Then = Callable[[Any], None]
-"""Is given a command's reply, or else the exception that says why there is none."""
-
-
-class Script:
-    """A Lua file beside this one. It takes many records in one call, and gives a reply for each."""
-
-    def __init__(self, name: str) -> None:
-        self.text = files(__package__).joinpath(name).read_bytes()
-        self.hash = hashlib.sha1(self.text, usedforsecurity=False).hexdigest().encode()
-
-
-class Call(Struct, gc=False):
-    """A plain command, or one record's share of a script's keys and arguments."""
-
-    then: Then
-    shard: int
-    arguments: RedisCommand
-    script: Script | None = None
-    keys: tuple[str, ...] = ()
-    first: bool = False
-
-
-def promise() -> tuple[asyncio.Future[Any], Then]:
-    """A future for a coroutine to await, and the callback that settles it."""
-    future = asyncio.get_running_loop().create_future()
-    return future, partial(_settle, future)
-
-
-def _settle(future: asyncio.Future[Any], outcome: Any) -> None:
-    if future.done():
-        return
-    if isinstance(outcome, Exception):
-        future.set_exception(outcome)
-    else:
-        future.set_result(outcome)
-
 
 class Batcher:
     def __init__(
         self,
         connection: PersistentConnection,
+        topology: Topology,
         *,
-        clustered: bool,
+        asking: bool,
         replicas: int,
-        failed: Callable[[Unavailable, set[int] | None], None],
+        refused: Callable[[list[Call], ResponseError], None],
+        lost: Callable[[list[Call], Unavailable], None],
     ) -> None:
+        """`asking` is for the calls that an ASK has sent here. `refused` is given the calls of one
+        command that Redis refused, and `lost` all those that this Redis as a whole has failed."""
         self._connection = connection
-        self._clustered = clustered
+        self._topology = topology
+        self._asking = asking
         self._replicas = replicas
-        self._failed = failed
-        """Is told which shards a failure touched. None is all that this Redis holds."""
+        self._refused = refused
+        self._lost = lost
         self._loop = asyncio.get_running_loop()
         self._loaded: set[Script] = set()
         self._first: list[Call] = []
         self._writes: list[Call] = []
         self._reads: list[Call] = []
         self._busy = False
+        self._retiring = False
         self._sent: list[list[Call]] = []
         """The calls of each command in flight."""
         self._sent_at = 0.0
+        self._probe: Probe | None = None
+        """Set while this Redis is taken to be down."""
+        self._probing: asyncio.Task[None] | None = None
 
     @property
     def backlog(self) -> int:
@@ -115,15 +84,33 @@ class Batcher:
             self._busy = True
             self._loop.call_soon(self._send)
 
+    def retire(self) -> list[Call]:
+        """Give back what is unsent, and let go of a connection that may not last until needed."""
+        if self._busy:
+            self._retiring = True
+        else:
+            self._connection.reset()
+        return self._take_all()
+
     async def close(self) -> None:
         """What has not been answered never will be."""
-        self._busy = True
+        self._busy, self._retiring = True, False
         self._take_all()
+        if self._probing:
+            self._probing.cancel()
+            await asyncio.wait([self._probing])
+        if self._probe:
+            await self._probe.close()
         await self._connection.close()
 
     def _send(self, gathered: int = 1) -> None:
         batch = self._first + self._writes[:_MAX_BATCH] + self._reads[:_MAX_BATCH]
         if not batch:
+            if self._retiring:
+                self._go_on()
+            return
+        if self._probe:
+            self._probing = self._loop.create_task(self._send_if_back(self._probe))
             return
         if gathered < (waiting := len(batch)) < _WORTH_GATHERING:
             self._loop.call_soon(self._send, waiting)
@@ -135,10 +122,10 @@ class Batcher:
         self._sent = self._grouped(batch)
         commands = list(map(self._command, self._sent))
         if self._replicas:
-            # A read can acknowledge a move too (a safe repeat), and WAIT covers only what this
-            # connection wrote. A fresh write makes it cover everything before it.
-            commands.append(("SET", keys.MARK[batch[0].shard], 1, "PX", 60_000))
-            commands.append(("WAIT", self._replicas, _REPLICA_WAIT_MS))
+            marked = batch if self._topology.sharded else batch[:1]
+            commands += replication.confirming(self._replicas, {call.shard for call in marked})
+        if self._asking:
+            commands = [each for command in commands for each in (("ASKING",), command)]
         if metrics.exposed:
             self._sent_at = time.monotonic()
         try:
@@ -146,6 +133,18 @@ class Batcher:
         except Exception as bug:
             self._answered(bug)
             raise
+
+    async def _send_if_back(self, probe: Probe) -> None:
+        """Calls to a Redis that is down wait for one short probe, and not for the timeout."""
+        waiting = self._take_all()
+        if await probe.is_back():
+            await probe.close()
+            self._probe = None
+            for call in [*waiting, *self._take_all()]:
+                self.add(call)
+        elif waiting:
+            self._lost(waiting, probe.cause)
+        self._go_on()
 
     def _take_most_urgent(self) -> list[Call]:
         batch: list[Call] = []
@@ -168,14 +167,15 @@ class Batcher:
     def _grouped(self, batch: list[Call]) -> list[list[Call]]:
         """The calls of each command. They share a script call, but not across a Cluster's slots."""
         scripted: dict[object, list[Call]] = {}
-        plain = []
+        single = []
+        sharded = self._topology.sharded
         for call in batch:
-            if call.script:
-                group = (call.script, call.shard) if self._clustered else call.script
+            if call.script and not call.alone:
+                group = (call.script, call.shard) if sharded else call.script
                 scripted.setdefault(group, []).append(call)
             else:
-                plain.append([call])
-        return [*scripted.values(), *plain]
+                single.append([call])
+        return [*scripted.values(), *single]
 
     def _command(self, group: list[Call]) -> RedisCommand:
         if (script := group[0].script) is None:
@@ -193,27 +193,35 @@ class Batcher:
 
     def _answered(self, outcome: list[Any] | Exception) -> None:
         groups, self._sent = self._sent, []
-        if self._replicas and isinstance(outcome, list):
-            outcome = self._unreplicated(*outcome[-2:]) or outcome[:-2]
-        if isinstance(outcome, list):
-            self._hand_out(groups, outcome)
+        if not isinstance(outcome, list):
+            # A connection that was merely closed says nothing of the next one.
+            if isinstance(outcome, TimeoutError | Unavailable):
+                self._probe = Probe(self._connection.another, unavailable(outcome))
+            self._fail(groups, outcome)
+        elif self._replicas or self._asking:
+            self._check(groups, outcome[1::2] if self._asking else outcome)
         else:
+            self._hand_out(groups, outcome)
+        if self._writes or self._reads or self._first or self._retiring:
+            self._go_on()
+        else:
+            self._busy = False
+
+    def _go_on(self) -> None:
+        if self._retiring:
+            self._retiring = False
             self._connection.reset()
-            # Those behind would each wait out the same failure, a batch at a time.
-            groups.append(self._take_all())
-            self._fail([call for group in groups for call in group], unavailable(outcome), None)
         if self._writes or self._reads or self._first:
             self._loop.call_soon(self._send)  # After those who were waiting have been told.
         else:
             self._busy = False
 
-    def _unreplicated(self, marked: object, reached: Any) -> Exception | None:
-        for reply in (marked, reached):
-            if isinstance(reply, ResponseError):
-                return reply
-        if reached < self._replicas:
-            return Unavailable(f"only {reached} of {self._replicas} replicas answered")
-        return None
+    def _check(self, groups: list[list[Call]], replies: list[Any]) -> None:
+        replies, confirmed = replies[: len(groups)], replies[len(groups) :]
+        if confirmed and (failure := replication.shortfall(self._replicas, replies, confirmed)):
+            self._fail(groups, failure)
+        else:
+            self._hand_out(groups, replies)
 
     def _hand_out(self, groups: list[list[Call]], replies: list[Any]) -> None:
         if metrics.exposed and (writes := sum(len(group) for group in groups if group[0].script)):
@@ -221,29 +229,22 @@ class Batcher:
             metrics.BATCH_SIZE.observe(writes)
         for at, group in enumerate(groups):
             if isinstance(reply := replies[at], ResponseError):
-                self._refused(group, reply)
+                self._take_refusal(group, reply)
                 continue
             for call, own in zip(group, reply if group[0].script else (reply,)):  # noqa: B905
-                _tell(call, own)
+                tell(call, own)
 
-    def _refused(self, group: list[Call], refusal: ResponseError) -> None:
+    def _take_refusal(self, group: list[Call], refusal: ResponseError) -> None:
         if isinstance(refusal, NoScriptError):  # So it did not run, and can go again.
             self._loaded.clear()
-            self._first[:0] = group
+            self._first += group
             return
-        self._fail(group, unavailable(refusal), {call.shard for call in group})
+        self._refused(group, refusal)
         if isinstance(refusal, ReadOnlyError):
             self._connection.reset()  # After a fail-over, the same name may lead to the new master.
 
-    def _fail(self, calls: list[Call], failure: Unavailable, shards: set[int] | None) -> None:
-        self._failed(failure, shards)
-        for call in calls:
-            _tell(call, Unavailable(*failure.args))
-
-
-def _tell(call: Call, outcome: object) -> None:
-    """One caller's bug must not keep the rest of a batch from their replies."""
-    try:
-        call.then(outcome)
-    except Exception:
-        log.exception("bug in handling a reply of the store")
+    def _fail(self, groups: list[list[Call]], failure: Exception) -> None:
+        self._connection.reset()
+        # Those behind would each wait out the same failure, a batch at a time.
+        groups.append(self._take_all())
+        self._lost([call for group in groups for call in group], unavailable(failure))

@@ -15,7 +15,8 @@ local replies = {}
 for i, due_set in ipairs(KEYS) do
   local at = 4 * (i - 1)
   local record, due = ARGV[at + 1], ARGV[at + 4]
-  local was = tonumber(redis.call('ZSCORE', due_set, record) or '')
+  -- In a slot that is moving away, reading a set that this call has emptied is an error.
+  local was = tonumber(redis.pcall('ZSCORE', due_set, record) or '')
 
   if not was or was < tonumber(ARGV[at + 2]) or was > tonumber(ARGV[at + 3]) then
     replies[i] = 0

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 import hiredis
 from redis.asyncio import ConnectionPool
@@ -21,6 +22,8 @@ RedisCommand = Sequence[bytes | str | int]
 Address = tuple[str, int]
 
 _pack: Callable[[Any], bytes] = hiredis.pack_command
+
+_SENTINEL_PORT = 26379
 
 FAILURES = (RedisError, OSError, TimeoutError)
 
@@ -42,9 +45,12 @@ class Source:
     """How to connect to a store. The three kinds of store differ in nothing else."""
 
     pool: ConnectionPool
+    sentinels: "Sentinels | None" = None
 
     @classmethod
     def at(cls, url: str) -> "Source":
+        if url.partition("://")[0].lower().endswith("+sentinel"):
+            return _through_sentinels(url)
         # With a socket timeout, Python 3.11 can swallow a task's cancellation.
         return cls(ConnectionPool.from_url(url, protocol=2, socket_timeout=None))
 
@@ -54,6 +60,42 @@ class Source:
         if address:
             options = options | {"host": address[0], "port": address[1]}
         return self.pool.connection_class(**options)
+
+
+@dataclass(frozen=True)
+class Sentinels:
+    addresses: tuple[Address, ...]
+    name: str
+    """What they call the master."""
+    source: Source
+    """How to connect to any of them."""
+
+
+def _through_sentinels(url: str) -> Source:
+    """From `redis+sentinel://USER:PASSWORD@HOST:PORT,HOST:PORT/NAME/DB`, or `rediss+…` for TLS."""
+    scheme, _, rest = url.partition("://")
+    # The hosts are taken out by hand, since a list of IPv6 addresses is no valid URL.
+    place, _, rest = rest.partition("/")
+    login, at, hosts = place.rpartition("@")
+    parts = urlsplit(f"/{rest}")
+    name, _, database = parts.path[1:].partition("/")
+    addresses = tuple(
+        (host.hostname or "", host.port or _SENTINEL_PORT)
+        for host in (urlsplit(f"//{one}") for one in hosts.split(","))
+    )
+    if not (name and all(host for host, _ in addresses) and (database or "0").isdecimal()):
+        raise ValueError("not a URL of sentinels")
+    options = dict(parse_qsl(parts.query))
+    sentinels_own = {
+        option: options.pop(f"sentinel_{option}")
+        for option in ("username", "password")
+        if f"sentinel_{option}" in options
+    }
+    tls = {option: value for option, value in options.items() if option != "db"}
+    scheme = scheme.partition("+")[0]
+    asking = Source.at(f"{scheme}://sentinel?{urlencode(tls | sentinels_own)}")
+    master = Source.at(f"{scheme}://{login}{at}master/{database}?{urlencode(options)}")
+    return Source(master.pool, Sentinels(addresses, unquote(name), asking))
 
 
 class RedisConnection:
@@ -100,13 +142,22 @@ class RedisConnection:
 class PersistentConnection:
     """For constant use. Its first call opens it, and the rest go straight to the socket."""
 
-    def __init__(self, connection: AbstractConnection, timeout: float) -> None:
-        self._connection = connection
+    def __init__(
+        self, dial: Callable[[], AbstractConnection], timeout: float, met: Callable[[object], None]
+    ) -> None:
+        """`met` is given the reply to INFO of each server that it connects to."""
+        self._dial = dial
+        self._connection = dial()
         self._timeout = timeout
-        self._opener = RedisConnection(connection, timeout)
+        self._met = met
+        self._opener = RedisConnection(self._connection, timeout)
         self._opening: asyncio.Task[None] | None = None
         self._socket: RespProtocol | None = None
-        self._stale = False
+        self._stale = True
+
+    def another(self) -> RedisConnection:
+        """A separate connection to the same address."""
+        return RedisConnection(self._dial(), self._timeout)
 
     def send(self, commands: Sequence[RedisCommand], then: OnReplies) -> None:
         """One call at a time. After a failure, `reset`."""
@@ -133,7 +184,10 @@ class PersistentConnection:
             if self._stale:
                 self._stale = False
                 await self._opener.close()
-            replies = await self._opener.pipeline(commands)
+                info, *replies = await self._opener.pipeline([("INFO",), *commands])
+                self._met(info)
+            else:
+                replies = await self._opener.pipeline(commands)
             self._socket = RespProtocol.taking_over(self._connection, self._timeout)
         except Exception as failure:
             then(failure)

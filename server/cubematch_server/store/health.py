@@ -17,7 +17,7 @@ class Health:
         """By shard: a count that rises with each failure, to tell whether there was one lately."""
 
         self.on_recovery: Callable[[set[int]], None] = lambda _: None
-        """Is given shards that answer again. A write that failed on them may have been made."""
+        """Is given shards that answer again or have moved, whose records may have changed."""
 
         self._answers = answers
         self._probes: set[asyncio.Task[None]] = set()

@@ -15,7 +15,7 @@ import msgspec
 import structlog
 
 from cubematch_server.store import keys
-from cubematch_server.store.batcher import promise
+from cubematch_server.store.calls import promise
 from cubematch_server.store.contention import Tries
 from cubematch_server.store.formats import Kind, Unreadable
 from cubematch_server.store.store import Store

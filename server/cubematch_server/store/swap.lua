@@ -11,7 +11,7 @@
 -- Returns, for each record, 1 if it was written, or else the value that is there ('' for none).
 
 local HEAD_END = '8' -- Text, since Redis is slow to make text of a number.
-local replies = {}
+local replies, never_due = {}, {}
 
 for i = 1, #KEYS / 2 do
   local key, due_set = KEYS[2 * i - 1], KEYS[2 * i]
@@ -27,8 +27,9 @@ for i = 1, #KEYS / 2 do
       redis.call('SET', key, value, 'PX', ARGV[at + 3])
     end
     if due == '0' then
-      redis.call('ZREM', due_set, key)
+      never_due[key] = due_set
     elseif due ~= '' then
+      never_due[key] = nil
       redis.call('ZADD', due_set, due, key)
     end
     if channels ~= '' then
@@ -38,6 +39,11 @@ for i = 1, #KEYS / 2 do
     end
     replies[i] = 1
   end
+end
+
+-- These go last. In a slot that is moving away, a set that has been emptied can't be touched again.
+for key, due_set in pairs(never_due) do
+  redis.pcall('ZREM', due_set, key)
 end
 
 return replies
