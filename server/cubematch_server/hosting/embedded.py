@@ -11,7 +11,8 @@ import structlog
 
 from cubematch_server.hosting import backup_file
 from cubematch_server.hosting.backup_file import Backup
-from cubematch_server.hosting.copying import copy_in, copy_out, tally
+from cubematch_server.hosting.copying import copy_in, tally
+from cubematch_server.hosting.mirror import Mirror
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import CannotStart
 from cubematch_server.store.batcher import Then
@@ -23,8 +24,11 @@ log = structlog.get_logger()
 SAVED = "games.jsonl"
 SAVE_SECONDS = 3
 
-_ONE_PAGE = 10**9
-"""A scan by pages of this store can miss a key when another is deleted meanwhile."""
+_RETRY_SECONDS = 1
+_MOST_FAILURES = 3
+"""After so many failed saves in a row, changes are refused."""
+
+_REFUSE = "return redis.error_reply(ARGV[1])"
 
 
 def has_saved_file(data: Path) -> bool:
@@ -49,7 +53,7 @@ async def embedded_store(source: Source, data: Path, timeout: float) -> AsyncIte
                 store.unsaved.clear()
             else:
                 await store.save()  # A folder that can't take it is better found out now.
-            tasks.start(store.keep_saved())
+            tasks.keep(store.keep_saved)
             try:
                 yield store
             finally:
@@ -63,19 +67,29 @@ class _Saving(Store):
         super().__init__(source, timeout=timeout)
         self.unsaved = asyncio.Event()
         self._path = path
+        self._mirror = Mirror(self)
+        self._refusal: str | None = None
 
     def swap(self, shard: int, key: str, arguments: RedisCommand, then: Then) -> None:
-        # Only a swap changes a record. Leases and claims, which change all the time, are not saved.
-        self.unsaved.set()
-        super().swap(shard, key, arguments, then)
+        """Only a swap changes a record. Leases and claims change all the time, and aren't saved."""
+
+        def answered(reply: object) -> None:
+            self._mirror.note(shard, key, arguments, reply)
+            self.unsaved.set()
+            then(reply)
+
+        if self._refusal:
+            # The store itself refuses, as a Redis would, so the node treats it as any outage.
+            self.send(shard, ("EVAL", _REFUSE, 0, self._refusal), then)
+        else:
+            super().swap(shard, key, arguments, answered)
 
     async def save(self) -> None:
-        # The copy's first call queues behind every swap so far, and so sees them all.
         self.unsaved.clear()
         saved = False
         try:
             async with backup_file.replacing(self._path) as file:
-                await backup_file.write(file, copy_out(self, _ONE_PAGE))
+                await backup_file.write(file, self._mirror.entries())
             saved = True
         except (OSError, Unavailable) as error:
             cause = getattr(error, "strerror", error)
@@ -85,19 +99,22 @@ class _Saving(Store):
                 self.unsaved.set()
 
     async def keep_saved(self) -> None:
-        failing = False
+        failures = 0
         while await self.unsaved.wait():
-            await asyncio.sleep(SAVE_SECONDS)
+            await asyncio.sleep(_RETRY_SECONDS if 0 < failures < _MOST_FAILURES else SAVE_SECONDS)
             try:
                 await self.save()
             except CannotStart as problem:
-                if not failing:
+                failures += 1
+                if failures == 1:
                     log.error("games are not being saved", cause=str(problem))
-                failing = True
+                if failures == _MOST_FAILURES:
+                    log.error("changes are refused until games can be saved", cause=str(problem))
+                    self._refusal = f"MISCONF {problem}".encode("ascii", "replace").decode()
             else:
-                if failing:
+                if failures:
                     log.info("games are being saved again")
-                failing = False
+                failures, self._refusal = 0, None
 
 
 async def move(backup: Backup, data: Path, redis: Store) -> str:
