@@ -53,6 +53,7 @@ services:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data
     networks:
+      clients:
       default:
         ipv4_address: *caddy-address
     depends_on:
@@ -81,6 +82,15 @@ services:
       retries: 30
 
 networks:
+  # Caddy's ports are published through this network: Docker prefers one with IPv6, and then the
+  # first by name. Without IPv6 here, Docker would relay all players on IPv6 from one address.
+  clients:
+    enable_ipv6: ${CUBEMATCH_IPV6:-true}
+    ipam:
+      config:
+        - subnet: ${CUBEMATCH_IPV6_SUBNET:-fd5c:8be3:a7c4::/64}
+
+  # IPv4 only, so that Caddy reaches the nodes from the one address that they trust.
   default:
     ipam:
       config:

@@ -107,6 +107,20 @@ def test_the_nodes_trust_an_address_that_only_caddy_can_have():
         assert project["services"][node]["environment"]["CUBEMATCH_TRUSTED_PROXY"] == caddy
 
 
+def test_players_on_ipv6_reach_caddy_with_their_own_addresses():
+    project = compose(CUBEMATCH_DOMAIN="play.example.org")
+    networks = project["networks"]
+    # Docker publishes a container's ports through the first of its networks, by name.
+    outer = networks[min(project["services"]["caddy"]["networks"])]
+    [pool] = outer["ipam"]["config"]
+    assert outer["enable_ipv6"]
+    assert ip_network(pool["subnet"]).subnet_of(ip_network("fd00::/8"))
+    for node in ("node1", "node2"):
+        [inner] = project["services"][node]["networks"]
+        assert not networks[inner].get("enable_ipv6")
+    assert not compose(CUBEMATCH_IPV6="false")["networks"]["clients"].get("enable_ipv6")
+
+
 def test_caddy_gives_up_on_a_frozen_node_before_a_client_does():
     [route] = adapted(compose())["routes"]
     check = route["handle"][0]["health_checks"]["active"]
