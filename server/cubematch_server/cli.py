@@ -1,5 +1,6 @@
 """The `cubematch-server` command."""
 
+import io
 import sys
 
 import typer
@@ -17,6 +18,9 @@ app.command("conform", short_help="Check a client, in any language.")(conform.co
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows has the local code page, which may lack a letter of a folder's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except CannotStart as problem:

@@ -11,7 +11,7 @@ import typer
 
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, option
 from cubematch_server.gateway.addresses import Network
-from cubematch_server.hosting import banner, listener, logs, process, workers
+from cubematch_server.hosting import banner, listener, logs, open_files, process, workers
 from cubematch_server.hosting.open_store import open_store
 from cubematch_server.node import Node, NodeConfig
 from cubematch_server.settings import CannotStart, Settings
@@ -65,6 +65,8 @@ def serve(
     settings = replace(Settings.read(os.environ), public_names=public_names)
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     proxies = _networks(trusted_proxies or [])
+    workers.check(worker_count)
+    settings, few_files = open_files.fit(settings)
     socket = listener.listen(host, port)
     port = socket.getsockname()[1]
     config = NodeConfig(
@@ -86,7 +88,7 @@ def serve(
             else:
                 raise CannotStart("--workers needs a real Redis. Install one, or give --redis URL.")
             async with serving:
-                banner.show(host, port, found, lan=lan)
+                banner.show(host, port, found, lan=lan, warning=few_files)
                 await stop.wait()
 
     process.run(run())

@@ -12,9 +12,9 @@ from cubematch_server.hosting.open_store import Found
 log = structlog.get_logger()
 
 
-def show(host: str, port: int, found: Found, *, lan: bool) -> None:
-    for warning in found.warnings:
-        log.warning(warning)
+def show(host: str, port: int, found: Found, *, lan: bool, warning: str | None) -> None:
+    for text in filter(None, (*found.warnings, warning)):
+        log.warning(text)
     everywhere = host in listener.EVERYWHERE
     lines = [
         f"Cubematch is ready: {listener.url('127.0.0.1' if everywhere else host, port)}",

@@ -2,7 +2,6 @@
 
 import errno
 import socket
-import sys
 from contextlib import suppress
 
 from cubematch_server.settings import CannotStart
@@ -11,7 +10,6 @@ EVERYWHERE = ("0.0.0.0", "::")
 
 
 def listen(host: str, port: int) -> socket.socket:
-    _allow_many_files()
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
         family, *_, address = min(found, key=lambda one: one[0] != socket.AF_INET)
@@ -45,16 +43,3 @@ def _lan_host() -> str | None:
         probe.connect(("192.0.2.1", 9))
         return str(probe.getsockname()[0])
     return None
-
-
-def _allow_many_files() -> None:
-    """Each connection is an open file, and the usual soft limit is as low as 256."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        for wanted in (hard, 10_240):  # macOS calls its hard limit infinite, and then refuses it.
-            with suppress(ValueError, OSError):
-                if wanted > soft:
-                    resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-                    return

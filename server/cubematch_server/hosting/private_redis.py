@@ -4,15 +4,17 @@ import asyncio
 import fcntl
 import hashlib
 import os
+import socket
 import subprocess
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from urllib.parse import quote
 
 import structlog
 
+from cubematch_server.hosting.open_files import SpareFiles
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import CannotStart
 from cubematch_server.store.connection import RedisConnection, Source, Unavailable
@@ -22,19 +24,20 @@ log = structlog.get_logger()
 _MAX_SOCKET_PATH = 100
 _START_SECONDS = 60
 _STOP_SECONDS = 2
+_FILES_TO_SPAWN = 8
 
 
 @asynccontextmanager
 async def private_redis(program: str, data: Path) -> AsyncIterator[str]:
     """Give its URL. One that an earlier run left alive is used again."""
-    child = _Child(program, data)
-    tasks = TaskPool()
+    tasks, spare = TaskPool(), SpareFiles(_FILES_TO_SPAWN)
+    child = _Child(program, data, spare)
     # Servers that share a data folder share its Redis, and the last to leave stops it.
-    with (data / "redis.lock").open("w") as lock:
+    with (data / "redis.lock").open("w") as lock, closing(spare):
         fcntl.flock(lock, fcntl.LOCK_SH)
         try:
             await child.start()
-            tasks.start(child.keep_alive())
+            tasks.keep(child.keep_alive)
             yield child.url
         finally:
             await tasks.stop()
@@ -44,8 +47,9 @@ async def private_redis(program: str, data: Path) -> AsyncIterator[str]:
 
 
 class _Child:
-    def __init__(self, program: str, data: Path) -> None:
+    def __init__(self, program: str, data: Path, spare: SpareFiles) -> None:
         self._program = program
+        self._spare = spare
         self._data = data
         self._log = data / "redis.log"
         self._socket = _socket_path(data)
@@ -53,9 +57,12 @@ class _Child:
         self.url = f"unix://{quote(str(self._socket))}"
 
     async def start(self) -> None:
-        if not await self._is_listening():
-            self._spawn()
         for _ in range(_START_SECONDS * 50):
+            try:
+                if self._process is None:
+                    self._spawn_unless_running()
+            except OSError as error:
+                raise CannotStart(f"Can't start {self._program} ({error}).") from None
             with suppress(Unavailable):
                 await self._call("PING")
                 return
@@ -67,10 +74,13 @@ class _Child:
     async def keep_alive(self) -> None:
         while True:
             await asyncio.sleep(1)
-            running = self._process is not None and self._process.poll() is None
-            if not running and not await self._is_listening():
-                log.warning("the private Redis has died, and is being started again")
-                self._spawn()
+            if self._process and self._process.poll() is None:
+                continue
+            try:
+                if self._spawn_unless_running():
+                    log.warning("the private Redis has died, and is being started again")
+            except OSError as error:
+                log.error("the private Redis can't be started again yet", cause=str(error))
 
     async def stop(self) -> None:
         with suppress(Unavailable):  # Redis answers a SHUTDOWN by hanging up.
@@ -79,7 +89,20 @@ class _Child:
             with suppress(subprocess.TimeoutExpired):
                 await asyncio.to_thread(self._process.wait, _STOP_SECONDS)
 
-    def _spawn(self) -> None:
+    def _spawn_unless_running(self) -> bool:
+        """Redis inherits a lock and holds it for exactly as long as it lives, whether or not it is
+        listening yet. So no two ever share the append-only file."""
+        with self._spare.lent(), (self._data / "redis-running.lock").open("w") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return False
+            if self._is_listening():  # One that release 0.1.0 started holds no lock.
+                return False
+            self._spawn(lock.fileno())
+        return True
+
+    def _spawn(self, lock: int) -> None:
         options = {
             "port": 0,
             "unixsocket": self._socket,
@@ -96,6 +119,7 @@ class _Child:
                 # Since 7.2 it won't start in a locale that isn't installed, as over ssh.
                 env=os.environ | {"LC_ALL": "C"},
                 umask=0o077,  # The operator's folder may be open to everyone.
+                pass_fds=[lock],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -103,12 +127,15 @@ class _Child:
                 start_new_session=True,
             )
 
-    async def _is_listening(self) -> bool:
-        try:
-            _, writer = await asyncio.open_unix_connection(self._socket)
-        except OSError:
-            return False
-        writer.close()
+    def _is_listening(self) -> bool:
+        with socket.socket(socket.AF_UNIX) as probe:
+            probe.setblocking(False)
+            try:
+                probe.connect(bytes(self._socket))
+            except (FileNotFoundError, ConnectionRefusedError):
+                return False
+            except BlockingIOError:
+                pass  # It is busy.
         return True
 
     async def _call(self, command: str) -> None:

@@ -5,7 +5,10 @@ import gc
 import signal
 import sys
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any, TypeVar
+
+from cubematch_server.hosting import windows
 
 T = TypeVar("T")
 
@@ -15,7 +18,8 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     gc.freeze()
     gc.set_threshold(20_000)
     if sys.platform == "win32":
-        return asyncio.run(work)
+        with asyncio.Runner(loop_factory=windows.new_loop) as runner:
+            return runner.run(work)
     import uvloop
 
     return uvloop.run(work)
@@ -25,7 +29,13 @@ def stop_signal() -> asyncio.Event:
     """An event that is set by Ctrl-C, by SIGTERM, or when the terminal closes."""
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     if sys.platform == "win32":
-        signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(stop.set))
+
+        def ask(*_: object) -> None:
+            with suppress(RuntimeError):  # The loop has closed, so the server has stopped.
+                loop.call_soon_threadsafe(stop.set)
+
+        signal.signal(signal.SIGINT, ask)
+        windows.on_console_close(ask)
         return stop
     loop.add_signal_handler(signal.SIGINT, stop.set)
     loop.add_signal_handler(signal.SIGTERM, stop.set)

@@ -26,6 +26,14 @@ _STOP_SECONDS = 4
 _spawning = multiprocessing.get_context("spawn")
 
 
+def check(count: int) -> None:
+    if count > 1 and sys.platform == "win32":
+        raise CannotStart(
+            "--workers doesn't work on Windows, where only one process would accept connections. "
+            "Start a server on a port of its own for each core, with one --redis and a proxy."
+        )
+
+
 @asynccontextmanager
 async def serving(
     count: int, url: str, config: NodeConfig, listener: socket.socket
