@@ -6,7 +6,7 @@ import pytest
 
 from cubematch_server.store import keys
 from tests.support.cluster import Cluster, follows, part, rejoin
-from tests.support.faults import MOVES, SETUP, SOAK, finish, push_of, ready, soon
+from tests.support.faults import MOVES, SETUP, SOAK, copied, finish, push_of, ready, soon
 from tests.support.processes import Redis
 from tests.support.wire import play
 
@@ -28,11 +28,6 @@ def table_on(cluster, table):
                 return seats
 
     return seat
-
-
-async def copied(master, replica):
-    written = master.client.info("replication")["master_repl_offset"]
-    await soon(lambda: replica.client.info("replication")["master_repl_offset"] >= written)
 
 
 def plies_told(wire):

@@ -9,6 +9,7 @@ import redis as redis_py
 from tests.support.faults import SETUP, finish, push_of, soon
 from tests.support.needs import need
 from tests.support.processes import Redis, free_port
+from tests.support.sentinels import Sentinel
 
 PASSWORD = "open/se@same#42"
 QUOTED = quote(PASSWORD, safe="")
@@ -77,16 +78,23 @@ def test_a_user_with_no_right_to_channels_is_told_so_at_start(redis, refusal):
     assert_discreet(said)
 
 
-async def test_tls_works_and_checks_the_certificate(own, patient_on, table, refusal, tmp_path):
-    key, certificate, port = tmp_path / "key.pem", tmp_path / "certificate.pem", free_port()
+@pytest.fixture
+def certified(tmp_path):
+    """A key, and a certificate for 127.0.0.1 that it has signed."""
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     request = (
         "req -x509 -newkey rsa:2048 -nodes -subj /CN=redis -addext subjectAltName=IP:127.0.0.1"
     )
-    subprocess.run(  # noqa: ASYNC221 (nothing else is running yet)
+    subprocess.run(
         [need("openssl"), *request.split(), "-keyout", key, "-out", certificate],
         check=True,
         capture_output=True,
     )
+    return key, certificate
+
+
+async def test_tls_works_and_checks_the_certificate(own, patient_on, table, refusal, certified):
+    (key, certificate), port = certified, free_port()
     redis = own(
         Redis,
         *("--tls-port", port, "--tls-cert-file", certificate, "--tls-key-file", key),
@@ -103,3 +111,37 @@ async def test_tls_works_and_checks_the_certificate(own, patient_on, table, refu
 
     await finish(host, guest, 0)
     assert_discreet(said + nodes[0].output + nodes[1].output, host, guest)
+
+
+async def test_sentinels_have_tls_and_a_password_of_their_own(
+    own, patient_on, table, refusal, certified
+):
+    (key, certificate), port, sentinel_port = certified, free_port(), free_port()
+    tls = (f"tls-cert-file {certificate}", f"tls-key-file {key}", "tls-auth-clients no")
+    redis = own(
+        Redis,
+        *(word for line in (*tls, f"tls-port {port}") for word in f"--{line}".split()),
+        *("--requirepass", PASSWORD),
+    )
+    own(
+        Sentinel,
+        *(*tls, f"tls-port {sentinel_port}", "tls-replication yes"),
+        f"tls-ca-cert-file {certificate}",
+        f"sentinel monitor games 127.0.0.1 {port} 1",
+        f'sentinel auth-pass games "{PASSWORD}"',
+        password="not the same",
+    )
+    url = (
+        f"rediss+sentinel://:{QUOTED}@127.0.0.1:{free_port()},127.0.0.1:{sentinel_port}/games/3"
+        f"?ssl_ca_certs={certificate}&sentinel_password="
+    )
+    said = refusal(url + QUOTED)
+    assert "invalid username-password" in said
+
+    node = patient_on(url + quote("not the same"))
+    host, guest = await table(node, setup=SETUP)
+
+    await finish(host, guest, 0)
+    with redis_py.Redis(port=redis.port, db=3, password=PASSWORD, protocol=2) as client:
+        assert client.keys("*:room:*")
+    assert_discreet(said + node.output, host, guest)

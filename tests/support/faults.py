@@ -47,6 +47,11 @@ async def soon(check, what="the condition"):
     return await asyncio.to_thread(eventually, check, what)
 
 
+async def copied(master, replica):
+    written = master.client.info("replication")["master_repl_offset"]
+    await soon(lambda: replica.client.info("replication")["master_repl_offset"] >= written)
+
+
 def get(port, path):
     with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)) as connection:
         connection.request("GET", path)

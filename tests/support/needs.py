@@ -7,6 +7,8 @@ import pytest
 
 INSTALL = {
     "redis-server": "Redis 7 or later (Debian: redis-server)",
+    "redis-cli": "Redis 7 or later (Debian: redis-server)",
+    "redis-sentinel": "Redis Sentinel (Debian: redis-sentinel)",
     "chromium": "Chromium (Debian: chromium)",
     "caddy": "Caddy 2.6 or later (Debian: caddy)",
     "docker-compose": "Docker Compose 2 (conda-forge: docker-compose)",

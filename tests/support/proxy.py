@@ -90,6 +90,10 @@ class Proxy:
         """Let new links work. The old ones stay silent, as they do when a route is lost."""
         self._swallows = False
 
+    def lead_to(self, port):
+        """Send new links elsewhere, as a name does when its address changes. The old ones stay."""
+        self._target = ("127.0.0.1", port)
+
     def cut(self):
         with self._lock:
             for link in self._links:

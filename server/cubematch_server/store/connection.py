@@ -49,7 +49,7 @@ class Source:
 
     @classmethod
     def at(cls, url: str) -> "Source":
-        if url.partition("://")[0].lower().endswith("+sentinel"):
+        if url.lower().startswith(("redis+sentinel://", "rediss+sentinel://")):
             return _through_sentinels(url)
         # With a socket timeout, Python 3.11 can swallow a task's cancellation.
         return cls(ConnectionPool.from_url(url, protocol=2, socket_timeout=None))

@@ -48,13 +48,13 @@ class SentinelTopology(Topology):
 
     async def discover(self) -> None:
         asking = [asyncio.create_task(self._ask_once(one)) for one in self._sentinels.addresses]
-        causes = []
+        causes = set()
         try:
             for answer in asyncio.as_completed(asking):
                 try:
                     await answer
                 except Unavailable as failure:
-                    causes.append(failure)
+                    causes.add(str(failure).rstrip("."))
                 else:
                     await asyncio.wait(asking, timeout=_STRAGGLER_SECONDS)
                     await self._take_newest()
@@ -63,7 +63,7 @@ class SentinelTopology(Topology):
             for task in asking:
                 task.cancel()
             await asyncio.gather(*asking, return_exceptions=True)
-        raise Unavailable(f"no sentinel named a master: {causes[-1]}")
+        raise Unavailable(f"no sentinel named a master: {'; '.join(sorted(causes))}")
 
     async def follow(self) -> None:
         async with asyncio.TaskGroup() as tasks:

@@ -2,29 +2,15 @@
 
 import re
 import signal
-import subprocess
-import sys
 from base64 import b64decode
 
 import pytest
 
+from tests.support.commands import command
 from tests.support.needs import need
-from tests.support.processes import Node, Redis, clean_environment, eventually
+from tests.support.processes import Node, Redis, eventually
 
 NO_REDIS = {"PATH": ""}
-
-
-def command(*words, status=0, env=None, input=b""):
-    ended = subprocess.run(
-        [sys.executable, "-m", "cubematch_server", *words],
-        env=clean_environment(CUBEMATCH_PORT="0", **(env or {})),
-        input=input,
-        capture_output=True,
-        timeout=60,
-    )
-    ended.said = ended.stderr.decode()
-    assert ended.returncode == status, ended.said
-    return ended
 
 
 def refusal(*words, env=None):

@@ -97,6 +97,14 @@ def test_a_wrong_password(tmp_path, own):
         "redis://127.0.0.1?decode_responses=True",
         "redis://127.0.0.1?ssl_ca_certs=hunter2",
         "unix://redis.sock",
+        "redis+sentinel://:hunter2@127.0.0.1",
+        "redis+sentinel://:12/hunter2@127.0.0.1/games",
+        "redis+sentinel://127.0.0.1,/games",
+        "redis+sentinel://127.0.0.1:hunter2/games",
+        "redis+sentinel://127.0.0.1/games/hunter2",
+        "redis+sentinel://127.0.0.1/games?ssl_ca_certs=hunter2",
+        "unix+sentinel://127.0.0.1/games",
+        "redis://127.0.0.1?sentinel_password=hunter2",
     ],
 )
 def test_a_bad_url(url):
@@ -109,6 +117,10 @@ def test_a_bad_url(url):
     ("url", "place"),
     [
         ("redis://127.0.0.1/", "127.0.0.1:6379"),
+        (
+            "rediss+sentinel://:hunter2@127.0.0.1,[::1]:5000/games/2?sentinel_password=hunter2",
+            "the master games of the sentinels 127.0.0.1:26379, ::1:5000",
+        ),
         ("rediss://me:a%2Fb@127.0.0.1:7000/3?ssl_check_hostname=no", "127.0.0.1:7000"),
         ("unix://:hunter2@/run/redis.sock?db=3", "/run/redis.sock"),
     ],

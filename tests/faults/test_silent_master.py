@@ -1,0 +1,31 @@
+"""One master of a Cluster stops answering."""
+
+import pytest
+
+from cubematch_server.store import keys
+from cubematch_server.store.connection import Unavailable
+from tests.support.cluster import Cluster
+from tests.support.faults import soon
+from tests.support.stores import store_at
+
+
+async def test_only_its_shards_fail_and_their_calls_are_not_sent_until_it_answers(own):
+    cluster = Cluster(own, timeout_ms=60_000, masters=2, replicas=False)
+    silent = cluster.masters[0]
+    held = {one for one in range(keys.SHARDS) if cluster.master_of(keys.DUE[one]) is silent}
+    shard, other, recovered = min(held), min(set(range(keys.SHARDS)) - held), set()
+    async with store_at(cluster.url, timeout=2) as store:
+        store.health.on_recovery = recovered.update
+        silent.pause()
+        with pytest.raises(Unavailable):
+            await store.call(shard, "PING")
+
+        with pytest.raises(Unavailable, match="no answer in time"):
+            await store.call(shard, "SET", keys.MARK[shard], 1)
+        assert await store.call(other, "PING")
+        assert store.health.failing == held
+
+        silent.resume()
+        await soon(lambda: recovered == held)
+        assert not store.health.failing
+        assert await store.call(shard, "GET", keys.MARK[shard]) is None
