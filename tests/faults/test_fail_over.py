@@ -73,6 +73,8 @@ async def test_sentinels_that_lead_to_no_master_say_why(own):
         with pytest.raises(Unavailable, match=reason):
             async with store_at(f"redis+sentinel://127.0.0.1:{sentinel.port}/{name}"):
                 pass
+    said = command("export", "-", "--redis", f"redis://127.0.0.1:{sentinel.port}", status=1).said
+    assert "is a sentinel. Write the URL as redis+sentinel://" in said
 
 
 async def test_the_era_changes_with_a_fail_over_behind_one_name_but_not_with_a_restart(own, proxy):

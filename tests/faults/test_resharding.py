@@ -11,6 +11,7 @@ from tests.support.faults import MOVES, SETUP, SOAK, finish, status
 from tests.support.stores import names_in, numbers, store_at
 from tests.support.wire import play
 
+FILLERS = 150_000 if SOAK else 10_000
 FILL = """for i = ARGV[1], ARGV[2] do redis.call('SET', KEYS[1] .. i, string.rep('x', 300)) end"""
 
 
@@ -51,7 +52,8 @@ async def test_a_master_is_added_given_slots_and_removed(own, nodes_on, playing)
     cluster = Cluster(own, masters=2, replicas=False)
     first, nodes = cluster.master_of(keys.NODES), nodes_on(cluster)
     filler = keys.record(0, "filler", "")
-    first.client.eval(FILL, 1, filler, 1, 150_000 if SOAK else 10_000)
+    for start in range(0, FILLERS, 1000):
+        first.client.eval(FILL, 1, filler, start, start + 999)
 
     def reshape():
         added = cluster.add_master()
@@ -64,7 +66,7 @@ async def test_a_master_is_added_given_slots_and_removed(own, nodes_on, playing)
     async with playing(nodes):
         await asyncio.to_thread(reshape)
 
-    assert sum(len(one.client.keys(f"{filler}*")) for one in cluster.masters) >= 10_000
+    assert sum(len(one.client.keys(f"{filler}*")) for one in cluster.masters) == FILLERS
 
 
 async def test_whole_games_are_played_while_every_shard_is_half_moved(

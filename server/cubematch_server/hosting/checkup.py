@@ -54,6 +54,10 @@ def _a_shard_of_each(store: Store) -> list[int]:
 def judge(name: str, masters: list[Facts], replicas: int) -> Verdict:
     """A Cluster can promise only what its weakest master can."""
     for facts in masters:
+        if facts.get("redis_mode", facts.get("server_mode")) == "sentinel":
+            raise CannotStart(
+                f"{name} is a sentinel. Write the URL as redis+sentinel://HOST:PORT,HOST:PORT/NAME."
+            )
         major = (version := facts.get("redis_version", "")).partition(".")[0]
         if major.isdecimal() and int(major) < OLDEST_REDIS:
             raise CannotStart(f"{name} is version {version}. Upgrade it to 7.0 or later.")

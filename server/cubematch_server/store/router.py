@@ -4,7 +4,7 @@ A redirect means that nothing ran, so the call can be sent again. It is not a fa
 """
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import partial
 
 from redis.exceptions import (
@@ -41,12 +41,14 @@ class Router:
         timeout: float,
         replicas: int,
         failed: Callable[[Unavailable, Iterable[int]], None],
+        failing: Container[int],
     ) -> None:
         self._source = source
         self._topology = topology
         self._timeout = timeout
         self._replicas = replicas
         self._failed = failed
+        self._failing = failing
         self._batchers: dict[tuple[Master, bool], Batcher] = {}
         self._closed = False
         self.by_shard: list[Batcher] = []
@@ -125,7 +127,7 @@ class Router:
             call.give_up_at = call.give_up_at or loop.time() + self._timeout
             if call.hops <= _HOPS_AT_ONCE:
                 send(call)
-            elif loop.time() < call.give_up_at:
+            elif loop.time() < call.give_up_at and call.shard not in self._failing:
                 loop.call_later(_PAUSE_SECONDS, self._send_unless_closed, send, call)
             else:
                 self._fail([call], unavailable(redirect))

@@ -41,7 +41,12 @@ class Store:
             else Topology(source, timeout, self._moved)
         )
         self._router = Router(
-            source, self.topology, timeout=timeout, replicas=replicas, failed=self.failed
+            source,
+            self.topology,
+            timeout=timeout,
+            replicas=replicas,
+            failed=self.failed,
+            failing=self.health.failing,
         )
         self._batchers = self._router.by_shard
         self._following: asyncio.Task[None] | None = None
