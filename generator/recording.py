@@ -16,7 +16,7 @@ from cubematch_server.rooms import steps, timers
 from cubematch_server.rooms.audience import Audience, Place
 from cubematch_server.rooms.changes import change_between
 from cubematch_server.rooms.room import Occupant, Origin, Presence, Room
-from cubematch_server.runtime.leases import LiveNodes
+from cubematch_server.runtime.live_nodes import LiveNodes
 from cubematch_server.settings import Settings
 
 from . import plots

@@ -35,7 +35,6 @@ from cubematch_server.rooms.endings import Endings
 from cubematch_server.rooms.room import ROOM
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.rooms.upkeep import Upkeep
-from cubematch_server.runtime.leases import BEAT_SECONDS
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import Settings
@@ -110,6 +109,7 @@ class Node:
         self._site = Site(config.files, self._is_ready)
         self._connections: set[OpenSocket] = set()
         self._draining = False
+        self._runtime.when_cut_off(self._send_away)
 
     @asynccontextmanager
     async def serving(self, listener: socket.socket) -> AsyncIterator[None]:
@@ -120,7 +120,6 @@ class Node:
                 self._expose_metrics(*self._metrics_at)
                 background.start(metrics.watch_loop())
             await self._runtime.start(background)
-            background.keep(self._send_away_when_cut_off)
             background.keep(self._services.matchmaker.run)
             background.keep(self._services.open_tables.keep_fresh)
             server = await asyncio.get_running_loop().create_server(
@@ -147,18 +146,9 @@ class Node:
         metrics.READY.set_function(self._is_ready)
         metrics.expose(host, port)
 
-    async def _send_away_when_cut_off(self) -> None:
-        """Once its lease has lapsed, the other nodes go on without this one. Its sockets still
-        answer pings, so their players would sit here and lose on time unless they are moved."""
-        last_beat, missed = 0, 0
-        while True:
-            await asyncio.sleep(BEAT_SECONDS)
-            nodes = self._runtime.leases.live_nodes()
-            last_beat, missed = nodes.taken, missed + 1 if nodes.taken == last_beat else 0
-            elsewhere = nodes.leases.keys() - {nodes.me}
-            if elsewhere and missed * BEAT_SECONDS >= self._services.settings.lease_seconds:
-                for connection in list(self._connections):
-                    connection.close(CloseCode.TRY_AGAIN_LATER, "this node can't reach its store")
+    def _send_away(self) -> None:
+        for connection in list(self._connections):
+            connection.close(CloseCode.TRY_AGAIN_LATER, "this node can't reach its store")
 
     def _is_ready(self) -> bool:
         return not self._draining and self._runtime.ready

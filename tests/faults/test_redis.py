@@ -188,7 +188,8 @@ async def test_a_redis_that_refuses_writes_is_named_and_waited_for(redis, node_o
         assert await host.refusal("create") == "unavailable"
         assert await stranger.refusal("hello", protocols=[1]) == "unavailable"
         assert cause in node.output
-        await soon(lambda: status(node, "/readyz") == 503)
+        if cause != "maxmemory":
+            await soon(lambda: status(node, "/readyz") == 503)
         redis.client.execute_command(*cure)
 
         await finish(host, guest, 0)

@@ -13,12 +13,12 @@ from cubematch_server.store.store import Store
 _SHIFTED_TIME = "local now = redis.call('TIME'); return {now[1] + ARGV[1], now[2]}"
 
 if __name__ == "__main__":
-    seconds, call = int(int(os.environ["DATED_NOW"]) / 1000 - time.time()), Store.call
+    seconds, call = int(int(os.environ["DATED_NOW"]) / 1000 - time.time()), Store.call_first
 
     def dated_call(store, shard, *command):
         if command == ("TIME",):
             command = ("EVAL", _SHIFTED_TIME, 0, seconds)
         return call(store, shard, *command)
 
-    Store.call = dated_call
+    Store.call_first = dated_call
     runpy.run_path(str(Path(__file__).parents[1] / "support/rigged_node.py"), run_name="__main__")

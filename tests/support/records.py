@@ -9,7 +9,7 @@ from cubematch_server.game.deal import deal
 from cubematch_server.game.game import Game
 from cubematch_server.matchmaking.queue import Ticket
 from cubematch_server.rooms.room import Occupant, Origin, Presence, Room, Skill
-from cubematch_server.runtime.leases import Lease, LiveNodes
+from cubematch_server.runtime.live_nodes import Lease, LiveNodes
 from tests.support.games import scripted
 
 ANN, BOB = Occupant("ann", "Ann", "key of ann"), Occupant("bob", "Bob", "key of bob")

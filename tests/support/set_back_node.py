@@ -7,7 +7,7 @@ from cubematch_server.store.store import Store
 
 _TIME = "local t = redis.call('TIME'); return {t[1] - (redis.call('GET', 'behind') or 0), t[2]}"
 
-call = Store.call
+call = Store.call_first
 
 
 def set_back_call(store, shard, *command):
@@ -15,5 +15,5 @@ def set_back_call(store, shard, *command):
 
 
 if __name__ == "__main__":
-    Store.call = set_back_call
+    Store.call_first = set_back_call
     runpy.run_path(str(Path(__file__).with_name("rigged_node.py")), run_name="__main__")

@@ -37,8 +37,8 @@ def store_at(url, **options):
 
 
 async def due_before(store, time):
-    pages = await DueSets(store).pages(time, [0] * keys.SHARDS)
-    return [record for page in pages.values() for record in page]
+    pages = [await DueSets(store).page(shard, time, 0) for shard in range(keys.SHARDS)]
+    return [record for page in pages for record in page]
 
 
 def runtime_on(store, abilities=ABILITIES):

@@ -44,18 +44,22 @@ class MixedFleet(ExitStack):
         return self.nodes[-1]
 
     def start(self, *nodes):
-        """Wait for a beat too, since a node learns of another only then."""
+        """Wait for three beats too, since an idle node looks for others at every second one."""
         with ThreadPoolExecutor() as pool:
             list(pool.map(Node.start, nodes))
+        for _ in range(3):
+            self._await_beats(len(nodes))
+        return list(nodes)
+
+    def _await_beats(self, count):
         seconds, micros = self.redis.client.time()
-        started = seconds * 1000 + micros // 1000
+        now = seconds * 1000 + micros // 1000
 
         def have_beaten():
             beats = [int(lease.split()[0]) for lease in self.redis.client.hvals(keys.NODES)]
-            return sum(beat > started for beat in beats) >= len(nodes)
+            return sum(beat > now for beat in beats) >= count
 
         eventually(have_beaten, "a beat of each node")
-        return list(nodes)
 
     def proxy(self):
         """A way to Redis on which a test can hold up a node's request, or its reply."""

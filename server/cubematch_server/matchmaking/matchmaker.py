@@ -22,6 +22,7 @@ from cubematch_server.players.players import Players
 from cubematch_server.rooms.codes import code_from
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.store import keys
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.contention import Tries
 
@@ -245,7 +246,7 @@ class Matchmaker:
         """The nodes whose tickets are surely still wanted."""
         nodes = self._runtime.leases.live_nodes()
         others = {ticket.node for ticket in queue.tickets} - tickets.silent(nodes) - {nodes.me}
-        return {nodes.me} | await self._runtime.bus.reachable(others)
+        return {nodes.me} | await self._runtime.bus.reachable(others, keys.shard_of(NAME))
 
     def _withdrawals(self, queue: Queue) -> dict[str, Ticket | None]:
         held = {ticket.id for ticket in self._held.values()}

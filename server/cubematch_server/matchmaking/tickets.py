@@ -16,7 +16,7 @@ from enum import Enum, auto
 
 from cubematch_server.matchmaking.queue import Queue, Ticket
 from cubematch_server.rooms.room import Room
-from cubematch_server.runtime.leases import LiveNodes
+from cubematch_server.runtime.live_nodes import LiveNodes
 
 _SILENCE_MS = 1500
 

@@ -1,7 +1,7 @@
 """The rooms that this node has in memory, and keeping each copy and its presence true."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 import structlog
@@ -13,6 +13,7 @@ from cubematch_server.rooms.presence import update_presence
 from cubematch_server.rooms.room import ROOM, Room
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import call_around
+from cubematch_server.store import keys
 from cubematch_server.store.batcher import promise
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.records import Version
@@ -55,9 +56,10 @@ class Cache:
         self._postponed: dict[str, int] = {}
         """Rooms to refresh after a beat, each no sooner than a time."""
         self._known_nodes: list[set[str]] = [set(), set()]
+        self._known_at = 0
         self._stopped = False
         runtime.bus.on_commit(ROOM.name, lambda code, stored: self.mailbox(code).hear(stored))
-        runtime.bus.after_gap(self._reload_all)
+        runtime.bus.after_gap(self._reload)
         runtime.after_beat(self._check)
 
     def __len__(self) -> int:
@@ -115,14 +117,19 @@ class Cache:
             log.error("bug while refreshing a room", room=code, exc_info=outcome)
             self._postponed[code] = self._runtime.clock.now() + _QUARANTINE_MS
 
-    def _reload_all(self) -> None:
-        for code in list(self._entries):
+    def _reload(self, shards: Collection[int]) -> None:
+        for code in [code for code in self._entries if keys.shard_of(code) in shards]:
             self._refresh(code)
 
     def _check(self) -> None:
         """After each beat: refresh the rooms that were put off, or are shown by a dead node."""
         nodes, now = self._runtime.leases.live_nodes(), self._runtime.clock.now()
-        codes = {code for code, not_before in self._postponed.items() if not_before <= now}
+        failing = self._runtime.store.health.failing
+        codes = {
+            code
+            for code, not_before in self._postponed.items()
+            if not_before <= now and keys.shard_of(code) not in failing
+        }
         # A death is looked for twice, since a presence that is very new can't yet be judged.
         if set.union(*self._known_nodes) - {nodes.me, *nodes.leases}:
             codes.update(
@@ -131,7 +138,9 @@ class Cache:
                 if (room := self.copy(code))
                 and any(nodes.is_dead(one.node, one.at) for one in room.present)
             )
-        self._known_nodes = [self._known_nodes[1], set(nodes.leases)]
+        if nodes.taken != self._known_at:
+            self._known_at = nodes.taken
+            self._known_nodes = [self._known_nodes[1], set(nodes.leases)]
         for code in codes:
             if self.mailbox(code).busy:
                 self._postponed[code] = 0

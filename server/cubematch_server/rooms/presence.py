@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from cubematch_server.rooms import timers
 from cubematch_server.rooms.room import Presence, Room
-from cubematch_server.runtime.leases import LiveNodes
+from cubematch_server.runtime.live_nodes import LiveNodes
 
 
 def update_presence(room: Room, seats: tuple[int, ...] | None, nodes: LiveNodes, now: int) -> Room:

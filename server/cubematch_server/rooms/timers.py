@@ -8,8 +8,9 @@ from cubematch_protocol.errors import Code
 from cubematch_protocol.view import Phase, Reason
 from cubematch_server.rooms import steps
 from cubematch_server.rooms.room import Room
-from cubematch_server.runtime.leases import LiveNodes
+from cubematch_server.runtime.live_nodes import LiveNodes
 from cubematch_server.settings import Settings, ms
+from cubematch_server.store import keys
 
 _LATEST_JUDGEMENT_MS = 60_000
 """Steady nodes judge a turn within seconds. A far older deadline was set by another clock."""
@@ -66,11 +67,19 @@ def expire(
 
 
 def was_unsteady(room: Room, node: str, nodes: LiveNodes) -> bool:
-    """Whether a turn timer runs, and the node has not been steady since it was set."""
+    """Whether a turn timer runs, and the node has not been steady since it was set.
+
+    A player who has sat at the table all turn needed only the room's shard. Coming to it takes
+    their own record and all their rooms, which may be on any.
+    """
     if room.deadline is None or room.turn_ms is None or room.game.phase is Phase.CALLING:
         return False
-    lease = nodes.leases.get(node)
-    return lease is None or lease.since > room.deadline - room.turn_ms
+    if (lease := nodes.leases.get(node)) is None:
+        return True
+    began = room.deadline - room.turn_ms
+    if any(room.game.turn in one.seats and one.at <= began for one in room.present):
+        return lease.steady_since(keys.shard_of(room.code)) > began
+    return lease.since > began
 
 
 def with_fresh_timer(room: Room, now: int) -> Room:

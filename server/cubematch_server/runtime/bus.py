@@ -2,16 +2,22 @@
 
 Every message is a hint, and can be lost. Whatever one announces must also be in the store, and
 whoever depends on it reads it again after a gap.
+
+On a Cluster a plain message goes to every member, so a node also listens to each shard, and a
+message travels on the shard of the record that it is about.
 """
 
+import asyncio
 import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 import msgspec
 
 from cubematch_server.store import keys
+from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.store import Store
 from cubematch_server.store.subscription import Subscription, listening
 
@@ -21,12 +27,18 @@ BUS = "bus"
 M = TypeVar("M")
 M_contra = TypeVar("M_contra", contravariant=True)
 
+_FOLLOW_SECONDS = 0.25
+
 _KEY = re.compile(rb"cm:{\d+}:[!-9;-~]+:[!-~]*")
 """Anyone who shares the Redis can publish, and a stray message must not end the listening."""
 
 
 class Follower(Protocol[M_contra]):
     def hear(self, message: M_contra, /) -> None: ...
+
+
+_Subscriptions = dict[int | None, Subscription]
+"""By shard. None has the plain channels."""
 
 
 class Topic(Generic[M]):
@@ -36,30 +48,37 @@ class Topic(Generic[M]):
     """
 
     def __init__(
-        self, store: Store, subscription: Subscription, node: str, title: str, shape: Any
+        self, store: Store, subscriptions: _Subscriptions, node: str, title: str, shape: Any
     ) -> None:
         self._store = store
-        self._subscription = subscription
+        self._subscriptions = subscriptions
         self._node = node
         self._title = title
         self._decode = msgspec.msgpack.Decoder(tuple[str, shape]).decode
         self._followers: dict[str, list[Follower[M]]] = {}
 
+    @property
+    def followed(self) -> bool:
+        return bool(self._followers)
+
     def follow(self, name: str, follower: Follower[M]) -> None:
         if name not in self._followers:
-            self._subscription.add(keys.topic_channel(self._title, name))
+            shard, channel = self._route(name)
+            self._subscriptions[shard].add(channel)
         self._followers.setdefault(name, []).append(follower)
 
     def unfollow(self, name: str, follower: Follower[M]) -> None:
         self._followers[name].remove(follower)
         if not self._followers[name]:
             del self._followers[name]
-            self._subscription.remove(keys.topic_channel(self._title, name))
+            shard, channel = self._route(name)
+            self._subscriptions[shard].remove(channel)
 
     async def publish(self, name: str, message: M) -> None:
         self.deliver(name, message)
-        packed = msgspec.msgpack.encode((self._node, message))
-        await self._store.call(0, "PUBLISH", keys.topic_channel(self._title, name), packed)
+        (shard, channel), packed = self._route(name), msgspec.msgpack.encode((self._node, message))
+        command = "PUBLISH" if shard is None else "SPUBLISH"
+        await self._store.call(shard or 0, command, channel, packed)
 
     def deliver(self, name: str, message: M) -> None:
         """Tell only the followers on this node."""
@@ -72,6 +91,10 @@ class Topic(Generic[M]):
             if sender != self._node:
                 self.deliver(name, message)
 
+    def _route(self, name: str) -> tuple[int | None, str]:
+        shard, channel = keys.shard_of(name), keys.topic_channel(self._title, name)
+        return (shard, keys.on_shard(shard, channel)) if self._store.clustered else (None, channel)
+
 
 class Bus:
     def __init__(self, store: Store, node: str) -> None:
@@ -79,38 +102,72 @@ class Bus:
         self._node = node
         self._topics: dict[str, Topic[Any]] = {}
         self._on_commit: dict[str, Callable[[str, bytes | None], None]] = {}
-        self._after_gap: list[Callable[[], None]] = []
-        self._subscription = Subscription(store, self._heard, self._report_gap)
-        self._subscription.add(keys.channel(node))
-        self._subscription.add(keys.channel(keys.EVERY_NODE))
-        self.listen = self._subscription.listen
-        self.listening = self._subscription.listening
-        # A Cluster can lose a master, with its last writes, while the subscription stays up.
-        store.on_recovery = self._report_gap
+        self._after_gap: list[Callable[[Collection[int]], None]] = []
+        own, every_shard = keys.channel(node), range(keys.SHARDS)
+        plain = own, keys.channel(keys.EVERY_NODE)
+        self._subscriptions: _Subscriptions = {
+            None: Subscription(
+                store, None, plain, self._heard, partial(self.report_gap, every_shard)
+            )
+        }
+        for shard in every_shard if store.clustered else ():
+            channels, after_gap = [keys.on_shard(shard, own)], partial(self.report_gap, [shard])
+            self._subscriptions[shard] = Subscription(
+                store, shard, channels, self._heard, after_gap
+            )
+        self.listening = self._subscriptions[None].listening
+
+    @property
+    def followed(self) -> bool:
+        """Whether anything follows a topic here, as every connected player does."""
+        return any(topic.followed for topic in self._topics.values())
 
     def topic(self, title: str, shape: Any) -> Topic[Any]:
-        self._topics[title] = Topic(self._store, self._subscription, self._node, title, shape)
+        self._topics[title] = Topic(self._store, self._subscriptions, self._node, title, shape)
         return self._topics[title]
 
     def on_commit(self, kind: str, heard: Callable[[str, bytes | None], None]) -> None:
         """Hear the commits that name this node: a record's name and, if it may be shown, value."""
         self._on_commit[kind] = heard
 
-    def after_gap(self, catch_up: Callable[[], None]) -> None:
-        """Be called whenever messages may have been lost."""
+    def after_gap(self, catch_up: Callable[[Collection[int]], None]) -> None:
+        """Be given the shards whose messages, or last writes, may have been lost."""
         self._after_gap.append(catch_up)
 
-    async def reachable(self, nodes: Collection[str]) -> set[str]:
-        """Which of these nodes are subscribed. A killed one drops out at once, unlike its lease."""
-        channels = await listening(self._store, [keys.channel(node) for node in nodes])
-        return {node for node in nodes if keys.channel(node) in channels}
-
-    def _report_gap(self) -> None:
+    def report_gap(self, shards: Collection[int]) -> None:
         for catch_up in self._after_gap:
-            catch_up()
+            catch_up(shards)
+
+    async def listen(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            for subscription in self._subscriptions.values():
+                tasks.create_task(subscription.listen())
+            while True:
+                await asyncio.sleep(_FOLLOW_SECONDS)
+                for subscription in self._subscriptions.values():
+                    subscription.follow_master()
+
+    async def reachable(self, nodes: Collection[str], shard: int) -> set[str]:
+        """Which of these nodes are subscribed. A killed one drops out at once, unlike its lease.
+
+        On a Cluster it asks the master of `shard`, and needs no other unless a node is missing.
+        """
+        if not self._store.clustered:
+            return await self._subscribed(nodes, None)
+        found = await self._subscribed(nodes, shard)
+        if 0 not in self._store.health.failing:
+            with suppress(Unavailable):  # A 0.1.0 node has only its plain channel.
+                found |= await self._subscribed(set(nodes) - found, None)
+        return found
+
+    async def _subscribed(self, nodes: Collection[str], shard: int | None) -> set[str]:
+        channels = {keys.channel(node): node for node in nodes}
+        if shard is not None:
+            channels = {keys.on_shard(shard, channel): node for channel, node in channels.items()}
+        return {channels[channel] for channel in await listening(self._store, channels, shard)}
 
     def _heard(self, channel: str, data: bytes) -> None:
-        match channel.split(":", 3):
+        match keys.plain(channel).split(":", 3):
             case [_, "topic", title, name]:
                 self._topics[title].receive(name, data)
             case _:

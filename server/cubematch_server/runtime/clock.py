@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 _SLOWING = 0.01
 _TOLERANCE_MS = 50
-_FRESH_MS = 2000
+_FRESH_MS = 8000
+"""Longer than an idle node waits between leaving its times."""
 
 
 class Reading(NamedTuple):
@@ -59,5 +60,5 @@ class Clock:
 def _time_by(shared: FleetTime, store: float) -> float:
     """The least that the fleet's time can be. A lead holds only if the store's clock has not been
     changed since it was left."""
-    led = store + shared.lead
-    return led if 0 <= led - shared.now <= _FRESH_MS else shared.now
+    age = store + shared.lead - shared.now
+    return shared.now + age * (1 - _SLOWING) if 0 <= age <= _FRESH_MS else shared.now

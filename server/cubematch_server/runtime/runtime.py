@@ -2,23 +2,32 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TypeVar
+
+import structlog
 
 from cubematch_server.runtime.bus import BUS, Bus
 from cubematch_server.runtime.clock import Clock
+from cubematch_server.runtime.contact import Contact
 from cubematch_server.runtime.fleet import Fleet
 from cubematch_server.runtime.leases import BEAT_SECONDS, STEADY_CLOCK, Leases
 from cubematch_server.runtime.scheduler import Scheduler
+from cubematch_server.runtime.steadiness import Steadiness
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import CannotStart, Settings, ms
+from cubematch_server.store import keys
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.due import DueSets
 from cubematch_server.store.formats import Kind
 from cubematch_server.store.records import Records
 from cubematch_server.store.store import Store
 
+log = structlog.get_logger()
+
 T = TypeVar("T")
+
+_BUSY_BEATS = 6
+"""How long a node stays busy after its last player has gone, whose requests may still write."""
 
 
 class Runtime:
@@ -27,10 +36,21 @@ class Runtime:
         self.settings = settings
         self.clock = Clock()
         self.fleet = Fleet(abilities | {BUS, STEADY_CLOCK})
-        self.leases = Leases(store, self.clock, self.fleet, ms(settings.lease_seconds))
+        self._steadiness = Steadiness(store.health, self.clock)
+        self._contact = Contact(store, settings.lease_seconds)
+        self.leases = Leases(
+            store, self.clock, self.fleet, self._steadiness, ms(settings.lease_seconds)
+        )
         self.scheduler = Scheduler(DueSets(store), self.clock)
         self.bus = Bus(store, self.leases.node)
+        self.leases.on_departure = self.scheduler.doubt
+        self.bus.after_gap(lambda _: self.scheduler.doubt())
+        if store.clustered:
+            self.scheduler.on_answer = self._shard_answered
         self._after_beat: list[Callable[[], None]] = []
+        self._when_cut_off: list[Callable[[], None]] = []
+        self._busy_beats = 0
+        self._full = False
 
     def records(
         self,
@@ -42,42 +62,89 @@ class Runtime:
         return Records(self.store, kind, self.fleet.has, keep_ms=keep_ms, due=due)
 
     def after_beat(self, check: Callable[[], None]) -> None:
-        """Be called twice a second while the store answers, with the list of live nodes fresh."""
+        """Be called twice a second while any shard answers."""
         self._after_beat.append(check)
+
+    def when_cut_off(self, send_away: Callable[[], None]) -> None:
+        """Be called twice a second while this node can't reach the store, and others may.
+
+        They go on without it. Its sockets still answer pings, so their players would sit here and
+        lose on time unless they were moved.
+        """
+        self._when_cut_off.append(send_away)
 
     @property
     def ready(self) -> bool:
-        return self.leases.steady and self.bus.listening.is_set()
+        """A full store still answers, and players must reach a node to be told of it."""
+        return not self._contact.lost and (self.store.clustered or self.bus.listening.is_set())
 
     async def start(self, background: TaskPool) -> None:
         """No record may name this node until it has a lease and can be told things."""
         background.keep(self.bus.listen)
         try:
-            await self.leases.beat()
+            await self._beat()
             await asyncio.wait_for(self.bus.listening.wait(), self.store.timeout)
         except (Unavailable, TimeoutError) as failure:
             cause = str(failure).rstrip(".") or "it refuses SUBSCRIBE"
             raise CannotStart(f"The store can't be used ({cause}). Mend that, and retry.") from None
+        if self.store.clustered:
+            self._steadiness.answered(range(keys.SHARDS), self.clock.now())
         background.keep(self._keep_beating)
-        background.keep(self._follow_masters)
+        background.keep(self._keep_sweeping)
+        background.keep(self.scheduler.keep_claims)
+        background.keep(lambda: self._contact.watch(self._cut_off))
+
+    @property
+    def _busy(self) -> bool:
+        """On a Cluster, the sweeps are also how a node knows that each shard answers."""
+        return self.store.clustered or self.bus.followed or self._busy_beats > 0
+
+    async def _beat(self) -> None:
+        was_full, self._full = self._full, not await self.leases.beat(busy=self._busy)
+        if self._full and not was_full:
+            log.error("Redis is full, so no game can start or move on. Raise its maxmemory.")
 
     async def _keep_beating(self) -> None:
         while True:
             await asyncio.sleep(BEAT_SECONDS)
-            # The beat comes after the sweep, so that it knows of any shard that failed to answer.
-            await self.scheduler.sweep()
-            if self.leases.steady:
-                self.store.recovered()
-            with suppress(Unavailable):
-                await self.leases.beat()
-                for check in self._after_beat:
-                    check()
+            try:
+                await self._beat()
+            except Unavailable:
+                self._contact.beat_ended(answered=False)
+            else:
+                self._contact.beat_ended(answered=True)
+                self._run_checks()
 
-    async def _follow_masters(self) -> None:
-        """Apart from the beat, or waiting for one silent master could cost this node its lease."""
-        failures = 0
+    async def _keep_sweeping(self) -> None:
+        """Nothing here waits for the store, so a silent shard holds up no other."""
         while True:
             await asyncio.sleep(BEAT_SECONDS)
-            if failures != self.store.failures:
-                failures = self.store.failures
-                await self.store.find_masters()
+            self._busy_beats = _BUSY_BEATS if self.bus.followed else max(0, self._busy_beats - 1)
+            if self._busy:
+                self.scheduler.sweep()
+            else:
+                self.scheduler.sweep_sparingly(others_sweep=self.leases.others_sweep)
+            self._catch_up()
+            # With the leases' shard away, there is no beat for the checks to follow.
+            if self.store.clustered and not (self._steadiness.holds(0) or self._contact.lost):
+                self._run_checks()
+
+    def _catch_up(self) -> None:
+        """A master can be lost, with its last writes, while every subscription stays up."""
+        refusing = {0} if self._full else set()
+        if back := self._steadiness.take_recovered() - refusing:
+            self.bus.report_gap(back)
+        if not refusing and all(map(self._steadiness.holds, range(keys.SHARDS))):
+            self.store.recovered()
+
+    def _run_checks(self) -> None:
+        for check in self._after_beat:
+            check()
+
+    def _shard_answered(self, shard: int, asked: int) -> None:
+        self._steadiness.answered((shard,), asked)
+        self._contact.heard()
+
+    def _cut_off(self) -> None:
+        for send_away in self._when_cut_off if self.leases.others else ():
+            send_away()

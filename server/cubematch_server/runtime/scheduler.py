@@ -6,14 +6,16 @@ must be safe to run twice.
 """
 
 import asyncio
+import math
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import structlog
 
 from cubematch_server.runtime.clock import Clock
+from cubematch_server.runtime.sweep_plan import LOOK_AHEAD_MS, SweepPlan
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.store import keys
 from cubematch_server.store.connection import Unavailable
@@ -26,7 +28,12 @@ Job = Callable[[str], Awaitable[int | None]]
 """Does what the named record owes, and gives when that record is due now, as the store has it."""
 
 CLAIM_MS = 1500
-"""A running job's claim is renewed at each sweep, so this is how long a dead node holds work up."""
+"""A running job's claim is renewed, so this is how long a dead node holds work up."""
+
+_RENEW_SECONDS = 0.5
+
+RENEWED_AT_ONCE = 100
+"""In one turn of the event loop."""
 
 MOST_SWEPT = 1000
 """How many jobs of each kind a node takes on from its sweeps, at one time."""
@@ -42,12 +49,16 @@ _LONGEST_BACKOFF_MS = 30_000
 
 
 class _Run:
-    __slots__ = ("claimed_until", "swept", "woken")
+    __slots__ = ("claimed_until", "renewing", "swept", "woken")
 
     def __init__(self, swept: bool) -> None:
         self.swept = swept
         self.woken = True
         self.claimed_until: int | None = None
+        self.renewing = False
+
+    def renewed(self, _: object) -> None:
+        self.renewing = False
 
 
 class _Backoff(NamedTuple):
@@ -57,12 +68,18 @@ class _Backoff(NamedTuple):
 
 class Scheduler:
     def __init__(self, due_sets: DueSets, clock: Clock) -> None:
+        self.on_answer: Callable[[int, int], None] = lambda shard, asked: None
+        """Is told of each shard that answers a sweep, and when it was asked."""
         self._due_sets = due_sets
         self._clock = clock
         self._jobs: dict[str, Job] = {}
         self._runs: dict[RecordId, _Run] = {}
         self._backoffs: dict[RecordId, _Backoff] = {}
         self._skips = [0] * keys.SHARDS
+        self._swept: Counter[str] = Counter()
+        self._sweeping: set[int] = set()
+        self._plan = SweepPlan()
+        self._sweeps = TaskPool()
         self._tasks = TaskPool()
 
     def register(self, kind: Kind[Any], job: Job) -> None:
@@ -72,46 +89,83 @@ class Scheduler:
         """Run a record's job now, if it is due and no other node has claimed it."""
         self._start(RecordId(kind.name, name))
 
-    async def sweep(self) -> None:
-        """Start the jobs that are overdue, on the shards that answer, and renew the claims."""
-        now = self._clock.now()
-        renewals = asyncio.gather(*self._renewals(now), return_exceptions=True)
-        pages = await self._due_sets.pages(now - _HEAD_START_MS, self._skips)
-        swept = Counter(record.kind for record, run in self._runs.items() if run.swept)
-        for shard, page in pages.items():
-            left = sum(not self._take_on(record, swept) for record in page)
-            # The next sweep looks past what was left, so one kind's backlog hides no other's.
-            self._skips[shard] = self._skips[shard] + left if len(page) == PAGE else 0
-        await renewals
-        self._backoffs = {
-            record: backoff
-            for record, backoff in self._backoffs.items()
-            if now - backoff.failed_at < 2 * _LONGEST_BACKOFF_MS
-        }
+    def sweep(self) -> None:
+        """Start the jobs that are overdue, on each shard as it answers."""
+        self._sweep(range(keys.SHARDS), look_ahead=False)
+
+    def sweep_sparingly(self, *, others_sweep: bool) -> None:
+        """The same for an idle node, which asks only the shards that may have some."""
+        before = self._clock.now() - _HEAD_START_MS
+        self._sweep(self._plan.shards(before, others_sweep=others_sweep), look_ahead=True)
+
+    def doubt(self) -> None:
+        """Due times may have been written that no node is seeing to."""
+        self._plan.doubt()
+
+    async def keep_claims(self) -> None:
+        while True:
+            await asyncio.sleep(_RENEW_SECONDS)
+            await self.renew_claims()
+            now = self._clock.now()
+            self._backoffs = {
+                record: backoff
+                for record, backoff in self._backoffs.items()
+                if now - backoff.failed_at < 2 * _LONGEST_BACKOFF_MS
+            }
+
+    async def renew_claims(self) -> None:
+        for count, record in enumerate(list(self._runs), 1):
+            if (run := self._runs.get(record)) and run.claimed_until and not run.renewing:
+                claimed, run.claimed_until = run.claimed_until, self._clock.now() + CLAIM_MS
+                run.renewing = True
+                self._due_sets.renew(record, claimed, run.claimed_until, run.renewed)
+            if count % RENEWED_AT_ONCE == 0:
+                # Longer than one turn, in which the batch that was gathering is sent.
+                await asyncio.sleep(0.001)
 
     async def stop(self, grace: float = 0) -> None:
         await self._tasks.stop(grace)
+        await self._sweeps.stop()
 
-    def _take_on(self, record: RecordId, swept: Counter[str]) -> bool:
-        if record.kind not in self._jobs or swept[record.kind] >= MOST_SWEPT:
+    def _sweep(self, shards: Iterable[int], *, look_ahead: bool) -> None:
+        for shard in shards:
+            if shard not in self._sweeping:
+                self._sweeping.add(shard)
+                self._sweeps.start(self._sweep_shard(shard, look_ahead))
+
+    async def _sweep_shard(self, shard: int, look_ahead: bool) -> None:
+        now, skip = self._clock.now(), self._skips[shard]
+        before = now - _HEAD_START_MS
+        self._plan.looking(shard)
+        try:
+            page = await self._due_sets.page(shard, before + LOOK_AHEAD_MS * look_ahead, skip)
+        except Unavailable:
+            self._plan.found(shard)
+            return
+        finally:
+            self._sweeping.remove(shard)
+        self.on_answer(shard, now)
+        overdue = [record for record, due in page.items() if due <= before]
+        left = sum(not self._take_on(record) for record in overdue)
+        # The next sweep looks past what was left, so one kind's backlog hides no other's.
+        self._skips[shard] = skip + left if len(overdue) == PAGE else 0
+        if look_ahead and len(overdue) < PAGE:
+            self._plan.found(shard, min((d for d in page.values() if d > before), default=math.inf))
+        else:
+            self._plan.found(shard)
+
+    def _take_on(self, record: RecordId) -> bool:
+        if record.kind not in self._jobs or self._swept[record.kind] >= MOST_SWEPT:
             return False
-        swept[record.kind] += 1
         self._start(record, swept=True)
         return True
-
-    def _renewals(self, now: int) -> list[Awaitable[int]]:
-        renewals: list[Awaitable[int]] = []
-        for record, run in self._runs.items():
-            if run.claimed_until:
-                renewals.append(self._due_sets.renew(record, run.claimed_until, now + CLAIM_MS))
-                run.claimed_until = now + CLAIM_MS
-        return renewals
 
     def _start(self, record: RecordId, swept: bool = False) -> None:
         if run := self._runs.get(record):
             run.woken = True
         else:
             run = self._runs[record] = _Run(swept)
+            self._swept[record.kind] += swept
             self._tasks.start(self._run_while_woken(record, run))
 
     async def _run_while_woken(self, record: RecordId, run: _Run) -> None:
@@ -122,6 +176,8 @@ class Scheduler:
                     await self._run_due(record, run)
         finally:
             del self._runs[record]
+            self._swept[record.kind] -= run.swept
+            self._plan.doubt()  # A job may have made work on any shard.
 
     async def _run_due(self, record: RecordId, run: _Run) -> None:
         now = self._clock.now()

@@ -40,6 +40,11 @@ def unavailable(failure: BaseException) -> Unavailable:
     return Unavailable(f"{type(failure).__name__}: {cause or 'no answer in time'}")
 
 
+def is_full(failure: Exception) -> bool:
+    """Whether Redis refused a write because it has reached its `maxmemory`."""
+    return isinstance(failure, Unavailable) and str(failure).startswith("OutOfMemoryError")
+
+
 @dataclass(frozen=True)
 class Source:
     """How to connect to a store. The three kinds of store differ in nothing else."""

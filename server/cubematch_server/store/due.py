@@ -5,11 +5,10 @@ due, and claim it.
 """
 
 import asyncio
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from cubematch_server.store import keys
-from cubematch_server.store.batcher import Script, promise
+from cubematch_server.store.batcher import Script, Then, promise
 from cubematch_server.store.store import Store
 
 PAGE = 100
@@ -26,37 +25,38 @@ class DueSets:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    async def pages(self, before: int, skips: Sequence[int]) -> dict[int, list[RecordId]]:
-        """By shard, of those that answer: a page of the records that were due before a time.
+    async def page(self, shard: int, before: int, skip: int) -> dict[RecordId, float]:
+        """A page of the records that are due before a time, and when each is.
 
-        Each begins with the longest overdue, after skipping so many.
+        It begins with the longest overdue, after skipping so many. It goes ahead of any backlog,
+        since its answer is also what shows that the shard is there.
         """
-        calls = (
-            self._store.call(shard, "ZRANGE", key, 0, before, "BYSCORE", "LIMIT", skip, PAGE)
-            for shard, (key, skip) in enumerate(zip(keys.DUE, skips, strict=True))
-        )
+        options = "BYSCORE", "LIMIT", skip, PAGE, "WITHSCORES"
+        listed = await self._store.call_first(shard, "ZRANGE", keys.DUE[shard], 0, before, *options)
         return {
-            shard: [RecordId(*keys.kind_and_name(key)) for key in listed]
-            for shard, listed in enumerate(await asyncio.gather(*calls, return_exceptions=True))
-            if isinstance(listed, list)
+            RecordId(*keys.kind_and_name(key)): float(due)
+            for key, due in zip(listed[::2], listed[1::2], strict=True)
         }
 
     def claim(self, record: RecordId, now: int, until: int) -> asyncio.Future[int]:
         """Keep a record from other nodes for a while. Gives 0 if it is not due, or is claimed."""
-        return self._move(record, "0", str(now), _claimed(until))
+        reply, then = promise()
+        self._move(record, "0", str(now), _claimed(until), then)
+        return reply
 
-    def renew(self, record: RecordId, claimed: int, until: int) -> asyncio.Future[int]:
-        return self._move(record, _claimed(claimed), _claimed(claimed), _claimed(until))
+    def renew(self, record: RecordId, claimed: int, until: int, then: Then) -> None:
+        self._move(record, _claimed(claimed), _claimed(claimed), _claimed(until), then)
 
     def release(self, record: RecordId, claimed: int, due: int | None) -> asyncio.Future[int]:
         """End a claim. Gives 0 if a write has set a new time since, or the claim was taken over."""
-        return self._move(record, _claimed(claimed), _claimed(claimed), str(due or 0))
+        reply, then = promise()
+        self._move(record, _claimed(claimed), _claimed(claimed), str(due or 0), then)
+        return reply
 
-    def _move(self, record: RecordId, earliest: str, latest: str, to: str) -> asyncio.Future[int]:
-        shard, (reply, then) = keys.shard_of(record.name), promise()
+    def _move(self, record: RecordId, earliest: str, latest: str, to: str, then: Then) -> None:
+        shard = keys.shard_of(record.name)
         arguments = keys.record(shard, *record), earliest, latest, to
         self._store.run(_CLAIM, shard, (keys.DUE[shard],), arguments, then)
-        return reply
 
 
 def _claimed(until: int) -> str:

@@ -42,3 +42,13 @@ def channel(node: str) -> str:
 
 def topic_channel(topic: str, name: str) -> str:
     return f"cm:topic:{topic}:{name}"
+
+
+def on_shard(shard: int, channel: str) -> str:
+    """A channel's twin on a Cluster, whose messages reach only that shard's master and replicas."""
+    return PREFIX[shard] + channel.removeprefix("cm:")
+
+
+def plain(channel: str) -> str:
+    """The reverse of `on_shard`. A plain channel stays as it is."""
+    return "cm:" + channel.partition("}:")[2] if channel.startswith("cm:{") else channel

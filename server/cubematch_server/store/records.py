@@ -104,7 +104,7 @@ class Records(Generic[T]):
         self._store.swap(
             shard,
             keys.record(shard, self.kind.name, name),
-            (expected, stored, keep, due, " ".join(map(keys.channel, tell)) if tell else ""),
+            (expected, stored, keep, due, self._channels(shard, tell) if tell else ""),
             partial(self._answer, version, then),
         )
 
@@ -142,6 +142,11 @@ class Records(Generic[T]):
             if done:
                 return changed
         return None
+
+    def _channels(self, shard: int, nodes: Iterable[str]) -> str:
+        if self._store.clustered:
+            return " ".join(keys.on_shard(shard, keys.channel(node)) for node in nodes)
+        return " ".join(map(keys.channel, nodes))
 
     def _answer(
         self, written: Version[T] | None, then: Callable[[Answer[T] | Exception], None], reply: Any

@@ -6,11 +6,14 @@
 --   value      what to store; '' to delete
 --   keep       for how many milliseconds
 --   due        when the record next needs a node; '0' for never; '' for no change
---   channels   where to publish the key and the new value, separated by spaces
+--   channels   where to publish the key and the new value, separated by spaces. A shard's
+--              channel that has no subscriber here gives way to its plain twin, which reaches
+--              every member: the node may be a 0.1.0 one, or the slot may be on the move
 --
 -- Returns, for each record, 1 if it was written, or else the value that is there ('' for none).
 
 local HEAD_END = '8' -- Text, since Redis is slow to make text of a number.
+local BRACE = 123
 local replies, never_due = {}, {}
 
 for i = 1, #KEYS / 2 do
@@ -34,7 +37,12 @@ for i = 1, #KEYS / 2 do
     end
     if channels ~= '' then
       for channel in string.gmatch(channels, '%S+') do
-        redis.call('PUBLISH', channel, key .. ' ' .. value)
+        local hint = key .. ' ' .. value
+        if string.byte(channel, 4) ~= BRACE then
+          redis.call('PUBLISH', channel, hint)
+        elseif redis.call('SPUBLISH', channel, hint) == 0 then
+          redis.call('PUBLISH', 'cm:' .. string.match(channel, '}:(.*)'), hint)
+        end
       end
     end
     replies[i] = 1

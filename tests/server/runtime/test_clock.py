@@ -58,7 +58,7 @@ def test_a_lead_ends_when_the_store_is_put_right(read_at):
     [
         (None, NOON),
         (FleetTime(NOON - 400, 0), NOON),
-        (FleetTime(NOON + HOUR - 400, HOUR), NOON + HOUR),
+        (FleetTime(NOON + HOUR - 400, HOUR), NOON + HOUR - 4),
         (FleetTime(NOON + HOUR, 0), NOON + HOUR),
         (FleetTime(NOON + HOUR - 60_000, HOUR), NOON + HOUR - 60_000),
     ],

@@ -28,7 +28,7 @@ async def test_a_node_keeps_its_lease_while_it_looks_for_a_master(monkeypatch):
             Node(store, NodeConfig(Settings(), files={})).serving(listener),
             asyncio.timeout(PATIENCE),
         ):
-            monkeypatch.setattr(store, "find_masters", look_for_ever)
+            monkeypatch.setattr(store.topology, "find_masters", look_for_ever)
             store.failed(Unavailable("a master is silent"))
             await looking.wait()
 

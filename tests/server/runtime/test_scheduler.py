@@ -35,8 +35,10 @@ class Fleet:
 
     async def sweep(self, *nodes):
         """Sweep, wait for every claim's answer, and give the names of the jobs that began."""
-        await asyncio.gather(*(node.sweep() for node in nodes))
-        for _ in range(3):
+        for node in nodes:
+            await node.renew_claims()
+            node.sweep()
+        for _ in range(5):
             await self.store.call(0, "PING")
         return [self.started.get_nowait() for _ in range(self.started.qsize())]
 
