@@ -5,7 +5,9 @@ from random import Random
 import pytest
 
 from cubematch_server.rooms import timers
+from cubematch_server.runtime.live_nodes import Lease
 from cubematch_server.settings import Settings
+from cubematch_server.store import keys
 from tests.support.records import ANN, BOT, nodes_at, room_in
 
 SETTINGS = Settings(idle_room_seconds=64, finished_room_seconds=100)
@@ -98,3 +100,18 @@ def test_when_a_room_is_due(room, due):
 )
 def test_how_long_a_room_is_kept(room, now, keep_ms):
     assert timers.keep_ms(room, now, SETTINGS) == keep_ms
+
+
+@pytest.mark.parametrize(
+    ("on", "troubled", "expected"),
+    [
+        ({"far": (0,)}, "another", "timeout, won by 1"),
+        ({"far": (0,)}, "the room's", "a timer until 30500"),
+        ({}, "another", "a timer until 30500"),
+    ],
+)
+def test_another_shards_trouble_excuses_only_a_player_who_is_not_there(on, troubled, expected):
+    room, by_shard = room_in("playing", on=on, **TIMED), [0] * keys.SHARDS
+    by_shard[keys.shard_of(room.code) - (troubled == "another")] = 15_000
+    lease = Lease.read(Lease(NOW, 15_000, by_shard).text())
+    assert outcome(room, NOW, nodes_at(NOW, me=lease, far=lease)) == expected

@@ -150,3 +150,19 @@ async def test_a_backlog_of_one_kind_hides_no_other(fleet, store, monkeypatch, b
     assert "a" in begun
     assert len(begun) <= 6
     assert len(await due_before(store, 1)) == PAGE
+
+
+async def test_many_claims_are_renewed_a_few_at_a_time(fleet, store, monkeypatch):
+    monkeypatch.setattr(scheduling, "RENEWED_AT_ONCE", 10)
+    await asyncio.gather(*(numbers(store).swap(f"{n}", None, 1) for n in range(49)))
+    node = fleet.node()
+    assert len(await fleet.sweep(node)) == 50
+    fleet.now += 500
+
+    renewing = asyncio.create_task(node.renew_claims())
+    await asyncio.sleep(0)
+    assert store.backlog == 10
+    await renewing
+
+    fleet.now += CLAIM_MS
+    assert await fleet.sweep(fleet.node()) == []
