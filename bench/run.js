@@ -4,8 +4,8 @@ import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { describeMachine, installRelease, Mistake, prepare, runTrial } from "./driver/launch.js";
 import { SIDES } from "./driver/sides.js";
+import { goals, isInAGoal } from "./report/goals.js";
 import { PAGE, writePage } from "./report/page.js";
-import { againstRelease } from "./report/release.js";
 import { Results } from "./report/results.js";
 import { WORKLOADS } from "./workloads/index.js";
 
@@ -14,7 +14,8 @@ const USAGE = `Usage: node bench/run.js [WORKLOAD...] [options]
 With no arguments, or only --save, it runs everything and writes the figures into docs/performance.md.
 
   --sides A,B   run only these sides, of any workload
-  --rounds N    rounds of each (3)
+  --rounds N    rounds of each (3, or more where a goal needs them)
+  --others N    rounds of whatever no goal rests on. With 0, only the goals are measured
   --length X    multiply every duration by X (1)
   --size X      multiply every count of tables and players by X (at most 1)
   --save FILE   keep the figures in FILE, after every trial
@@ -25,9 +26,12 @@ With no arguments, or only --save, it runs everything and writes the figures int
 Workloads: ${Object.keys(WORKLOADS).join(", ")}
 Sides: ${Object.keys(SIDES).join(", ")}`;
 
+const USUAL_ROUNDS = 3;
+
 const OPTIONS = {
   sides: { type: "string" },
-  rounds: { type: "string", default: "3" },
+  rounds: { type: "string" },
+  others: { type: "string" },
   length: { type: "string", default: "1" },
   size: { type: "string", default: "1" },
   save: { type: "string" },
@@ -43,50 +47,65 @@ async function main() {
     tokens: true,
   });
   if (values.help) return console.log(USAGE);
-  const rounds = Math.ceil(number(values, "rounds", 100));
   const scale = { length: number(values, "length", 20), size: number(values, "size", 1) };
   const everything = !positionals.length && !values.load.length;
-  const plan = planned(everything ? Object.keys(WORKLOADS) : positionals, values.sides?.split(","));
+  const plan = planned(everything ? Object.keys(WORKLOADS) : positionals, values);
   const results = Results.load(values.load);
   const save = () => values.save && writeFileSync(values.save, JSON.stringify(results, null, 1));
 
   if (plan.length) {
-    const cores = prepare(plan.some(({ sides }) => sides.some((side) => SIDES[side].peer)));
-    for (const part of plan) {
-      part.sides = part.sides.filter((side) => installed(side, Boolean(values.sides)));
-    }
+    const cores = prepare(plan.some(({ side }) => SIDES[side].peer));
+    const sides = [...new Set(plan.map(({ side }) => side))];
+    const here = sides.filter((side) => installed(side, Boolean(values.sides)));
+    const parts = plan.filter(({ side }) => here.includes(side));
     const conditions = { ...scale, machine: describeMachine(), run: new Date().toISOString() };
-    for (const { workload, sides } of plan) {
-      for (const side of sides) results.begin(workload, side, conditions);
-      for (let round = 0; round < (WORKLOADS[workload].once ? 1 : rounds); round++) {
-        // Each round starts with another side, so that none always follows the same one.
-        for (const turn of sides.keys()) {
-          const side = sides[(turn + round) % sides.length];
-          console.error(`${workload}: ${side}, round ${round + 1}`);
-          results.add(workload, side, await runTrial({ workload, side, ...scale }, cores));
-          save();
-        }
-      }
+    for (const { workload, side } of parts) results.begin(workload, side, conditions);
+    for (const { workload, side, round } of inTurns(parts)) {
+      console.error(`${workload}: ${side}, round ${round + 1}`);
+      results.add(workload, side, await runTrial({ workload, side, ...scale }, cores));
+      save();
     }
   }
   save();
-  console.log([results, againstRelease(results)].filter(Boolean).join("\n\n"));
+  console.log(`${results}\n\n${goals(results)}`);
   // Only a full run replaces the published figures unasked.
   const full = tokens.every(({ name }) => name === "save") && !process.exitCode;
   if (values.write || full) writePage(results, values.write ?? PAGE);
 }
 
-function planned(workloads, sides) {
+/** @returns {{workload: string, side: string, rounds: number}[]} */
+function planned(workloads, values) {
+  const sides = values.sides?.split(",");
   for (const name of workloads) known("workload", name, WORKLOADS);
   for (const name of sides ?? []) known("side", name, SIDES);
-  const plan = workloads.map((workload) => {
-    const { sides: usual, oursOnly } = WORKLOADS[workload];
-    return { workload, sides: (sides ?? usual).filter((side) => !(oursOnly && SIDES[side].peer)) };
+  const given = (name) => values[name] && Math.ceil(number(values, name, 100));
+  const asked = given("rounds");
+  const others = values.others === "0" ? 0 : (given("others") ?? asked ?? USUAL_ROUNDS);
+  const plan = [...new Set(workloads)].flatMap((workload) => {
+    const { sides: usual, oursOnly, once, rounds = USUAL_ROUNDS } = WORKLOADS[workload];
+    return (sides ?? usual)
+      .filter((side) => !(oursOnly && SIDES[side].peer))
+      .map((side) => {
+        const wanted = isInAGoal(workload, side) ? (asked ?? rounds) : others;
+        return { workload, side, rounds: once ? Math.min(wanted, 1) : wanted };
+      })
+      .filter(({ rounds }) => rounds);
   });
-  if (plan.length && plan.every(({ sides }) => !sides.length)) {
-    throw new Mistake(`No peer runs ${workloads.join(" or ")}.`);
+  if (workloads.length && !plan.length) {
+    throw new Mistake(`Those options leave no side to run ${workloads.join(" or ")}.`);
   }
   return plan;
+}
+
+/** A round goes through every workload, so that a ratio between two of them is of the same minute. */
+function* inTurns(parts) {
+  for (let round = 0; parts.some(({ rounds }) => rounds > round); round++) {
+    const left = parts.filter(({ rounds }) => rounds > round);
+    for (const sides of Map.groupBy(left, ({ workload }) => workload).values()) {
+      // Each round starts with another side, so that none always follows the same one.
+      for (const turn of sides.keys()) yield { ...sides[(turn + round) % sides.length], round };
+    }
+  }
 }
 
 /** A release that can't be installed is left out, unless it was asked for by name. */

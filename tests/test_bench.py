@@ -79,7 +79,7 @@ def install(project, history):
 
 def test_the_benchmark_runs_with_no_peers_and_writes_its_page(bench, project, page, scratch):
     saved = project / "figures.json"
-    workloads = ["rules", "pushes", "games", "restart", "lobby"]
+    workloads = ["rules", "pushes", "games", "finished", "restart", "lobby"]
     options = ["--sides", "cubematch", *BRIEF, "--save", saved, "--write", page]
 
     ended = bench(*workloads, *options, CUBEMATCH_INTERNAL_CALL_SECONDS="0.5")
@@ -91,6 +91,8 @@ def test_the_benchmark_runs_with_no_peers_and_writes_its_page(bench, project, pa
     assert 100 < figures["pushes"]["bytes"] < 500
     assert min(figures["games"]["new_bytes"], figures["games"]["kept_bytes"]) > 15 * 100
     assert figures["restart"]["players"] == 200
+    assert figures["restart"]["back_cpu_s"] >= figures["restart"]["back_redis_s"]
+    assert figures["finished"]["games"] == 1
     assert figures["lobby"]["crowd"] == 20
     text = page.read_text(encoding="utf-8")
     assert f"| **Bytes sent per push** | {round(figures['pushes']['bytes'])} |" in text
@@ -109,9 +111,24 @@ def test_a_run_beside_the_release_prints_the_ratio_and_writes_it(bench, project,
     assert ended.returncode == 0, ended.stderr
     parts = json.loads(saved.read_text())["parts"]
     new, old = (parts[f"pushes {side}"]["rounds"][0]["cpu_us"] for side in ("cubematch", "0.1.0"))
-    verdict = ended.stdout.splitlines()[-1]
-    assert float(verdict.split()[4].rstrip("×")) == pytest.approx(new / old, abs=0.006)
-    assert f"<!-- release -->\n\n{verdict}\n" in page.read_text(encoding="utf-8")
+    row = ended.stdout.splitlines()[-1]
+    assert float(row.split("**")[1].rstrip("×")) == pytest.approx(new / old, abs=0.006)
+    assert f"\n{row}\n\n<!-- /goals -->" in page.read_text(encoding="utf-8")
+
+
+def test_a_round_goes_through_every_workload_and_others_0_keeps_to_the_goals(bench):
+    options = ["--sides", "cubematch", *BRIEF, "--rounds", "2", "--others", "0"]
+
+    ended = bench("lobby", "pushes", "finished", "memory", *options)
+
+    assert ended.returncode == 0, ended.stderr
+    assert [line for line in ended.stderr.splitlines() if ", round " in line] == [
+        "pushes: cubematch, round 1",
+        "finished: cubematch, round 1",
+        "memory: cubematch, round 1",
+        "pushes: cubematch, round 2",
+        "memory: cubematch, round 2",
+    ]
 
 
 def test_only_the_releases_side_runs_the_releases_code(bench, project, history):
@@ -127,15 +144,11 @@ def test_only_the_releases_side_runs_the_releases_code(bench, project, history):
 @pytest.mark.parametrize(
     ("costs", "conditions", "words"),
     [
-        # The medians are 70 and 100, but in two rounds of three today's side costs 0.9.
-        (
-            [45, 70, 180],
-            {},
-            "0.90× 0.1.0's (0.70–0.90 over 3 rounds). The goal of at most 0.8× is missed",
-        ),
-        ([40, 80], {}, "0.80× 0.1.0's (0.80–0.80 over 2 rounds). The goal of at most 0.8× is met"),
-        ([40, 80, 160], {"run": "another"}, "has no ratio"),
-        ([40, 160], {"failed": 1}, "has no ratio"),
+        # The medians are 70 and 100, but in two rounds of three today's side costs 0.88.
+        ([44, 70, 176], {}, "| 70 | 100 | **0.88×** (0.70–0.88) | 3 | 0.8×: missed by 10% |"),
+        ([40, 80], {}, "**0.80×** (0.80–0.80) | 2 | 0.8×: met |"),
+        ([40, 80, 160], {"run": "another"}, "needs one run of both"),
+        ([40, 160], {"failed": 1}, "needs one run of both"),
     ],
 )
 def test_the_ratio_is_taken_round_by_round_within_one_run(bench, project, costs, conditions, words):

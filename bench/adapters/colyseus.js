@@ -1,9 +1,11 @@
 // Colyseus, through its own client.
 
+import assert from "node:assert/strict";
 import { holeOf, NONE } from "../driver/board.js";
 import { allAt, Player } from "../driver/player.js";
 import "../driver/sockets.js";
 import { MESSAGE, PHASES, ROWS, Side, State, unpack } from "../peers/colyseus-state.js";
+import { moveText } from "../peers/saves.js";
 
 const { Client } = await import("@colyseus/sdk"); // Only now is the global WebSocket ours.
 const NOTHING = new Uint8Array(0);
@@ -76,6 +78,13 @@ export async function seat(/** @type {number[]} */ [port]) {
   const guest = new Seat(await client.joinById(host.room.roomId, {}, State), 1);
   await allAt([host, guest], "opening");
   return [host, guest];
+}
+
+/** Check that Redis has a finished game's deal, its pushes and any call. */
+export function checkSaved(stage, /** @type {Seat[]} */ [{ room, result }]) {
+  const moves = result.pushes.map((push) => moveText(MESSAGE.push, ...push));
+  if (result.line) moves.push(moveText(MESSAGE.call, result.caller));
+  assert.equal(stage.askRedis("GET", room.roomId), result.deal + moves.join(""));
 }
 
 /** A connection belongs to one room, so the next game on it is a new deal in the same room. */

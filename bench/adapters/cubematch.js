@@ -129,7 +129,8 @@ export function again(/** @type {Connection[]} */ players) {
   return meet(players);
 }
 
-async function meet([host, guest]) {
+/** Two players who are in no room make one. @param {Connection[]} players */
+export async function meet([host, guest]) {
   await host.ask({ type: "create", starter: "host" });
   await guest.ask({ type: "join", room: host.room });
   await host.until(() => host.phase === "opening");

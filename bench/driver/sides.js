@@ -22,6 +22,11 @@ export const SIDES = {
     peer: true,
     start: (stage) => stage.peer("colyseus", "tuned"),
   },
+  "colyseus-saving": {
+    title: "Colyseus, saving",
+    peer: true,
+    start: async (stage) => stage.peer("colyseus", "tuned", await stage.redis()),
+  },
   "colyseus-default": {
     title: "Colyseus, defaults",
     peer: true,

@@ -31,9 +31,19 @@ export class Stage {
 
   /** On a Unix socket, like the one that a server starts for itself. @returns {Promise<string>} */
   async redis(appendfsync = "everysec") {
-    const socket = join(this.folder, "redis.sock");
-    await this.#startRedis(appendfsync, "--port", 0, "--unixsocket", socket);
-    return `unix://${encodeURI(socket)}`;
+    await this.#startRedis(appendfsync, "--port", 0, "--unixsocket", this.#socket);
+    return `unix://${encodeURI(this.#socket)}`;
+  }
+
+  /** Give a command to the Redis that `redis` started. */
+  askRedis(...words) {
+    return String(
+      execFileSync("redis-cli", ["-e", "-s", this.#socket, ...words.map(String)]),
+    ).trim();
+  }
+
+  get #socket() {
+    return join(this.folder, "redis.sock");
   }
 
   /** Three masters and no replicas. @returns {Promise<string>} The URL of one. */
@@ -117,7 +127,6 @@ export class Stage {
       redis: sum(this.stores, "cpuSeconds"),
       driver: (user + system) / 1e6,
       bytes: bytesReceived(),
-      redisKiB: sum(this.stores, "residentKiB"),
     };
   }
 
@@ -135,14 +144,13 @@ export class Stage {
   }
 }
 
-/** Seconds on the clock, seconds of CPU by who used them, bytes sent, and Redis's growth. */
+/** Seconds on the clock, seconds of CPU by who used them, and bytes sent. */
 export class Cost {
   seconds = 0;
   server = 0;
   redis = 0;
   driver = 0;
   bytes = 0;
-  redisKiB = 0;
 
   /** The figures for each of `count` pushes, games or players. */
   per(/** @type {number} */ count) {
@@ -151,7 +159,6 @@ export class Cost {
       cpu_us: (cpu / count) * 1e6,
       redis_us: (this.redis / count) * 1e6,
       redis_percent: cpu && (this.redis / cpu) * 100,
-      redis_growth_kib: this.redisKiB / count,
       per_second: count / this.seconds,
       bytes: this.bytes / count,
       core_percent: (cpu / this.seconds) * 100,

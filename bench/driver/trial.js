@@ -17,5 +17,5 @@ const figures = await WORKLOADS[workload].run(stage, {
 // The players are still connected, and must not take the servers' going for a fault.
 process.on("uncaughtException", () => {});
 await stage.stop();
-writeSync(3, JSON.stringify(figures));
+writeSync(3, JSON.stringify({ ...figures, trial_s: process.uptime() }));
 process.exit();

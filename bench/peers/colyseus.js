@@ -1,4 +1,5 @@
-// The game on Colyseus: `node colyseus.js PORT tuned|default`.
+// The game on Colyseus: `node colyseus.js PORT tuned|default [REDIS_URL]`. Given a Redis, it saves
+// each deal and move there before it tells anyone.
 
 import { Room, Server } from "@colyseus/core";
 import { Encoder, StateView } from "@colyseus/schema";
@@ -7,9 +8,12 @@ import { holeOf } from "../driver/board.js";
 import { MESSAGE, PHASES, pack, ROWS, Side, State } from "./colyseus-state.js";
 import { ready } from "./ready.js";
 import * as rules from "./rules.js";
+import { moveText, Saves } from "./saves.js";
 
 const port = Number(process.argv[2]);
 const tuned = process.argv[3] === "tuned";
+const redis = process.argv[4];
+const saves = redis && (await new Saves().connect(decodeURI(new URL(redis).pathname)));
 const NEVER_MS = 2 ** 31 - 1;
 
 // Each room has two such buffers. This is the least that holds the reveal of a short game.
@@ -21,6 +25,8 @@ class Table extends Room {
   /** @type {rules.Game | undefined} */
   game;
   callTimer;
+  /** While a move is being saved, those that came after it. @type {(() => void)[] | undefined} */
+  held;
 
   onCreate() {
     if (tuned) {
@@ -43,7 +49,7 @@ class Table extends Room {
     client.view.add(side);
     if (client.userData === 1) {
       this.deal();
-      this.show();
+      this.commit();
     }
   }
 
@@ -52,22 +58,40 @@ class Table extends Room {
   }
 
   onMove(type, move) {
-    this.onMessageBytes(type, (client, bytes) => {
+    const take = (client, bytes) => {
+      if (this.held) return this.held.push(() => take(client, bytes));
       const refusal = this.game ? move(client.userData, bytes) : "wrong_phase";
       if (refusal) client.send(MESSAGE.refused, refusal);
-      else this.show();
-    });
+      else this.commit(type, client.userData, bytes[1], bytes[2]);
+    };
+    this.onMessageBytes(type, take);
   }
 
   deal() {
     this.game = rules.deal();
-    this.state.seal = this.game.seal;
-    this.state.result = "";
-    for (const seat of [0, 1]) for (const row of ROWS.keys()) this.showRow(seat, row);
   }
+
+  commit(type, seat, hole, face) {
+    if (!saves) return this.show();
+    this.held = [];
+    if (this.game.phase === "opening") saves.deal(this.roomId, this.game.deal, this.saved);
+    else saves.move(this.roomId, moveText(type, seat, hole, face), this.saved);
+  }
+
+  saved = () => {
+    const { held } = this;
+    this.held = undefined;
+    this.show();
+    for (const take of held) take();
+  };
 
   show() {
     const { game, state } = this;
+    if (game.phase === "opening") {
+      state.seal = game.seal;
+      state.result = "";
+      for (const seat of [0, 1]) for (const row of ROWS.keys()) this.showRow(seat, row);
+    }
     state.phase = PHASES.indexOf(game.phase);
     state.ply = game.ply;
     state.turn = game.turn;
@@ -83,8 +107,7 @@ class Table extends Room {
     if (game.phase === "calling") {
       state.deadline = Date.now() + rules.CALL_MS;
       this.callTimer = setTimeout(() => {
-        rules.call(game, game.turn);
-        this.show();
+        if (!rules.call(game, game.turn)) this.commit(MESSAGE.call, game.turn);
       }, rules.CALL_MS);
     } else if (game.phase === "over") {
       clearTimeout(this.callTimer);

@@ -12,7 +12,7 @@ const PANELS = [
   ["Median latency on a fixed schedule, ms", "latency", "fixed_p50_ms"],
   ["p99 latency on a fixed schedule, ms", "latency", "fixed_p99_ms"],
 ];
-const PANEL = { width: 410, height: 136 };
+const PANEL = { width: 410, height: 159 };
 const BAR = { left: 130, longest: 210, height: 16, step: 23 };
 const MARGIN = 20;
 const NOTE =

@@ -50,12 +50,12 @@ export class Results {
   }
 
   /**
-   * One side's figure over another's, taken in each round, so that the machine's drift cancels.
+   * One part's figure over another's, taken in each round, so that the machine's drift cancels.
    * There is none if the rounds don't pair off: after a failure, or from different runs.
-   * @param {string} workload @param {string[]} sides @param {string} name
+   * @param {string[]} parts Each as "workload side". @param {string} name
    */
-  ratio(workload, sides, name) {
-    const [one, other] = sides.map((side) => this.parts[`${workload} ${side}`]);
+  ratio(parts, name) {
+    const [one, other] = parts.map((part) => this.parts[part]);
     if (one.run !== other.run || one.failed || other.failed) return undefined;
     // An interrupted run can leave either side a round ahead.
     const paired = one.rounds.slice(0, other.rounds.length);

@@ -1,17 +1,15 @@
 // The figures as Markdown, by the name of the marker that each table stands under.
 
 import { rounded } from "../driver/figures.js";
-import { RELEASE, SIDES } from "../driver/sides.js";
+import { SIDES } from "../driver/sides.js";
 import { PUSHES_A_GAME } from "../workloads/compare.js";
-import { RIVALS, WORKLOADS } from "../workloads/index.js";
+import { RELEASES, RIVALS, WORKLOADS } from "../workloads/index.js";
 import { PUSH_EVERY_MS } from "../workloads/scale.js";
-import { againstRelease } from "./release.js";
+import { goals } from "./goals.js";
+import { GAP, table, UNMEASURED } from "./markdown.js";
 import { shown } from "./results.js";
 
 /** @typedef {import("./results.js").Results} Results */
-
-const UNMEASURED = "Not measured yet.";
-const GAP = "–";
 
 const COMPARED = [
   ["**CPU per push**, µs", "pushes", "cpu_us"],
@@ -58,6 +56,7 @@ const STORED = [
 /** @type {Record<string, (results: Results) => string>} */
 export const TABLES = {
   machine: conditions,
+  goals,
   peers: (results) =>
     table(
       ["", ...RIVALS.map((side) => SIDES[side].title), "Cubematch ÷ tuned"],
@@ -66,7 +65,13 @@ export const TABLES = {
         return [title, ...figures.map(cell), /, %|Redis/.test(title) ? GAP : ratio(...figures)];
       }),
     ),
-  release,
+  release: listing(
+    "pushes",
+    COMPARED.filter(([, workload]) => workload === "pushes").map(([title, , name]) => [
+      title,
+      name,
+    ]),
+  ),
   hold: (results) =>
     table(
       ["", "1,800 players", "18,000 players", "18,000 ÷ 1,800"],
@@ -93,6 +98,9 @@ export const TABLES = {
     ["The new node is listening, s", "listening_s"],
     ["Half are back in their seats, s", "half_back_s"],
     ["All are back, s", "all_back_s"],
+    ["The new node's CPU until it listens, s", "start_cpu_s"],
+    ["CPU from then until all are back, s", "back_cpu_s"],
+    ["… of which Redis, s", "back_redis_s"],
     ["The server's core busy as they return, %", "core_percent"],
     ["The driver's core busy, %", "driver_percent"],
   ]),
@@ -127,20 +135,6 @@ function conditions({ parts }) {
 }
 
 /** @param {Results} results */
-function release(results) {
-  const verdict = againstRelease(results);
-  if (!verdict) return UNMEASURED;
-  const sides = ["cubematch", RELEASE];
-  const rows = COMPARED.filter(([, workload]) => workload === "pushes").map(
-    ([title, workload, name]) => [
-      title,
-      ...sides.map((side) => cell(results.figure(workload, side, name))),
-    ],
-  );
-  return `${verdict}\n\n${table(["", ...sides.map((side) => SIDES[side].title)], rows)}`;
-}
-
-/** @param {Results} results */
 function million(results) {
   const needed = [
     ["hold-18000", "players"],
@@ -150,12 +144,12 @@ function million(results) {
     ["hold-18000", "redis_kib"],
     ["games", "kept_cpu_us"],
     ["games", "kept_redis_us"],
-    ["games", "kept_redis_growth_kib"],
+    ["finished", "first_day_bytes"],
     ["lobby", "crowd"],
     ["lobby", "crowd_ms"],
   ].map(([workload, name]) => ours(results, workload, name)?.median);
   if (needed.includes(undefined)) return UNMEASURED;
-  const [held, pushUs, pushRedisUs, kib, redisKiB, gameUs, gameRedisUs, gameKiB, crowd, crowdMs] =
+  const [held, pushUs, pushRedisUs, kib, redisKiB, gameUs, gameRedisUs, gameBytes, crowd, crowdMs] =
     needed;
   const players = 1e6;
   const pushes = players / 2 / (PUSH_EVERY_MS / 1000);
@@ -170,7 +164,7 @@ function million(results) {
     ["Busy cores in Redis", cores(pushRedisUs, gameRedisUs)],
     ["Memory in the nodes, GiB", gib(players * (kib - redisKiB))],
     ["Memory in Redis for the games in play, GiB", gib(players * redisKiB)],
-    ["Memory in Redis for each hour's finished games, GiB", gib(games * 3600 * gameKiB)],
+    ["Memory in Redis for each hour's finished games, GiB", gib((games * 3600 * gameBytes) / 1024)],
     ["Games a second that the queue was seen to pair", crowd / 2 / (crowdMs / 1000)],
   ];
   return table(
@@ -179,11 +173,16 @@ function million(results) {
   );
 }
 
+/** Today's figures, and the release's if it runs the workload too. */
 function listing(workload, rows) {
+  const sides = RELEASES.filter((side) => WORKLOADS[workload].sides.includes(side));
   return (results) =>
     table(
-      ["", "Cubematch"],
-      rows.map(([title, name]) => [title, cell(ours(results, workload, name))]),
+      ["", ...sides.map((side) => SIDES[side].title)],
+      rows.map(([title, name]) => [
+        title,
+        ...sides.map((side) => cell(results.figure(workload, side, name))),
+      ]),
     );
 }
 
@@ -191,10 +190,3 @@ const ours = (results, workload, name) => results.figure(workload, "cubematch", 
 const cell = (figure) => (figure ? shown(figure) : GAP);
 const ratio = (one, other) =>
   one && other?.median ? `${(one.median / other.median).toFixed(2)}×` : GAP;
-
-function table(head, rows) {
-  const measured = rows.filter((row) => row.slice(1).some((text) => text !== GAP));
-  if (!measured.length) return UNMEASURED;
-  const rule = head.map((_, at) => (at ? "--:" : "---"));
-  return [head, rule, ...measured].map((row) => `| ${row.join(" | ")} |`).join("\n");
-}

@@ -53,7 +53,7 @@ export async function games(stage, { seconds, count }) {
   return { ...figures, ...named("kept", await repeat(stage, kept, seconds(2))) };
 }
 
-async function playShort(table) {
+export async function playShort(table) {
   while (table.playable && table.ply < PUSHES_A_GAME) await table.push();
   await table.finish();
 }

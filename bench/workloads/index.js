@@ -1,5 +1,6 @@
 import { RELEASE } from "../driver/sides.js";
 import { games, latency, memory, pushes } from "./compare.js";
+import { finished } from "./finished.js";
 import { lobby } from "./lobby.js";
 import { rules } from "./rules.js";
 import { hold1800, hold18000, restart, stores } from "./scale.js";
@@ -12,18 +13,30 @@ import { hold1800, hold18000, restart, stores } from "./scale.js";
  * @returns {Promise<Record<string, number>>}
  */
 
-export const RIVALS = ["cubematch", "colyseus", "colyseus-default", "boardgame"];
+/**
+ * @typedef {object} Workload
+ * @property {Run} run
+ * @property {string[]} sides
+ * @property {number} [rounds] For the sides that a goal rests on, if the usual number is too few.
+ * @property {boolean} [once] Whether one round settles it, since nothing in it is timed.
+ * @property {boolean} [oursOnly]
+ */
 
-/** @type {Record<string, {run: Run, sides: string[], once?: boolean, oursOnly?: boolean}>} */
+export const RIVALS = ["cubematch", "colyseus", "colyseus-saving", "colyseus-default", "boardgame"];
+const IN_MEMORY_AND_OURS = RIVALS.filter((side) => side !== "colyseus-saving");
+export const RELEASES = ["cubematch", RELEASE];
+
+/** @type {Record<string, Workload>} */
 export const WORKLOADS = {
   rules: { run: rules, sides: RIVALS, once: true },
-  pushes: { run: pushes, sides: [RELEASE, ...RIVALS] },
-  games: { run: games, sides: RIVALS },
-  latency: { run: latency, sides: RIVALS },
-  memory: { run: memory, sides: RIVALS },
+  pushes: { run: pushes, sides: [RELEASE, ...RIVALS], rounds: 7 },
+  games: { run: games, sides: IN_MEMORY_AND_OURS },
+  latency: { run: latency, sides: RIVALS, rounds: 7 },
+  memory: { run: memory, sides: [RELEASE, ...IN_MEMORY_AND_OURS] },
+  finished: { run: finished, sides: RELEASES, once: true, oursOnly: true },
   stores: { run: stores, sides: ["cubematch", "two-nodes", "cluster", "always", "in-process"] },
-  "hold-1800": { run: hold1800, sides: ["cubematch"] },
-  "hold-18000": { run: hold18000, sides: ["cubematch"] },
-  restart: { run: restart, sides: ["cubematch"], oursOnly: true },
+  "hold-1800": { run: hold1800, sides: RELEASES },
+  "hold-18000": { run: hold18000, sides: RELEASES },
+  restart: { run: restart, sides: RELEASES, oursOnly: true },
   lobby: { run: lobby, sides: ["cubematch"], oursOnly: true },
 };

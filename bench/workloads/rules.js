@@ -15,6 +15,7 @@ export async function rules(stage, { count }) {
     const players = await stage.adapter.seat(stage.ports);
     const record = await play(players, { generous: index % 2 === 1, calling: index > 0 });
     const game = replay(record, players);
+    if (stage.stores.length) stage.adapter.checkSaved?.(stage, players);
     const { reason, caller } = game.result;
     seen.games++;
     seen.pushes += game.ply;

@@ -76,6 +76,7 @@ export async function restart(stage, { count }) {
   const stopped = elapsed();
   await node.start();
   const listening = elapsed();
+  const startCpu = node.cpuSeconds;
   const cost = new Cost();
   const back = await stage.metered(cost, () => Promise.all(returns));
   const { core_percent, driver_percent } = cost.per(players.length);
@@ -85,6 +86,9 @@ export async function restart(stage, { count }) {
     listening_s: listening,
     half_back_s: median(back),
     all_back_s: Math.max(...back),
+    start_cpu_s: startCpu,
+    back_cpu_s: cost.server + cost.redis,
+    back_redis_s: cost.redis,
     core_percent,
     driver_percent,
   };
