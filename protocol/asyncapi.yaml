@@ -1710,6 +1710,9 @@ components:
           description: 'With `already_playing`: that game''s room. In an error that answers no request:
             a room that this connection had joined, and that is gone or no longer has your seat.'
           type: string
+        cause:
+          description: 'With `unavailable`: `store_full` if the store has no memory left for the change.'
+          type: string
     UnqueuedFrame:
       description: This connection was waiting, and you no longer have a ticket. To go on, `queue` again.
       type: object

@@ -33,6 +33,7 @@ class Client:
     declares you a program, for good. `on_online` is told when the link is lost and when it is
     back. A node is pinged after `patience` seconds of silence in a game, and has as long again to
     answer. After `give_up_after` seconds with no server, whatever is waiting raises `Unreachable`.
+    `on_store_full` is called when a request has to wait because the server's store is full.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class Client:
         name: str | None = None,
         bot: bool = False,
         on_online: Callable[[bool], None] | None = None,
+        on_store_full: Callable[[], None] | None = None,
         patience: float = 0.75,
         give_up_after: float = 300,
     ) -> None:
@@ -61,6 +63,7 @@ class Client:
                 protocols=(VERSION,), token=token, name=name, bot=bot or None, transfer=transfer
             ),
             on_online=on_online,
+            on_store_full=on_store_full,
             patience=patience,
             give_up_after=give_up_after,
         )

@@ -16,7 +16,7 @@ from cubematch_client._rooms import Rooms
 from cubematch_client._signal import Signal
 from cubematch_protocol import frames
 from cubematch_protocol.codec import ProtocolError
-from cubematch_protocol.errors import Refused
+from cubematch_protocol.errors import STORE_FULL, Refused
 from cubematch_protocol.requests import Hello, Request
 
 SLOWEST_HANDSHAKE_SECONDS = 10.0
@@ -31,12 +31,15 @@ class Connection:
         hello: Hello,
         *,
         on_online: Callable[[bool], None] | None,
+        on_store_full: Callable[[], None] | None,
         patience: float,
         give_up_after: float,
     ) -> None:
         self._addresses = addresses
         self._hello = hello
         self._on_online = on_online
+        self._on_store_full = on_store_full
+        self._store_full = False
         self._patience = patience
         self.give_up_after = give_up_after
         self._task: asyncio.Task[None] | None = None
@@ -194,6 +197,8 @@ class Connection:
             self.on_frame(frame)
         if isinstance(frame, frames.Welcome | frames.Room | frames.Pong):
             self._clock_offset = frame.now / 1000 - monotonic()
+        if frame.re is not None and not isinstance(frame, frames.Pong):
+            self._note_fullness(isinstance(frame, frames.Error) and frame.cause == STORE_FULL)
         match frame:
             case frames.Welcome():
                 self._player = frame.player
@@ -208,3 +213,8 @@ class Connection:
                 self.tickets_lost += 1
                 self.changed.notify()
         self.rooms.hear(frame)
+
+    def _note_fullness(self, full: bool) -> None:
+        was_full, self._store_full = self._store_full, full
+        if full and not was_full and self._on_store_full:
+            self._on_store_full()

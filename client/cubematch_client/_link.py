@@ -51,6 +51,7 @@ def refusal(error: Error) -> Refused:
         retry_ms=error.retry_ms,
         protocols=error.protocols,
         room=error.room,
+        cause=error.cause,
     )
 
 

@@ -58,6 +58,10 @@ MESSAGES = {
 }
 
 
+STORE_FULL = "store_full"
+"""A `cause` of `unavailable`: the store has no memory left, which only its operator can mend."""
+
+
 class CubematchError(Exception):
     """The root of every exception that Cubematch raises on purpose."""
 
@@ -73,10 +77,12 @@ class Refused(CubematchError):
         retry_ms: int | None = None,
         protocols: tuple[int, ...] | None = None,
         room: str | None = None,
+        cause: str | None = None,
     ) -> None:
         self.code = code
         self.message = MESSAGES[Code(code)] if message is None else message
         self.retry_ms = retry_ms
         self.protocols = protocols
         self.room = room
+        self.cause = cause
         super().__init__(self.message)

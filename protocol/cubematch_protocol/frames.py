@@ -99,6 +99,10 @@ class Error(Frame, frozen=True, kw_only=True, tag="error"):
             "a room that this connection had joined, and that is gone or no longer has your seat."
         ),
     ] = None
+    cause: Annotated[
+        str | None,
+        about("With `unavailable`: `store_full` if the store has no memory left for the change."),
+    ] = None
 
 
 class Unqueued(Frame, frozen=True, kw_only=True, tag="unqueued"):

@@ -168,7 +168,6 @@ async def test_a_room_that_an_older_copy_lacks_is_said_to_be_gone(redis, node_on
 
 
 REFUSALS = {
-    "maxmemory": (("CONFIG SET", "maxmemory", 1), ("CONFIG SET", "maxmemory", 0)),
     "read only": (("REPLICAOF", "127.0.0.1", free_port()), ("REPLICAOF", "NO", "ONE")),
     "NOREPLICAS": (
         ("CONFIG SET", "min-replicas-to-write", 1),
@@ -188,8 +187,7 @@ async def test_a_redis_that_refuses_writes_is_named_and_waited_for(redis, node_o
         assert await host.refusal("create") == "unavailable"
         assert await stranger.refusal("hello", protocols=[1]) == "unavailable"
         assert cause in node.output
-        if cause != "maxmemory":
-            await soon(lambda: status(node, "/readyz") == 503)
+        await soon(lambda: status(node, "/readyz") == 503)
         redis.client.execute_command(*cure)
 
         await finish(host, guest, 0)

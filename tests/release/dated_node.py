@@ -13,12 +13,15 @@ from cubematch_server.store.store import Store
 _SHIFTED_TIME = "local now = redis.call('TIME'); return {now[1] + ARGV[1], now[2]}"
 
 if __name__ == "__main__":
-    seconds, call = int(int(os.environ["DATED_NOW"]) / 1000 - time.time()), Store.call_first
+    seconds = int(int(os.environ["DATED_NOW"]) / 1000 - time.time())
 
-    def dated_call(store, shard, *command):
-        if command == ("TIME",):
-            command = ("EVAL", _SHIFTED_TIME, 0, seconds)
-        return call(store, shard, *command)
+    def dated(call):
+        def dated_call(store, shard, *command):
+            if command == ("TIME",):
+                command = ("EVAL", _SHIFTED_TIME, 0, seconds)
+            return call(store, shard, *command)
 
-    Store.call_first = dated_call
+        return dated_call
+
+    Store.call, Store.call_first = dated(Store.call), dated(Store.call_first)
     runpy.run_path(str(Path(__file__).parents[1] / "support/rigged_node.py"), run_name="__main__")

@@ -104,6 +104,7 @@ class Visit:
             token=token,
             transfer=transfer,
             on_online=lambda online: self.screen.interject("link_back" if online else "link_lost"),
+            on_store_full=lambda: self.screen.interject("store_full"),
         )
         await self._clients.enter_async_context(client)
         self._connected = True

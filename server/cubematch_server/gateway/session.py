@@ -15,7 +15,7 @@ from cubematch_protocol.requests import Hello, Ping, Request
 from cubematch_server import metrics
 from cubematch_server.gateway.limits import Rate
 from cubematch_server.gateway.services import Services
-from cubematch_server.store.connection import Unavailable
+from cubematch_server.store.connection import Unavailable, as_refusal
 
 log = structlog.get_logger()
 
@@ -165,7 +165,7 @@ class Session:
             kind, room = type(self._in_hand).__name__, getattr(self._in_hand, "room", None)
             log.error("bug while answering", request=kind, room=room, exc_info=failure)
         if self._owes_reply:
-            refusal = failure if isinstance(failure, Refused) else Refused(Code.UNAVAILABLE)
+            refusal = as_refusal(failure)
             metrics.REFUSALS.labels(refusal.code).inc()
             self.reply(
                 frames.Error(
@@ -174,5 +174,6 @@ class Session:
                     retry_ms=refusal.retry_ms,
                     protocols=refusal.protocols,
                     room=refusal.room,
+                    cause=refusal.cause,
                 )
             )

@@ -23,7 +23,7 @@ from cubematch_server.rooms.codes import code_from
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store import keys
-from cubematch_server.store.connection import Unavailable
+from cubematch_server.store.connection import Unavailable, as_refusal
 from cubematch_server.store.contention import Tries
 
 log = structlog.get_logger()
@@ -124,8 +124,8 @@ class Matchmaker:
             except Exception as failure:
                 if not isinstance(failure, Refused | Unavailable):
                     log.exception("bug in the queue")
-                code = failure.code if isinstance(failure, Refused) else Code.UNAVAILABLE
-                verdicts, self._behind = [Refused(code) for _ in batch], True
+                why = as_refusal(failure)
+                verdicts, self._behind = [Refused(why.code, cause=why.cause) for _ in batch], True
             for ask, verdict in zip(batch, verdicts, strict=True):
                 if not ask.reply.done():
                     ask.reply.set_result(verdict)
@@ -186,8 +186,8 @@ class Matchmaker:
             player = await self._my_games.settle(player, games)
         except Refused as refusal:
             return refusal
-        except Unavailable:
-            return Refused(Code.UNAVAILABLE)
+        except Unavailable as failure:
+            return as_refusal(failure)
         if len(queue.tickets) >= _MAX_TICKETS:
             return Refused(Code.RATE_LIMITED, retry_ms=_RETRY_MS)
         now = self._runtime.clock.now()

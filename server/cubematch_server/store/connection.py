@@ -15,7 +15,7 @@ from redis.asyncio import ConnectionPool
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError, ResponseError
 
-from cubematch_protocol.errors import CubematchError
+from cubematch_protocol.errors import STORE_FULL, Code, CubematchError, Refused
 from cubematch_server.store.resp import OnReplies, RespProtocol
 
 RedisCommand = Sequence[bytes | str | int]
@@ -43,6 +43,15 @@ def unavailable(failure: BaseException) -> Unavailable:
 def is_full(failure: Exception) -> bool:
     """Whether Redis refused a write because it has reached its `maxmemory`."""
     return isinstance(failure, Unavailable) and str(failure).startswith("OutOfMemoryError")
+
+
+def as_refusal(failure: Exception) -> Refused:
+    """What a player is told of a failure. Every client sends again after `unavailable`."""
+    if isinstance(failure, Refused):
+        return failure
+    if is_full(failure):
+        return Refused(Code.UNAVAILABLE, "The store is full. Send it again.", cause=STORE_FULL)
+    return Refused(Code.UNAVAILABLE)
 
 
 @dataclass(frozen=True)

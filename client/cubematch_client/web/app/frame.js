@@ -65,7 +65,8 @@ export function drawFrame(state, screen) {
   const about = dotted(series && say("rematch.series", { series }), opponent?.rating);
   setText(byId("about"), opponent?.online === false ? say("game.away") : about);
   setText(byId("connection"), offline ? say("offline") : "");
-  setText(byId("notice"), notice ? say(notice.key) : "");
+  const noticed = notice?.key ?? (state.storeFull && "store_full");
+  setText(byId("notice"), noticed ? say(noticed) : "");
   drawPicture(byId("sound"), choices.sound ? "loud" : "mute", "sign");
   setAria(byId("sound"), { pressed: choices.sound });
   for (const button of all("[data-choose]")) {

@@ -9,7 +9,7 @@ import { errorKey } from "./words.js";
 
 export const NEW_TURN = { face: undefined, pushing: undefined, calling: false, notice: undefined };
 /** The rest of the state belongs to one visit. */
-const LASTING = ["choices", "offline", "player"];
+const LASTING = ["choices", "offline", "storeFull", "player"];
 
 /** @type {Client} */
 export let client;
@@ -76,9 +76,9 @@ function listenTo(next) {
 }
 
 function report() {
-  const { online, error, token, player, unfinished } = client;
+  const { online, error, storeFull, token, player, unfinished } = client;
   if (online) remember("token", token);
-  update({ offline: !online && !error, player, unfinished });
+  update({ offline: !online && !error && !storeFull, storeFull, player, unfinished });
   if (error && error.code !== "closed") fail(error);
 }
 

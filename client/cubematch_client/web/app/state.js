@@ -30,6 +30,7 @@ import { recall, remember } from "./memory.js";
  * @typedef {object} State
  * @property {Choices} choices
  * @property {boolean} offline The link has failed, and has not come back yet.
+ * @property {boolean} [storeFull] A request waits for the server's store to have room.
  * @property {string[]} unfinished The codes of games to go back to.
  * @property {string} [page] The screen that the address names, as in `#/join`.
  * @property {string} [dialog] The id of the dialog that is open.

@@ -20,6 +20,8 @@ const FINISHED_ROOMS_KEPT = 8;
 export class Client extends EventTarget {
   /** Whether the server has welcomed the present socket. */
   online = false;
+  /** Whether a request is waiting because the server's store is full. */
+  storeFull = false;
   /** @type {Player | undefined} */
   player;
   /** Secret. Keep it, to be this player again. @type {string | undefined} */
@@ -207,7 +209,7 @@ export class Client extends EventTarget {
     if (this.#inFlight || !this.#link.open) return;
     this.#errands = this.#errands.filter(({ signal }) => !signal?.aborted);
     this.#inFlight = this.online ? (this.#rejoin() ?? this.#errands[0]) : this.#hello();
-    if (!this.#inFlight) return;
+    if (!this.#inFlight) return this.#noteFullness(false);
     const text = JSON.stringify({ ...this.#inFlight.request, id: ++this.#id });
     if (new TextEncoder().encode(text).length <= MAX_FRAME_BYTES) {
       this.#link.send(text);
@@ -266,6 +268,7 @@ export class Client extends EventTarget {
 
   /** @param {Errand} errand @param {Frame} reply */
   #conclude(errand, reply) {
+    this.#noteFullness(reply.type === "error" && reply.cause === "store_full");
     if (reply.type === "error" && ["unavailable", "rate_limited"].includes(reply.code)) {
       const again = () => {
         this.#inFlight = undefined;
@@ -278,6 +281,13 @@ export class Client extends EventTarget {
     this.#inFlight = undefined;
     if (errand === this.#errands[0]) this.#errands.shift();
     errand.settle(reply);
+  }
+
+  /** @param {boolean} full */
+  #noteFullness(full) {
+    if (full === this.storeFull) return;
+    this.storeFull = full;
+    emit(this, "status");
   }
 
   /** @param {Welcome} welcome */
@@ -363,7 +373,7 @@ export class Client extends EventTarget {
     this.#inFlight = undefined;
     for (const joined of this.#joined.values()) joined.seq = undefined;
     this.#setLobby(undefined);
-    this.online = false;
+    this.online = this.storeFull = false;
     emit(this, "status");
   }
 

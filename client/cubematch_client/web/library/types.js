@@ -79,7 +79,7 @@
  * @typedef {{type: "welcome", player: Player, token: string, rooms: string[], now: number}} Welcome
  * @typedef {{type: "room", room: string, seq: number, view: View, now: number}} Snapshot
  * @typedef {{type: "diff" | "reveal", room: string, seq: number, event?: string, patch: object}} Change
- * @typedef {{type: "error", code: string, message: string, retry_ms?: number, room?: string}} Refusal
+ * @typedef {{type: "error", code: string, message: string, retry_ms?: number, room?: string, cause?: string}} Refusal
  * @typedef {{type: "lobby"} & Lobby} Listing
  * @typedef {{type: "ok" | "unqueued"} | {type: "pong", now: number} | {type: "profile", player: Player}} Plain
  * @typedef {(Welcome | Snapshot | Change | Refusal | Plain | Listing) & {re?: number | string}} Frame
