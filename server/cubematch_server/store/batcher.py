@@ -123,7 +123,8 @@ class Batcher:
         commands = list(map(self._command, self._sent))
         if self._replicas:
             marked = batch if self._topology.sharded else batch[:1]
-            commands += replication.confirming(self._replicas, {call.shard for call in marked})
+            shards = {call.shard for call in marked}
+            commands += replication.confirming(self._replicas, shards, asking=self._asking)
         if self._asking:
             commands = [each for command in commands for each in (("ASKING",), command)]
         if metrics.exposed:

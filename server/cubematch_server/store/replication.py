@@ -9,14 +9,21 @@ from cubematch_server.store.connection import RedisCommand, Unavailable
 
 _WAIT_MS = 1000
 
+_MARK_AND_CLEAR = "redis.call('SET', KEYS[1], 1) return redis.call('DEL', KEYS[1])"
 
-def confirming(replicas: int, shards: set[int]) -> list[RedisCommand]:
+
+def confirming(replicas: int, shards: set[int], *, asking: bool) -> list[RedisCommand]:
     """A read can acknowledge a move too (a safe repeat), and WAIT covers only what this connection
     wrote. A fresh write makes it cover everything before it.
 
     On a Cluster each shard needs its own, since the write to a shard that is moving is redirected.
+    At the master that a shard is moving to, the mark must not stay: the old master may have one
+    too, and Redis refuses to move a key that is there already.
     """
-    marks: list[RedisCommand] = [("SET", keys.MARK[shard], 1, "PX", 60_000) for shard in shards]
+    marks: list[RedisCommand] = [
+        ("EVAL", _MARK_AND_CLEAR, 1, key) if asking else ("SET", key, 1, "PX", 60_000)
+        for key in (keys.MARK[shard] for shard in shards)
+    ]
     return [*marks, ("WAIT", replicas, _WAIT_MS)]
 
 
