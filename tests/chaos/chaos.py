@@ -8,7 +8,8 @@ from collections import Counter
 from contextlib import suppress
 from random import Random
 
-from tests.chaos.fleet import running
+from tests.chaos.cluster_havoc import ClusterHavoc
+from tests.chaos.fleet import running, running_on_cluster
 from tests.chaos.havoc import TURN_SECONDS, Havoc
 from tests.chaos.player import Habits
 from tests.chaos.pulse import TICK, Pulse, pushes_of
@@ -42,20 +43,20 @@ MIX = [
 """The kinds of table, in their proportions. The lobby shows 20 open tables, so 400 is the most."""
 
 
-def arena(folder, nodes, **node_options):
+def arena(folder, nodes, *, cluster=False, **node_options):
     """Nodes with a short pause between rounds, so that points games end within a short run."""
     env = variables(pause_seconds=0.3)
-    return running(folder, nodes, "--no-rate-limits", env=env, **node_options)
+    start = running_on_cluster if cluster else running
+    return start(folder, nodes, "--no-rate-limits", env=env, **node_options)
 
 
-async def chaos(
-    fleet, *, seed, tables, kills, pushes, seconds=math.inf, mix=MIX, faults=Havoc.every_fault
-):
+async def chaos(fleet, *, seed, tables, kills, pushes, seconds=math.inf, mix=MIX, faults=None):
     """Go on, in rounds of faults, until there have been that many kills and pushes, or seconds.
 
     Gives the record for the checker, and a count of what was done.
     """
-    havoc, until = Havoc(fleet, Random(seed)), time.monotonic() + seconds
+    havoc = (ClusterHavoc if fleet.cluster else Havoc)(fleet, Random(seed))
+    faults, until = faults or type(havoc).every_fault, time.monotonic() + seconds
     habits = itertools.islice(itertools.cycle(mix), tables)
     async with Pulse(fleet, havoc) as pulse, playing(fleet.urls, habits, seed) as parties:
         pulse.players = players = players_of(parties)

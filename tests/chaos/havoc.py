@@ -1,5 +1,6 @@
 """The faults. Each one blocks until it is mended, so run them in a thread."""
 
+import itertools
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +15,7 @@ _LONG = TURN_SECONDS + 0.5
 class Havoc:
     def __init__(self, fleet, chance):
         self.done = Counter()
-        self._redis, self._nodes = fleet
+        self._redis, self._stores, self._nodes = fleet.redis, fleet.stores, fleet.nodes
         self._chance = chance
 
     @property
@@ -74,8 +75,8 @@ class Havoc:
         node.start()
 
     def cut_redis_links(self, seconds):
-        for kind in ("normal", "pubsub"):
-            self.done["links to Redis cut"] += self._redis.client.client_kill_filter(_type=kind)
+        for store, kind in itertools.product(self._stores, ("normal", "pubsub")):
+            self.done["links to Redis cut"] += store.client.client_kill_filter(_type=kind)
         time.sleep(seconds)
 
     def _briefly(self):

@@ -60,7 +60,7 @@ class Pulse:
 
     def _states(self):
         """Each one's state (R runs or wants to, S sleeps, T is paused) and share of a core."""
-        pids = [str(one.process.pid) for one in (self._fleet.redis, *self._fleet.nodes)]
+        pids = [str(one.process.pid) for one in (*self._fleet.stores, *self._fleet.nodes)]
         command = ["ps", "-o", "pid=,state=,pcpu=", "-p", ",".join(pids)]
         try:
             listed = subprocess.run(command, capture_output=True, text=True).stdout

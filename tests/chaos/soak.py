@@ -1,6 +1,7 @@
 """Everything that CI runs small, at full size. It prints the tables of docs/reliability.md."""
 
 import argparse
+import math
 import multiprocessing
 import os
 import shutil
@@ -53,9 +54,9 @@ class Row(NamedTuple):
     held: bool = True
 
 
-def run_chaos(folder, seed, size):
+def run_chaos(folder, seed, size, cluster=False):
     goal = {"tables": size.tables, "kills": size.kills, "pushes": size.pushes}
-    with arena(folder, 3) as fleet:
+    with arena(folder, 3, cluster=cluster) as fleet:
         run, done = uvloop.run(chaos(fleet, seed=seed, seconds=size.chaos_seconds, **goal))
     (folder / "run.json").write_bytes(msgspec.json.encode(run))
     _say("checking the record")
@@ -80,6 +81,12 @@ def run_chaos(folder, seed, size):
         Row("lost on time to a stall of the players", f"{timeouts - found[Verdict.ROBBED]}"),
         _tracebacks(fleet),
     ]
+
+
+def run_cluster(folder, seed, size):
+    """A fail-over takes many times as long as a restart, so there are fewer kills."""
+    fewer = size._replace(kills=math.ceil(size.kills / 3), pushes=math.ceil(size.pushes / 2))
+    return run_chaos(folder, seed, fewer, cluster=True)
 
 
 def run_faults(folder, seed, size):
@@ -162,6 +169,7 @@ PARTS = {
     "handover": run_handover,
     "flood": run_flood,
     "chaos": run_chaos,
+    "cluster": run_cluster,
     "faults": run_faults,
     "fuzz": run_fuzz,
 }
@@ -202,7 +210,7 @@ def soak(names, run_part):
     spawn = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, spawn, initializer=os.nice, initargs=(10,)) as beside:
         fuzzing = [beside.submit(run_part, "fuzz")] if "fuzz" in names else []
-        held += [run_part(name) for name in ("chaos", "faults") if name in names]
+        held += [run_part(name) for name in ("chaos", "cluster", "faults") if name in names]
         return all(held + [future.result() for future in fuzzing])
 
 
