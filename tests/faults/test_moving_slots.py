@@ -5,6 +5,7 @@ The tests share one Cluster, and each moves a shard that no other test has moved
 
 import asyncio
 import itertools
+from contextlib import contextmanager
 
 import pytest
 
@@ -15,7 +16,7 @@ from cubematch_server.store.due import DueSets, RecordId
 from tests.support.cluster import Cluster
 from tests.support.stores import names_in, numbers, store_at
 
-_unmoved = itertools.count()
+_unmoved = iter(range(keys.SHARDS))
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +35,10 @@ def cluster(tmp_path_factory):
 
 
 @pytest.fixture
-def shard():
-    return next(_unmoved)
+def shard(cluster):
+    """One on the master that a backup scans last."""
+    first = cluster.master_of(keys.DUE[0])
+    return next(one for one in _unmoved if cluster.master_of(keys.DUE[one]) is not first)
 
 
 @pytest.fixture
@@ -173,54 +176,64 @@ async def test_a_backup_of_a_half_moved_slot_is_whole_and_loads_into_one(cluster
 
 
 @pytest.fixture
-def before_each_page(monkeypatch):
-    """Have something happen whenever a scan is about to ask for a page."""
+def around_each_page(monkeypatch):
+    """Have a context manager, given the port and the cursor, surround each page of a scan."""
 
-    def arrange(happen):
-        async def call(connection, *command):
-            if command[0] == "SCAN":
-                happen(connection._connection.port, int(command[1]))
-            return await RedisConnection.call(connection, *command)
+    def arrange(happening):
+        class Watched(RedisConnection):
+            async def call(self, *command):
+                with happening(self._connection.port, int(command[1])):
+                    return await super().call(*command)
 
-        monkeypatch.setattr(
-            scan, "RedisConnection", type("Watched", (RedisConnection,), {"call": call})
-        )
+        monkeypatch.setattr(scan, "RedisConnection", Watched)
 
     return arrange
 
 
-@pytest.mark.parametrize("returns", [False, True], ids=["leaves", "leaves and returns"])
-async def test_a_backup_is_whole_when_a_slot_moves_between_two_pages(
-    cluster, store, shard, before_each_page, returns
+@pytest.mark.parametrize("how", ["half leaves", "leaves", "leaves and returns"])
+async def test_a_backup_is_whole_when_a_slot_moves_to_a_master_that_it_has_scanned(
+    cluster, store, shard, around_each_page, how
 ):
-    names, moves = names_in(shard, 200), []
+    names, moved = names_in(shard, 200), []
     await stored(store, names, 0)
     source = cluster.master_of(keys.DUE[shard])
+    begun = cluster.move(shard) if how == "half leaves" else None
 
+    @around_each_page
+    @contextmanager
     def move_once(port, cursor):
-        if port == source.port and cursor and not moves:
-            moves.append(cluster.move(shard))
-            moves[0].finish()
-            if returns:
-                moves[0].back().finish()
+        if port != source.port or not cursor or moved:
+            yield
+            return
+        moved.append(move := begun or cluster.move(shard))
+        if begun:
+            move.carry(*map(key_of, names[:100]))
+        else:
+            move.finish()
+        yield
+        if how == "leaves and returns":
+            move.back().finish()
 
-    before_each_page(move_once)
     assert await exported(store) == [(name, None) for name in sorted(names)]
-    assert moves
+    assert moved
+    if begun:
+        begun.finish()
 
 
 async def test_a_backup_fails_with_the_reason_if_a_slot_never_rests(
-    cluster, store, shard, before_each_page
+    cluster, store, shard, around_each_page
 ):
     await stored(store, names_in(shard, 20), 0)
     moves = [cluster.move(shard)]
     moves[0].finish()
 
+    @around_each_page
+    @contextmanager
     def move_away(port, _):
         if port == moves[-1].target.port:
             moves.append(moves[-1].back())
             moves[-1].finish()
+        yield
 
-    before_each_page(move_away)
     with pytest.raises(Unavailable, match="keeps moving between masters"):
         await exported(store)

@@ -124,7 +124,7 @@ async def test_a_retired_member_is_passed_over(own):
         assert retired.client.execute_command("CLUSTER", "SLOTS") == []
         stays.client.execute_command("CLUSTER", "ADDSLOTSRANGE", 0, 8191)
 
-        for _ in cluster.masters:
-            await store.find_masters()
+        store.topology._members.sort(key=lambda member: member[1] != retired.port)
+        await store.topology.find_masters()
 
         assert {store.master(shard) for shard in held} == {("127.0.0.1", stays.port)}
