@@ -16,10 +16,9 @@ async def test_only_its_shards_fail_and_their_calls_are_not_sent_until_it_answer
     cluster = Cluster(own, timeout_ms=60_000, masters=2, replicas=False)
     silent = cluster.masters[0]
     held = {one for one in range(keys.SHARDS) if cluster.master_of(keys.DUE[one]) is silent}
-    shard, other, recovered = min(held), min(set(range(keys.SHARDS)) - held), set()
+    shard, other = min(held), min(set(range(keys.SHARDS)) - held)
     sent = []
     async with store_at(cluster.url, timeout=2) as store:
-        store.health.on_recovery = recovered.update
         silent.pause()
         with pytest.raises(Unavailable):
             await store.call(shard, "PING")
@@ -33,6 +32,5 @@ async def test_only_its_shards_fail_and_their_calls_are_not_sent_until_it_answer
         assert store.health.failing == held
 
         silent.resume()
-        await soon(lambda: recovered == held)
-        assert not store.health.failing
+        await soon(lambda: not store.health.failing)
         assert await store.call(shard, "GET", keys.MARK[shard]) is None

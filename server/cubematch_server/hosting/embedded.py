@@ -15,7 +15,7 @@ from cubematch_server.hosting.copying import copy_in, tally
 from cubematch_server.hosting.mirror import Mirror
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import CannotStart
-from cubematch_server.store.batcher import Then
+from cubematch_server.store.calls import Then
 from cubematch_server.store.connection import RedisCommand, Source, Unavailable
 from cubematch_server.store.store import Store
 

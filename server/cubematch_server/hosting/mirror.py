@@ -12,7 +12,7 @@ from typing import Any
 
 from cubematch_server.hosting.backup_file import Entry
 from cubematch_server.store import keys
-from cubematch_server.store.batcher import Then, promise
+from cubematch_server.store.calls import Then, promise
 from cubematch_server.store.connection import RedisCommand
 from cubematch_server.store.store import Store
 

@@ -14,7 +14,7 @@ from cubematch_server.rooms.room import ROOM, Room
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import call_around
 from cubematch_server.store import keys
-from cubematch_server.store.batcher import promise
+from cubematch_server.store.calls import promise
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.records import Version
 

@@ -19,7 +19,7 @@ from cubematch_server.rooms.mailbox import Command, Done
 from cubematch_server.rooms.presence import update_presence
 from cubematch_server.rooms.room import Occupant, Origin, Room
 from cubematch_server.runtime.runtime import Runtime
-from cubematch_server.store.batcher import promise
+from cubematch_server.store.calls import promise
 
 
 class Terms(NamedTuple):

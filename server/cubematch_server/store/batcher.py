@@ -17,11 +17,7 @@ from redis.exceptions import NoScriptError, ReadOnlyError, ResponseError
 
 from cubematch_server import metrics
 from cubematch_server.store import replication
-from cubematch_server.store.calls import Call as Call
-from cubematch_server.store.calls import Script as Script
-from cubematch_server.store.calls import Then as Then
-from cubematch_server.store.calls import promise as promise
-from cubematch_server.store.calls import tell
+from cubematch_server.store.calls import Call, Script, tell
 from cubematch_server.store.connection import (
     PersistentConnection,
     RedisCommand,

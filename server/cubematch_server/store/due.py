@@ -8,7 +8,7 @@ import asyncio
 from typing import NamedTuple
 
 from cubematch_server.store import keys
-from cubematch_server.store.batcher import Script, Then, promise
+from cubematch_server.store.calls import Script, Then, promise
 from cubematch_server.store.store import Store
 
 PAGE = 100

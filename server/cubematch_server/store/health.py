@@ -16,9 +16,6 @@ class Health:
         self.failures = [0] * keys.SHARDS
         """By shard: a count that rises with each failure, to tell whether there was one lately."""
 
-        self.on_recovery: Callable[[set[int]], None] = lambda _: None
-        """Is given shards that answer again or have moved, whose records may have changed."""
-
         self._answers = answers
         self._probes: set[asyncio.Task[None]] = set()
 
@@ -42,7 +39,6 @@ class Health:
         while shards:
             await asyncio.sleep(_PROBE_SECONDS)
             answers = await asyncio.gather(*map(self._answers, shards))
-            if back := {shard for shard, well in zip(shards, answers, strict=True) if well}:
-                shards -= back
-                self.failing -= back
-                self.on_recovery(back)
+            back = {shard for shard, well in zip(shards, answers, strict=True) if well}
+            shards -= back
+            self.failing -= back

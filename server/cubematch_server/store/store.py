@@ -1,7 +1,7 @@
 """The store: the commands that the rest of the server needs, wherever the shards are."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Iterable
 from typing import Any, Self
 
 import structlog
@@ -26,9 +26,7 @@ class Store:
         self.timeout = timeout
         self.replicas = replicas
         self.failures = 0
-        """How many calls have failed, so that others can tell whether any has lately."""
-
-        self.on_recovery: Callable[[], None] = lambda: None
+        """How many failures there have been, on any shard. A redirect is not one."""
 
         self.health = Health(self._answers)
 
@@ -93,14 +91,6 @@ class Store:
         self._batchers[shard].add(Call(then, shard, command, first=True))
         return reply
 
-    def run_first(
-        self, script: Script, shard: int, its_keys: tuple[str, ...], arguments: RedisCommand
-    ) -> Awaitable[Any]:
-        """As `call_first`, for a script that replies as those of `run` do."""
-        reply, then = promise()
-        self._batchers[shard].add(Call(then, shard, arguments, script, its_keys, first=True))
-        return reply
-
     def send(self, shard: int, command: RedisCommand, then: Then) -> None:
         self._batchers[shard].add(Call(then, shard, command))
 
@@ -119,10 +109,6 @@ class Store:
         """The only way in which a record changes."""
         self.run(SWAP, shard, (key, keys.DUE[shard]), arguments, then)
 
-    async def find_masters(self) -> None:
-        """On a Cluster, ask again where each shard is, as after a fail-over."""
-        await self.topology.find_masters()
-
     def failed(self, failure: Unavailable, shards: Iterable[int] = ()) -> None:
         self.failures += 1
         self.health.failed(shards)
@@ -136,7 +122,6 @@ class Store:
         if self._causes:
             self._causes.clear()
             log.info("the store answers again")
-            self.on_recovery()
 
     async def _follow(self) -> None:
         while True:
@@ -160,6 +145,3 @@ class Store:
         if self.source.sentinels:
             # What the old master took last is lost, so nobody may lose on time for lack of it.
             self.failed(Unavailable("Sentinel has named a new master"), shards)
-        else:
-            # A redirect doesn't say whether it follows a fail-over that took changes back.
-            self.health.on_recovery(shards)

@@ -15,7 +15,7 @@ from cubematch_server.hosting.open_store import in_process
 from cubematch_server.node import Node, NodeConfig
 from cubematch_server.settings import Settings
 from cubematch_server.store import keys
-from cubematch_server.store.batcher import promise
+from cubematch_server.store.calls import promise
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.store import Store
 from tests.support.processes import PATIENCE
