@@ -7,9 +7,10 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
-from tests.browser.pages import HOME_HOST, PHONE, invite
+from tests.browser.pages import HOME_HOST, PHONE, WEB, invite
 from tests.support.games import scripted
 from tests.support.needs import need
+from tests.support.processes import Node
 from tests.support.proxy import Proxy
 from tests.support.wire import Wire
 
@@ -82,6 +83,20 @@ def host_game(node, rival):
         return (page, guest), moves
 
     return host_game
+
+
+@pytest.fixture
+def start_edited(own, redis, tmp_path):
+    """Start a node of another release: these texts are added to the ends of the page's files."""
+
+    def start_edited(additions):
+        client = shutil.copytree(WEB.parent, tmp_path / "edited" / WEB.parent.name)
+        for name, text in additions.items():
+            with (client / "web" / name).open("a", encoding="utf-8") as file:
+                file.write(text)
+        return own(Node, redis.url, env={"PYTHONPATH": str(client.parent)})
+
+    return start_edited
 
 
 @pytest.fixture

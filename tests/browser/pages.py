@@ -1,6 +1,7 @@
 """What a person does on the page."""
 
 import json
+from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
@@ -8,6 +9,8 @@ from playwright.async_api import expect
 from tests.support.wire import Wire
 
 in_browser = pytest.mark.asyncio(loop_scope="module")
+
+WEB = Path(__file__).parents[2] / "client/cubematch_client/web"
 
 PHONE = {"width": 375, "height": 667}
 

@@ -7,7 +7,7 @@ import zxingcpp
 from PIL import Image
 from playwright.async_api import expect
 
-from tests.browser.pages import at_ply, button, give_up, hole, in_browser, invite, tap
+from tests.browser.pages import WEB, at_ply, button, give_up, hole, in_browser, invite, tap
 
 pytestmark = in_browser
 
@@ -16,8 +16,9 @@ LEVEL_M_BYTES = [14, 26, 42, 62, 84, 106, 122, 152, 180, 213, 251, 287, 331, 362
 
 
 async def qr_codes(page, texts):
+    await page.route("**/qr.js", lambda route: route.fulfill(path=WEB / "app/qr.js"))
     return await page.evaluate(
-        "async (texts) => texts.map((await import('./app/qr.js')).qrCode)", texts
+        "async (texts) => texts.map((await import('./qr.js')).qrCode)", texts
     )
 
 
@@ -74,8 +75,11 @@ async def test_the_back_button_leaves_a_game_that_is_then_offered_first(node, op
 
 async def test_on_loopback_the_link_and_its_qr_code_name_the_home_network(node, open_page):
     page = await open_page(node.url, color_scheme="dark", permissions=["clipboard-read"])
-    site = {"languages": {"en": "English"}, "lan": "http://cubematch.test:8765/"}
-    await page.route("**/site.json", lambda route: route.fulfill(json=site))
+    # The test's node may be on no home network. This event comes before the page's script runs.
+    await page.add_init_script("""document.addEventListener("readystatechange", () => {
+        const facts = document.getElementById("site");
+        facts.text = facts.text.replace("{", '{"lan": "http://cubematch.test:8765/",');
+    }, {once: true})""")
     await page.reload()
 
     link = await invite(page)

@@ -12,9 +12,9 @@ from tests.support.games import scripted
 
 pytestmark = in_browser
 
-EVERY_CUBE_HAS_ITS_PICTURE = (
-    "[...document.querySelectorAll('#game img')].every((i) => i.naturalWidth)"
-)
+EVERY_CUBE_HAS_ITS_PICTURE = """[...document.querySelectorAll('#board .tile:not([hidden])')].every(
+    (tile) => tile.querySelector('use').getBBox().width
+)"""
 
 
 async def test_a_push_made_offline_shows_at_once_and_arrives_later(network, open_page, host_game):
@@ -119,18 +119,19 @@ async def test_two_tabs_are_one_player_and_either_may_push(node, open_page, host
 
 async def test_a_file_that_is_lost_at_the_start_is_fetched_again(node, open_page):
     page = await open_page(node.url)
-    for name in ("site.json", "theme.json", "en.json", "pictures.svg"):
-        await page.route(f"**/{name}", lambda route: route.abort(), times=1)
+    for name in ("main", "styles", "en", "pictures"):
+        await page.route(f"**/{name}.*", lambda route: route.abort(), times=2)
     await page.reload()
     await expect(button(page, "Play a friend")).to_be_visible()
     await expect(button(page, "Polski")).to_be_visible()
+    await expect(page.locator("body")).to_have_css("display", "flex")
     await expect(page.locator("#i-wordmark")).to_be_attached()
     await expect(page.locator("#unstarted")).to_have_count(0)
 
 
 async def test_a_page_whose_scripts_cannot_run_says_so(node, open_page):
     page = await open_page(node.url)
-    await page.route("**/room.js", lambda route: route.abort())
+    await page.route("**/main.*", lambda route: route.abort())
     await page.reload()
     await page.evaluate("document.getAnimations().forEach((wait) => wait.finish())")
     await expect(page.locator("#unstarted")).to_have_css("opacity", "1")

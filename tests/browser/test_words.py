@@ -1,5 +1,6 @@
 """Languages, themes and other people's text."""
 
+import json
 import re
 
 from playwright.async_api import expect
@@ -40,14 +41,11 @@ async def test_not_yet_is_explained_on_a_screen_and_in_a_notice(node, open_page)
     await expect(english.get_by_role("alert")).to_contain_text("is being upgraded")
 
 
-async def test_a_new_language_is_one_file_and_its_words_stay_text(node, open_page):
+async def test_a_new_language_is_one_file_and_its_words_stay_text(node, start_edited, open_page):
     page = await open_page(node.url, locale="pt-BR")
     await expect(button(page, "Play a friend")).to_be_visible()
-    site = {"languages": {"en": "English", "pt": "Português"}}
-    words = {"home": {"friend": "<b>Jogar</b> a dois"}}
-    await page.route("**/site.json", lambda route: route.fulfill(json=site))
-    await page.route("**/lang/pt.json", lambda route: route.fulfill(json=words))
-    await page.reload()
+    words = {"language": "Português", "home": {"friend": "<b>Jogar</b> a dois"}}
+    await page.goto(start_edited({"lang/pt.json": json.dumps(words)}).url)
     await expect(button(page, "<b>Jogar</b> a dois")).to_be_visible()
     await expect(page.get_by_role("heading", name="Play a bot")).to_be_visible()
     await expect(button(page, "Português")).to_have_attribute("aria-pressed", "true")
@@ -75,5 +73,5 @@ async def test_a_theme_names_and_pictures_the_cubes(start_node, tmp_path, open_p
     held = face(page, moves[2].face)
     await expect(held).to_have_accessible_name(re.compile(f"^{NAMES[moves[2].face]}, they get"))
     picture = held.locator(".front img")
-    await expect(picture).to_have_attribute("src", f"theme/{moves[2].face}.webp")
+    await expect(picture).to_have_attribute("src", re.compile(rf"^assets/theme/{moves[2].face}\."))
     assert await picture.evaluate("(image) => image.decode().then(() => image.naturalWidth)") > 0

@@ -15,8 +15,7 @@ from cubematch_server.hosting import banner, listener, logs, open_files, process
 from cubematch_server.hosting.open_store import open_store
 from cubematch_server.node import Node, NodeConfig
 from cubematch_server.settings import CannotStart, Settings
-from cubematch_server.web.site import site_files
-from cubematch_server.web.themes import theme_files
+from cubematch_server.web.catalog import site_files
 
 
 def serve(
@@ -71,7 +70,7 @@ def serve(
     port = socket.getsockname()[1]
     config = NodeConfig(
         settings.without_rate_limits() if no_rate_limits else settings,
-        site_files(listener.lan_url(host, port) if lan else None) | theme_files(theme),
+        site_files(listener.lan_url(host, port) if lan else None, theme),
         proxies,
         wait_replicas,
         (metrics_host, metrics_port) if metrics_port else None,

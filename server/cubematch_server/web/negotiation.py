@@ -1,6 +1,7 @@
-"""What a request's headers ask of a file: its coding, and whether to send it (RFC 9110)."""
+"""What a request asks of a file: its coding, its language, and whether to send it (RFC 9110)."""
 
 import re
+from collections.abc import Container
 from http import HTTPStatus
 
 from cubematch_server.http_messages import HttpRequest
@@ -16,6 +17,16 @@ def wants_gzip(request: HttpRequest) -> bool:
     others = weights.get("*", 0)
     gzip = weights.get("gzip", others)
     return gzip > 0 and gzip >= weights.get("identity", others)
+
+
+def preferred_language(request: HttpRequest, offered: Container[str]) -> str | None:
+    """Section 12.5.4, for browsers, which list their languages with the best first."""
+    for member in request.listed("accept-language"):
+        tag = member.partition(";")[0].strip()
+        for candidate in (tag, tag.partition("-")[0]):
+            if candidate in offered:
+                return candidate
+    return None
 
 
 def failed_condition(request: HttpRequest, etag: str) -> HTTPStatus | None:

@@ -1,19 +1,14 @@
-"""Plain HTTP: the browser client's files, the specification, and the health checks."""
+"""Answers plain HTTP: a fixed list of files, and the health checks."""
 
 import gzip
-import hashlib
-import json
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
-import cubematch_protocol
 from cubematch_server.http_messages import HttpRequest, HttpResponse
-from cubematch_server.web.negotiation import failed_condition, wants_gzip
+from cubematch_server.web.assets import FOLDER, digest
+from cubematch_server.web.negotiation import failed_condition, preferred_language, wants_gzip
 
 _TYPES = {
     ".css": "text/css; charset=utf-8",
@@ -27,27 +22,27 @@ _TYPES = {
     ".yaml": "application/yaml",
 }
 
-_SPECIFICATION = ("asyncapi.yaml", "schema.json")
+PUBLIC = {"Access-Control-Allow-Origin": "*"}
 
-# Other files are the same for everyone, and any page may read them. This one can hold the
-# server's address on a home network.
-_OWN_PAGE_ONLY = "/site.json"
 
-_ALWAYS = {
-    "Cache-Control": "no-cache",
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+def policy(scripts: str = "'self'") -> str:
+    return (
+        f"default-src 'none'; script-src {scripts}; style-src 'self'; img-src 'self'; "
         "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; "
         "frame-ancestors 'none'"
-    ),
+    )
+
+
+_USUAL = {
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": policy(),
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
 
-# A theme's SVG may style itself and embed pictures, but has no origin and no script.
-_PICTURE_POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; sandbox"
-)
+# A node of another release may have the file, and a proxy that balances sockets finds that node
+# only for a new socket.
+_ASK_ELSEWHERE = _USUAL | {"Cache-Control": "no-store", "Connection": "close"}
 
 
 class File(NamedTuple):
@@ -55,42 +50,15 @@ class File(NamedTuple):
     body: bytes
     gzipped: bytes
     etag: str
+    headers: Mapping[str, str] = PUBLIC
+    """Added to the usual ones, or in their place."""
+    words: Mapping[str, str] = {}
+    """For a page: the address of each language's file, by its tag in lower case."""
 
     @classmethod
-    def of(cls, name: str, body: bytes) -> "File":
-        etag = f'W/"{hashlib.sha256(body).hexdigest()[:16]}"'
-        return cls(_TYPES[Path(name).suffix], body, gzip.compress(body, mtime=0), etag)
-
-
-def site_files(lan_url: str | None) -> dict[str, File]:
-    """By path. The browser client is found as data: the server never imports the client."""
-    client = find_spec("cubematch_client")
-    assert client and client.origin, "one distribution holds both packages"
-    root = Path(client.origin).with_name("web")
-    bodies = {
-        path.relative_to(root).as_posix(): path.read_bytes()
-        for path in root.rglob("*")
-        if path.suffix in _TYPES
-    }
-    languages = {}
-    for path in sorted(root.glob("lang/*.json")):
-        words = json.loads(path.read_bytes())
-        words.pop("terminal", None)  # Half of the file, and no use to a page.
-        languages[path.stem] = words.get("language", path.stem)
-        bodies[f"lang/{path.name}"] = msgspec.json.encode(words)
-    facts = {"languages": languages} | ({"lan": lan_url} if lan_url else {})
-    bodies["site.json"] = msgspec.json.encode(facts)
-    bodies |= {name: _specification(name) for name in _SPECIFICATION}
-    return {
-        "/" if name == "index.html" else f"/{name}": File.of(name, body)
-        for name, body in bodies.items()
-    }
-
-
-def _specification(name: str) -> bytes:
-    """A wheel has these files inside the protocol's package, and a checkout has them beside it."""
-    package = Path(cubematch_protocol.__file__).parent
-    return ((package if (package / name).exists() else package.parent) / name).read_bytes()
+    def of(cls, name: str, body: bytes, headers: Mapping[str, str] = PUBLIC) -> "File":
+        gzipped = gzip.compress(body, compresslevel=6, mtime=0)
+        return cls(_TYPES[Path(name).suffix], body, gzipped, f'W/"{digest(body)}"', headers)
 
 
 class Site:
@@ -104,17 +72,17 @@ class Site:
         """Answer a `GET` or a `HEAD`."""
         path = request.path
         if path == "/healthz":
-            return HttpResponse.plain(HTTPStatus.OK, _ALWAYS)
+            return HttpResponse.plain(HTTPStatus.OK, _USUAL)
         if path == "/readyz":
             status = HTTPStatus.OK if self._ready() else HTTPStatus.SERVICE_UNAVAILABLE
-            return HttpResponse.plain(status, _ALWAYS)
+            return HttpResponse.plain(status, _USUAL)
         if (file := self._files.get(path)) is None:
-            return HttpResponse.plain(HTTPStatus.NOT_FOUND, _ALWAYS)
-        headers = _ALWAYS | {"ETag": file.etag, "Vary": "Accept-Encoding"}
-        if path != _OWN_PAGE_ONLY:
-            headers["Access-Control-Allow-Origin"] = "*"
-        if path.startswith("/theme/"):
-            headers["Content-Security-Policy"] = _PICTURE_POLICY
+            missing = _ASK_ELSEWHERE if path.startswith(f"/{FOLDER}") else _USUAL
+            return HttpResponse.plain(HTTPStatus.NOT_FOUND, missing)
+        headers = {**_USUAL, **file.headers, "ETag": file.etag, "Vary": "Accept-Encoding"}
+        if file.words and (language := preferred_language(request, file.words)):
+            # Only a hint, so the page doesn't vary by it. It saves a round trip.
+            headers["Link"] = f"<{file.words[language]}>; rel=preload; as=fetch; crossorigin"
         if failed := failed_condition(request, file.etag):
             return HttpResponse(failed, headers)
         headers["Content-Type"] = file.content_type

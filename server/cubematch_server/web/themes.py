@@ -9,10 +9,17 @@ import msgspec
 
 from cubematch_protocol.board import CHARACTERS
 from cubematch_server.settings import CannotStart
-from cubematch_server.web.site import File
+from cubematch_server.web.site import PUBLIC, File
 
 LONGEST_NAME = 40
 _MOST_QUOTED = 20
+
+THEME_PICTURE = PUBLIC | {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; sandbox"
+    )
+}
+"""A theme's SVG may style itself and embed pictures, but has no origin and no script."""
 
 # More than one, since a system that hides suffixes leads people to save Burek.jpg.jpg.
 _SUFFIXES = re.compile(r"(\.(png|jpe?g|jfif|webp|svg))+\Z", re.IGNORECASE)
@@ -30,7 +37,7 @@ def theme_files(folder: Path | None) -> dict[str, File]:
     for number, (name, path) in enumerate(_characters(folder)):
         suffix, body = _picture(path)
         address = f"theme/{number}{suffix}"
-        files[f"/{address}"] = File.of(address, body)
+        files[f"/{address}"] = File.of(address, body, THEME_PICTURE)
         characters.append({"name": name, "picture": address})
     listing = msgspec.json.encode({"characters": characters})
     return files | {"/theme.json": File.of("theme.json", listing)}

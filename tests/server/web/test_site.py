@@ -97,3 +97,15 @@ def test_a_file_is_compressed_only_for_a_client_that_prefers_it(node, accepted, 
 def test_conditions(node, header, value, status):
     tag = fetch(node, "/").headers["ETag"].removeprefix("W/")
     assert fetch(node, "/", **{header: value.format(tag=tag)}).status == status
+
+
+def test_another_releases_asset_is_not_found_and_that_is_not_kept(node):
+    missing = fetch(node, "/assets/main.0123456789abcdef.js")
+    assert (missing.status, missing.headers["Cache-Control"]) == (404, "no-store")
+    assert missing.will_close
+
+
+@pytest.mark.parametrize(("accepted", "tag"), [("de, PL-pl;q=0.8, en;q=0.5", "pl"), ("de", None)])
+def test_the_browsers_language_is_preloaded(node, accepted, tag):
+    link = fetch(node, "/", Accept_Language=accepted).headers["Link"]
+    assert link.startswith(f"<assets/lang/{tag}.") if tag else link is None

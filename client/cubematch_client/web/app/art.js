@@ -1,7 +1,7 @@
 // Puts the drawings on the page: a character on its tile, or a picture from art/pictures.svg.
 
 import { all } from "./dom.js";
-import { fetchNeeded, theme } from "./site.js";
+import { addressOf, fetchNeeded, theme } from "./site.js";
 
 /** @import { View } from "../library/types.js" */
 
@@ -9,27 +9,45 @@ const SVG = "http://www.w3.org/2000/svg";
 const BOTS = ["easy", "medium", "hard"];
 
 /** Fetched at the start and held, so that a new cube has its picture even with no network. */
-const portraits = Array.from({ length: 15 }, () => Object.assign(new Image(), { alt: "" }));
+const portraits = theme?.map(({ picture }) => newPortrait(picture));
 
-/** Fetch the characters, and fill in every drawing that index.html asks for. */
-export async function hangPictures() {
-  portraits.forEach((portrait, character) => {
-    portrait.src = theme?.[character].picture ?? `art/characters/${character}.svg`;
-  });
+/** Fetch the sheet that has every drawing, and fill in those that index.html asks for. */
+export async function fetchArt() {
   // Inline, since some browsers' security policy refuses a `use` of another file.
   document.body.insertAdjacentHTML("beforeend", await fetchNeeded("art/pictures.svg"));
   document.body.classList.toggle("themed", theme !== undefined);
-  for (const element of all("[data-picture]")) drawPicture(element, element.dataset.picture);
-  for (const element of all("[data-sign]")) drawPicture(element, element.dataset.sign, "sign");
-  for (const element of all("[data-tiles]")) {
-    element.prepend(...(element.dataset.tiles ?? "").split(" ").map(Number).map(newTile));
+  hangPictures(document);
+}
+
+/** @param {ParentNode} within */
+export function hangPictures(within) {
+  for (const holder of all("[data-picture]", within)) drawPicture(holder, holder.dataset.picture);
+  for (const holder of all("[data-sign]", within)) drawPicture(holder, holder.dataset.sign, "sign");
+  for (const holder of all("[data-tiles]", within)) {
+    holder.prepend(...(holder.dataset.tiles ?? "").split(" ").map(Number).map(newTile));
   }
+}
+
+/** A theme's picture. @param {string} plain Its address on a node of any release. */
+function newPortrait(plain) {
+  const src = addressOf(plain);
+  const portrait = Object.assign(new Image(), { alt: "", src });
+  const fallBack = () => {
+    for (const image of [portrait, ...all(`img[src="${src}"]`)]) image.setAttribute("src", plain);
+  };
+  portrait.addEventListener("error", fallBack, { once: true });
+  // A tile's copy makes a request of its own if the first has not been cached.
+  const onError = (/** @type {Event} */ { target }) => {
+    if (target instanceof Element && target.getAttribute("src") === src) fallBack();
+  };
+  addEventListener("error", onError, { capture: true });
+  return portrait;
 }
 
 /**
  * @param {HTMLElement} holder
  * @param {string} [name]
- * @param {"picture" | "sign"} [kind] A sign is a line drawing in the colour of the text.
+ * @param {"picture" | "sign" | "character"} [kind] A sign is a line drawing in the colour of the text.
  */
 export function drawPicture(holder, name, kind = "picture") {
   let use = holder.querySelector(":scope > svg > use");
@@ -50,7 +68,8 @@ export function drawTile(tile, character) {
   if (character === undefined || tile.dataset.shows === String(character)) return;
   tile.dataset.shows = String(character);
   tile.style.setProperty("--tile", colourOf(character));
-  tile.replaceChildren(portraits[character].cloneNode());
+  if (portraits) tile.replaceChildren(portraits[character].cloneNode());
+  else drawPicture(tile, `character-${character}`, "character");
 }
 
 /** @param {number} character */

@@ -3,6 +3,7 @@
 import { resign } from "./actions.js";
 import { drawPicture, opponentAvatar } from "./art.js";
 import { all, byId, children, onTap, setAria, setText } from "./dom.js";
+import { reloadOnce } from "./loading.js";
 import { goTo } from "./session.js";
 import { bindSharing, drawSharing } from "./share.js";
 import { languages } from "./site.js";
@@ -30,10 +31,19 @@ export function bindFrame() {
     play("pick");
   });
   onTap("[data-language]", async ({ language }) => {
-    if (await speak([language])) choose({ language });
-    else notify("errors.other");
+    const outcome = await speak([language]);
+    // Chosen even so, for the new page to speak.
+    if (outcome !== "failed") choose({ language });
+    // The address holds neither a waiting push nor a transfer code.
+    const mayReload = outcome === "outdated" && !state.pushing && !state.transfer;
+    if (outcome !== "spoken" && !(mayReload && reloadOnce())) notify("errors.other");
   });
-  for (const dialog of all("dialog")) {
+  bindDialogs(document);
+}
+
+/** @param {ParentNode} within */
+export function bindDialogs(within) {
+  for (const dialog of all("dialog", within)) {
     dialog.addEventListener("close", () => state.dialog === dialog.id && update({ dialog: "" }));
     // A tap on the backdrop. `closedby` would do this, but not in Safari before 27.3.
     dialog.addEventListener("click", ({ target, clientX: x, clientY: y }) => {

@@ -1,21 +1,33 @@
 // Wires the page together: controls call actions, actions update the state, and the state is drawn.
 
 import { watchAddress } from "./address.js";
-import { hangPictures } from "./art.js";
+import { fetchArt } from "./art.js";
+import { all } from "./dom.js";
 import { react } from "./effects.js";
 import { bindFrame } from "./frame.js";
-import { render, SCREENS } from "./render.js";
+import { addStylesheet, insist, reloadOnce } from "./loading.js";
+import { bindScreens, render } from "./render.js";
 import { connect } from "./session.js";
-import { learnSite } from "./site.js";
 import { onUpdate, state } from "./state.js";
 import { learnEnglish, speak } from "./words.js";
 
-// No other module may await at its top level: Safari before 27 gets that wrong for one that is shared.
-await Promise.all([learnSite(), learnEnglish()]);
-await Promise.all([speak([state.choices.language, ...navigator.languages]), hangPictures()]);
-bindFrame();
-for (const screen of SCREENS) screen.bind?.();
-onUpdate(render);
-onUpdate(react);
-connect();
-watchAddress();
+async function start() {
+  const wanted = [state.choices.language, ...navigator.languages];
+  const [outcome] = await Promise.all([speak(wanted), learnEnglish(), fetchArt(), ensureStyles()]);
+  if (outcome === "outdated" && reloadOnce()) return;
+  bindFrame();
+  bindScreens();
+  onUpdate(render);
+  onUpdate(react);
+  connect();
+  watchAddress();
+}
+
+/** A deferred script runs once the stylesheet has either loaded or failed. */
+async function ensureStyles() {
+  if (getComputedStyle(document.body).getPropertyValue("--paper")) return;
+  const { href } = /** @type {HTMLLinkElement} */ (all("link[rel=stylesheet]")[0]);
+  await insist(() => addStylesheet(href));
+}
+
+start();

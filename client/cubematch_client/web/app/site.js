@@ -1,32 +1,23 @@
-// What the server says of itself. It is fetched once, before anything is drawn.
+// What the server has written into the page about itself, and the files that it lists there.
 
-const RETRY_MS = 1000;
+import { byId } from "./dom.js";
+import { fetchText, insist } from "./loading.js";
+
+const facts = JSON.parse(byId("site").textContent ?? "");
 
 /** Each language's own name, by its tag. @type {Record<string, string>} */
-export let languages = {};
+export const languages = facts.languages;
 /** Where the home network finds this server. @type {string | undefined} */
-export let lanAddress;
+export const lanAddress = facts.lan;
 /** A family's own characters. @type {{name: string, picture: string}[] | undefined} */
-export let theme;
+export const theme = facts.theme;
 
-export async function learnSite() {
-  const files = await Promise.all([fetchNeeded("site.json"), fetchNeeded("theme.json")]);
-  const [site, { characters }] = files.map((text) => JSON.parse(text));
-  [languages, lanAddress, theme] = [site.languages, site.lan, characters];
+/** Where a file is cached for good. @param {string} name Such as `lang/en.json`. @returns {string} */
+export function addressOf(name) {
+  return facts.addresses[name];
 }
 
-/** @param {string} path @returns {Promise<string | undefined>} Nothing, if it can't be had now. */
-export function fetchText(path) {
-  return fetch(path)
-    .then((response) => (response.ok ? response.text() : undefined))
-    .catch(() => undefined);
-}
-
-/** A file that the page can't start without, however many tries it takes. @param {string} path */
-export async function fetchNeeded(path) {
-  while (true) {
-    const text = await fetchText(path);
-    if (text !== undefined) return text;
-    await new Promise((go) => setTimeout(go, RETRY_MS));
-  }
+/** A file that the page can't start without, however many tries it takes. @param {string} name */
+export async function fetchNeeded(name) {
+  return (await insist(() => fetchText(addressOf(name)))) ?? "";
 }

@@ -1,30 +1,35 @@
 // Every word on the page comes from lang/<language>.json. English fills what a language lacks.
 
-import { fetchNeeded, fetchText, languages, theme } from "./site.js";
+import { fetchText, Outdated } from "./loading.js";
+import { addressOf, fetchNeeded, languages, theme } from "./site.js";
 
 /** @import { Outcome, Participant, View } from "../library/types.js" */
 
 /** @type {Map<string, string>} */
 let english = new Map();
-let words = english;
+let translated = english;
 
 export async function learnEnglish() {
-  words = english = flatten(JSON.parse(await fetchNeeded("lang/en.json")));
+  english = flatten(JSON.parse(await fetchNeeded("lang/en.json")));
 }
 
 /**
- * Speak the first of these languages that the server has. False if its file can't be fetched.
+ * Speak the first of these languages that the server has.
  * @param {readonly (string | undefined)[]} wanted Tags such as `pl` or `pt-BR`.
+ * @returns {Promise<"spoken" | "outdated" | "failed">}
  */
 export async function speak(wanted) {
   const offered = new Map(Object.keys(languages).map((tag) => [tag.toLowerCase(), tag]));
   const tags = wanted.flatMap((tag = "") => [tag, tag.split("-")[0]]);
   const language = tags.map((tag) => offered.get(tag.toLowerCase())).find(Boolean) ?? "en";
-  const file = language === "en" ? "{}" : await fetchText(`lang/${language}.json`);
-  if (!file) return false;
-  words = new Map([...english, ...flatten(JSON.parse(file))]);
+  try {
+    const file = language === "en" ? "{}" : await fetchText(addressOf(`lang/${language}.json`));
+    translated = flatten(JSON.parse(file));
+  } catch (error) {
+    return error instanceof Outdated ? "outdated" : "failed";
+  }
   document.documentElement.lang = language;
-  return true;
+  return "spoken";
 }
 
 /**
@@ -33,12 +38,12 @@ export async function speak(wanted) {
  * @param {Record<string, string | number>} [blanks]
  */
 export function say(key, blanks = {}) {
-  return (words.get(key) ?? key).replace(/\{(\w+)\}/g, (_, name) => String(blanks[name]));
+  return (lookUp(key) ?? key).replace(/\{(\w+)\}/g, (_, name) => String(blanks[name]));
 }
 
 /** For keys made of a server's codes, which may be newer than we are. @param {string} key @param {string} general */
 export function keyOr(key, general) {
-  return words.has(key) ? key : general;
+  return lookUp(key) === undefined ? general : key;
 }
 
 /** @param {string} code */
@@ -54,7 +59,7 @@ export function nameOf(character) {
 
 /** @param {Participant} [player] */
 export function playerName({ name, bot } = {}) {
-  if (bot) return words.get(`bots.${bot}`) ?? say("declared_bot", { name: name ?? "" });
+  if (bot) return lookUp(`bots.${bot}`) ?? say("declared_bot", { name: name ?? "" });
   return name ?? say("deleted");
 }
 
@@ -76,7 +81,7 @@ export function endingName({ reason }) {
 
 /** @param {string} mode @param {number | string} [seconds] */
 export function rulesName(mode, seconds) {
-  return dotted(words.get(`rules.${mode}`) ?? mode, seconds && say("rules.turn", { seconds }));
+  return dotted(lookUp(`rules.${mode}`) ?? mode, seconds && say("rules.turn", { seconds }));
 }
 
 /** The one on `seat` first. @param {number[] | undefined} score @param {number} seat */
@@ -87,6 +92,11 @@ export function scoreName(score, seat) {
 /** Whichever of these there are, in one line. @param {unknown[]} facts */
 export function dotted(...facts) {
   return facts.filter(Boolean).join(" · ");
+}
+
+/** @param {string} key */
+function lookUp(key) {
+  return translated.get(key) ?? english.get(key);
 }
 
 /** @param {object} section @returns {Map<string, string>} */

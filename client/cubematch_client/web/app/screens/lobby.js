@@ -7,12 +7,13 @@ import { drawRows } from "../rows.js";
 import { goTo } from "../session.js";
 import { state } from "../state.js";
 import { dotted, playerName, rulesName, say } from "../words.js";
+import markup from "./lobby.html" with { type: "text" };
 
 /** @import { Screen } from "../render.js" */
 /** @import { State } from "../state.js" */
 
 /** @type {Screen} */
-export const lobby = {
+const lobby = {
   id: "lobby",
   bind() {
     onTap("#open-table", () => create({ listed: true, turn_seconds: Number(state.choices.pace) }));
@@ -30,7 +31,7 @@ export const lobby = {
 };
 
 /** @type {Screen} */
-export const quick = {
+const quick = {
   id: "quick",
   bind() {
     const bots = /** @type {HTMLElement} */ (all("#home .bots")[0].cloneNode(true));
@@ -49,6 +50,8 @@ export const quick = {
     drawCrowding(state);
   },
 };
+
+export const later = { screens: [lobby, quick], markup };
 
 /** How many wait for the game that the player has chosen. @param {State} state */
 function drawCrowding({ lobby, choices: { mode, pace, bots } }) {

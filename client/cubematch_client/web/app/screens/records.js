@@ -2,16 +2,17 @@
 
 import { avatarOf } from "../art.js";
 import { byId, inputById, onSubmit, onTap, setText } from "../dom.js";
-import { acceptTransfer, forget, offerTransfer, rename } from "../identity.js";
+import { forget, offerTransfer, rename } from "../identity.js";
 import { showMoreGames } from "../lobby.js";
 import { drawRows } from "../rows.js";
 import { attempt, fail } from "../session.js";
 import { dotted, endingName, playerName, say, scoreName } from "../words.js";
+import markup from "./records.html" with { type: "text" };
 
 /** @import { Screen } from "../render.js" */
 
 /** @type {Screen} */
-export const leaders = {
+const leaders = {
   id: "leaders",
   draw({ leaders, player, choices: { ladder } }) {
     const avatar = ladder === "bots" ? "medium" : "friend";
@@ -27,7 +28,7 @@ export const leaders = {
 };
 
 /** @type {Screen} */
-export const games = {
+const games = {
   id: "games",
   bind: () => onTap("#more-games", () => showMoreGames()),
   draw({ games, moreGames }) {
@@ -49,16 +50,16 @@ export const games = {
 };
 
 /** @type {Screen} */
-export const me = {
+const me = {
   id: "me",
   bind() {
     onSubmit("rename", () => rename(inputById("name").value));
     onTap("#carry", () => attempt(offerTransfer()));
     onTap("#forget-yes", () => forget().catch(fail));
   },
-  draw({ player }, before) {
+  draw({ player }, before, arriving) {
     const { name = "", public_name = name, rating, provisional } = player ?? {};
-    if (before.page !== "me" || name !== before.player?.name) inputById("name").value = name;
+    if (arriving || name !== before.player?.name) inputById("name").value = name;
     const standing = rating === undefined ? "unrated" : provisional ? "provisional" : "rating";
     setText(byId("my-name"), name || say("me.title"));
     setText(byId("my-rating"), say(`me.${standing}`, { rating: rating ?? 0 }));
@@ -66,12 +67,4 @@ export const me = {
   },
 };
 
-/** @type {Screen} */
-export const arrive = {
-  id: "arrive",
-  shows: ({ page, transfer }) => page === "arrive" && transfer,
-  bind: () => onTap("#arrive-yes", acceptTransfer),
-  draw({ player }) {
-    setText(byId("arrive-warning"), say("transfer.warning", { name: player?.name ?? "…" }));
-  },
-};
+export const later = { screens: [leaders, games, me], markup };

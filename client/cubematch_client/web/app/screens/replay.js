@@ -5,13 +5,14 @@ import { HOLES, mirrored } from "../lines.js";
 import { drawHand, drawOpenCards, drawSide } from "../pieces.js";
 import { state, update } from "../state.js";
 import { dotted, endingName, nameOf, playerName, say, scoreName, winnerName } from "../words.js";
+import styles from "./replay.css" with { type: "text" };
+import markup from "./replay.html" with { type: "text" };
 
 /** @import { Screen } from "../render.js" */
 
 /** @type {Screen} */
-export const replay = {
+const replay = {
   id: "replay",
-  shows: ({ replay }) => replay,
   bind() {
     const slider = inputById("step");
     const follow = () => update({ step: slider.valueAsNumber });
@@ -71,6 +72,8 @@ export const replay = {
     });
   },
 };
+
+export const later = { screens: [replay], markup, styles };
 
 function save() {
   const game = state.replay?.game;

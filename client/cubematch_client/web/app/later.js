@@ -1,0 +1,52 @@
+// Screens that are fetched when first wanted, so that the first screen doesn't wait for them.
+
+import { hangPictures } from "./art.js";
+import { byId } from "./dom.js";
+import { bindDialogs } from "./frame.js";
+import { insist } from "./loading.js";
+import { update } from "./state.js";
+
+/** @import { Screen } from "./render.js" */
+
+/**
+ * @typedef {object} Part What a module of such screens exports as `later`.
+ * @property {Screen[]} screens
+ * @property {string} markup Their sections and dialogs.
+ * @property {string} [styles]
+ */
+
+/** @typedef {() => Promise<{later: Part}>} Load */
+
+/** The screens that have arrived, by id. @type {Map<string, Screen>} */
+export const arrived = new Map();
+/** @type {Set<Load>} */
+const underWay = new Set();
+
+/** Fetch some screens, put them in the page, and draw again. @param {Load} load @param {() => boolean} isWanted */
+export async function fetchScreens(load, isWanted) {
+  if (underWay.has(load)) return;
+  underWay.add(load);
+  const module = await insist(load, isWanted);
+  underWay.delete(load);
+  if (!module) return;
+  install(module.later);
+  update({});
+}
+
+/** @param {Part} part */
+function install({ screens, markup, styles }) {
+  if (styles) {
+    // The page's policy allows no `<style>`.
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(styles);
+    document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+  }
+  const content = document.createRange().createContextualFragment(markup);
+  hangPictures(content);
+  bindDialogs(content);
+  byId("notice").before(content);
+  for (const screen of screens) {
+    screen.bind?.();
+    arrived.set(screen.id, screen);
+  }
+}

@@ -1,0 +1,23 @@
+"""Files whose addresses name their contents, so that a browser may keep them for good."""
+
+import hashlib
+from pathlib import PurePosixPath
+
+FOLDER = "assets/"
+
+
+def digest(body: bytes) -> str:
+    return hashlib.sha256(body).hexdigest()[:16]
+
+
+class Assets:
+    def __init__(self) -> None:
+        self.bodies: dict[str, bytes] = {}
+        """By address."""
+
+    def add(self, name: str, body: bytes) -> str:
+        """Give the address. It is relative to the page, which may be under a sub-path."""
+        path = PurePosixPath(name)
+        address = f"{FOLDER}{path.with_suffix('')}.{digest(body)}{path.suffix}"
+        self.bodies[address] = body
+        return address
