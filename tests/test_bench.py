@@ -131,6 +131,19 @@ def test_a_round_goes_through_every_workload_and_others_0_keeps_to_the_goals(ben
     ]
 
 
+def test_the_page_is_visited_twice_and_the_second_time_comes_from_the_cache(bench, project, page):
+    need("chromium")
+    saved = project / "figures.json"
+
+    ended = bench("page", "--sides", "cubematch", *BRIEF, "--save", saved, "--write", page)
+
+    assert ended.returncode == 0, ended.stderr
+    [figures] = json.loads(saved.read_text())["parts"]["page cubematch"]["rounds"]
+    assert figures["later_kb"] < 10 < figures["first_kb"]
+    assert figures["later_requests"] < figures["first_requests"] < 12
+    assert "| **Later visit**, until a tap is taken, ms |" in page.read_text(encoding="utf-8")
+
+
 def test_only_the_releases_side_runs_the_releases_code(bench, project, history):
     folder = Path(install(project, history).stdout.strip())
     (folder / "cubematch_server" / "__main__.py").write_text("raise SystemExit('the marked copy')")

@@ -21,6 +21,13 @@ const against = (side, workload, name) => ({
 /** @type {Goal[]} */
 const GOALS = [
   {
+    title: `First visit to the page, ms, against ${RELEASE}`,
+    ...against(RELEASE, "page", "first_tap_ms"),
+    must: 0.5,
+    aim: 0.35,
+  },
+  { title: "… a later visit", ...against(RELEASE, "page", "later_tap_ms"), must: 0.2, aim: 0.1 },
+  {
     title: "CPU per push, µs, against tuned Colyseus in memory",
     ...against("colyseus", "pushes", "cpu_us"),
     must: 1.5,

@@ -8,6 +8,7 @@ import { PUSH_EVERY_MS } from "../workloads/scale.js";
 import { goals } from "./goals.js";
 import { GAP, table, UNMEASURED } from "./markdown.js";
 import { shown } from "./results.js";
+import { visits } from "./visits.js";
 
 /** @typedef {import("./results.js").Results} Results */
 
@@ -57,6 +58,7 @@ const STORED = [
 export const TABLES = {
   machine: conditions,
   goals,
+  visits,
   peers: (results) =>
     table(
       ["", ...RIVALS.map((side) => SIDES[side].title), "Cubematch ÷ tuned"],

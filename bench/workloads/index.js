@@ -2,6 +2,7 @@ import { RELEASE } from "../driver/sides.js";
 import { games, latency, memory, pushes } from "./compare.js";
 import { finished } from "./finished.js";
 import { lobby } from "./lobby.js";
+import { page, pageWithHandshakes } from "./page.js";
 import { rules } from "./rules.js";
 import { hold1800, hold18000, restart, stores } from "./scale.js";
 
@@ -38,5 +39,7 @@ export const WORKLOADS = {
   "hold-1800": { run: hold1800, sides: RELEASES },
   "hold-18000": { run: hold18000, sides: RELEASES },
   restart: { run: restart, sides: RELEASES, oursOnly: true },
+  page: { run: page, sides: RELEASES, rounds: 5, oursOnly: true },
+  "page-handshakes": { run: pageWithHandshakes, sides: RELEASES, oursOnly: true },
   lobby: { run: lobby, sides: ["cubematch"], oursOnly: true },
 };
