@@ -13,9 +13,9 @@ from cubematch_protocol.fields import Mode
 from cubematch_protocol.view import Phase, Reason
 from cubematch_server.game.game import Game
 from cubematch_server.rooms import steps, timers
-from cubematch_server.rooms.audience import Audience, Place
 from cubematch_server.rooms.changes import change_between
 from cubematch_server.rooms.room import Occupant, Origin, Presence, Room
+from cubematch_server.rooms.viewers import Place
 from cubematch_server.runtime.live_nodes import LiveNodes
 from cubematch_server.settings import Settings
 
@@ -37,7 +37,6 @@ class Tape:
     """One seat's connection, which writes down what passes over it."""
 
     def __init__(self) -> None:
-        self.joined: set[str] = set()
         self.steps: list[Json] = []
         self._asked = 0
 
@@ -60,7 +59,7 @@ class Recording:
         self.tapes = Tape(), Tape()
         self._chance = chance
         self._now = _START_MS
-        self._audience = Audience(CODE)
+        self._entered: list[int] = []
         self.room = Room(
             code=CODE,
             replay_key=f"{CODE}replay0000000000",
@@ -112,8 +111,8 @@ class Recording:
             now=self._now,
         )
         tape.ask(requests.Hello(protocols=(VERSION,))).reply(welcome)
-        place = Place(seat, player.id)
-        self._audience.add(tape.ask(request), place, self.room, self._now)
+        tape.ask(request).reply(Place(seat, player.id).snapshot(self.room, self._now))
+        self._entered.append(seat)
         self._note_view(seat)
 
     def _act(self, seat: int, request: requests.Request, game: Game | Code) -> None:
@@ -127,8 +126,9 @@ class Recording:
         before, self.room = self.room, replace(stepped, seq=self.room.seq + 1)
         change = change_between(before, self.room)
         assert change, "every recorded step shows"
-        self._audience.tell_change(self.room, change, mover)
-        for seat in self._audience.seats or ():
+        for seat in self._entered:
+            tape, frame = self.tapes[seat], change.frame(self.room, seat)
+            tape.reply(frame) if tape is mover else tape.send(encode(frame))
             self._note_view(seat)
 
     def _note_view(self, seat: int) -> None:

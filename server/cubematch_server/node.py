@@ -35,6 +35,7 @@ from cubematch_server.rooms.endings import Endings
 from cubematch_server.rooms.room import ROOM
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.rooms.upkeep import Upkeep
+from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import Settings
@@ -66,7 +67,8 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
     archive, ladders = Archive(runtime, players), Ladders(runtime, players)
     endings = Endings([archive.add, partial(count_game, players), ladders.rank])
 
-    my_games = MyGames(runtime, rooms, players, endings)
+    budgets = Budgets(runtime.settings)
+    my_games = MyGames(runtime, budgets, rooms, players, endings)
     seating = Seating(runtime, rooms, players, my_games)
     tasks, queue = TaskPool(), QueueRecord(runtime)
     pairings = Pairings(queue, seating, player_news, tasks)
@@ -77,12 +79,13 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
         [queue.forget, my_games.resign_all, archive.forget, ladders.forget],
     )
 
-    runtime.scheduler.register(ROOM, Upkeep(runtime, cache, endings).run_due)
+    runtime.scheduler.register(ROOM, Upkeep(runtime, budgets, cache, endings).run_due)
     runtime.scheduler.register(QUEUE, pairings.run_due)
     runtime.scheduler.register(PLAYER, deletion.run_due)
     return Services(
         settings=runtime.settings,
         limits=limits,
+        budgets=budgets,
         clock=runtime.clock,
         tasks=tasks,
         rooms=rooms,

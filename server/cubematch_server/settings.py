@@ -29,8 +29,11 @@ class Settings:
     connections_per_address: float = 1_000
     requests_per_5_seconds: float = 200
     lookups_per_10_seconds: float = 30
+    cost_per_address: float = 8_000
+    cost_per_player: float = 1_000
     guests_per_hour: float = 2_000
     rooms_per_hour: float = 5_000
+    rooms_per_player_per_hour: float = 1_000
     wrong_codes_per_hour: float = 300
     rooms_per_player: float = 100
     name_length: float = 32
@@ -78,8 +81,11 @@ class Settings:
             connections_per_address=math.inf,
             requests_per_5_seconds=math.inf,
             lookups_per_10_seconds=math.inf,
+            cost_per_address=math.inf,
+            cost_per_player=math.inf,
             guests_per_hour=math.inf,
             rooms_per_hour=math.inf,
+            rooms_per_player_per_hour=math.inf,
             wrong_codes_per_hour=math.inf,
             rooms_per_player=math.inf,
         )

@@ -1,7 +1,7 @@
-"""One client that floods a node on this machine, for a few seconds, as hard as it can.
+"""One address that floods a node on this machine, as hard as it can, in spells.
 
-python flooder.py KIND PORT SECONDS. It prints a line once the node has answered the flood, and
-the seconds count from then.
+python -m tests.chaos.flooder KIND PORT SIZE. It prints a line when it is ready. Each line of input
+is the seconds for a spell: it prints one line as the spell begins, and one when that is over.
 """
 
 import asyncio
@@ -11,9 +11,16 @@ import socket
 import struct
 import sys
 from contextlib import suppress
+from functools import partial
+
+import uvloop
+
+from tests.chaos.guest import Guest
+from tests.chaos.lawful_floods import LAWFUL_FLOODS
 
 _SOCKETS = 16
-_PATIENCE = 60
+_LIFETIME_SECONDS = 600
+_LONGEST_EBB_SECONDS = 10
 
 # Limits go by address, and only Linux has a second one on loopback without being asked.
 _SOURCE = "127.0.0.2" if sys.platform == "linux" else "127.0.0.1"
@@ -36,18 +43,20 @@ def _request(type, **fields):
 
 _HELLO = _request("hello", protocols=[1])
 
-FLOODS = {
-    "pings": _request("ping") * 100,
+RUDE_FLOODS = {
+    "pings past the rate": _request("ping") * 100,
     "4 KiB of nested brackets": _frame(b'{"type":"ping","x":' + b"[" * 4000) * 10,
-    "games against a bot": _request("create", bot="medium", starter="guest") * 20,
+    "new games past the rate": _request("create", bot="medium", starter="guest") * 20,
     "wrong room codes": _request("join", room="222222") * 100,
     "reconnections": None,
     "HTTP requests": None,
 }
 """What each socket sends again and again, until it is closed. Then it connects again."""
 
+FLOODS = [*RUDE_FLOODS, *LAWFUL_FLOODS]
 
-async def _one_socket(kind, port, answered):
+
+async def _rude_socket(kind, port, on):
     reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=(_SOURCE, 0))
     # Closed sockets that lingered would use up this machine's ports.
     own = writer.get_extra_info("socket")
@@ -55,42 +64,59 @@ async def _one_socket(kind, port, answered):
     try:
         if kind == "HTTP requests":
             writer.write(b"GET / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
-            if await reader.read():
-                answered.set()
+            await reader.read()
             return
         writer.write(_UPGRADE)
         await reader.readuntil(b"\r\n\r\n")
         writer.write(_HELLO)
-        flooded = not FLOODS[kind]  # To connect and say hello is the whole of some floods.
-        while await reader.read(1 << 20):
-            if flooded:
-                answered.set()
-            if not FLOODS[kind]:
-                return
-            writer.write(FLOODS[kind])
+        # To connect and say hello is the whole of one flood.
+        while await reader.read(1 << 20) and RUDE_FLOODS[kind] and on.is_set():
+            writer.write(RUDE_FLOODS[kind])
             await writer.drain()
-            flooded = True
     finally:
         writer.transport.abort()
 
 
-async def _flood(kind, port, seconds):
-    answered = asyncio.Event()
+async def _flood(kind, port, size):
+    on, done, under_way = asyncio.Event(), asyncio.Event(), set()
 
-    async def insist():
-        while True:
-            with suppress(OSError, EOFError):
-                await _one_socket(kind, port, answered)
+    async def rude_step():
+        with suppress(OSError, EOFError):
+            await _rude_socket(kind, port, on)
+
+    async def repeat(step):
+        while await on.wait():
+            under_way.add(asyncio.current_task())
+            await step()
+            under_way.discard(asyncio.current_task())
+            done.set()
             await asyncio.sleep(0)
 
-    sockets = asyncio.gather(*(insist() for _ in range(_SOCKETS)))
-    await asyncio.wait_for(answered.wait(), _PATIENCE)
-    print("flooding", flush=True)
-    with suppress(TimeoutError):
-        await asyncio.wait_for(sockets, seconds)
+    if kind in RUDE_FLOODS:
+        steps = [rude_step] * _SOCKETS
+    else:
+        steps = await LAWFUL_FLOODS[kind](partial(Guest.enter, port, _SOURCE), size)
+    async with asyncio.TaskGroup() as group:
+        workers = [group.create_task(repeat(step)) for step in steps]
+        print("ready", flush=True)
+        while line := await asyncio.to_thread(sys.stdin.readline):
+            on.set()
+            print("flooding", flush=True)
+            await asyncio.sleep(float(line))
+            on.clear()
+            await done.wait()  # A flood that never got an answer would show nothing.
+            # Some steps wait for a partner, and so never end once the flood is off.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LONGEST_EBB_SECONDS * size):
+                    while under_way:
+                        await asyncio.sleep(0.05)
+            print("resting", flush=True)
+        for worker in workers:
+            worker.cancel()
 
 
 if __name__ == "__main__":
     # A real flooder has a machine of its own, so this one must not take the players' CPU.
     os.nice(19)
-    asyncio.run(_flood(sys.argv[1], int(sys.argv[2]), float(sys.argv[3])))
+    flood = _flood(sys.argv[1], int(sys.argv[2]), float(sys.argv[3]))
+    uvloop.run(asyncio.wait_for(flood, _LIFETIME_SECONDS))

@@ -4,6 +4,7 @@ import argparse
 import math
 import multiprocessing
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -21,14 +22,18 @@ from xml.etree import ElementTree
 import msgspec
 import uvloop
 
-from tests.chaos import checker, fuzz, timings
+from tests.chaos import checker, floods, fuzz, timings
 from tests.chaos.chaos import arena, chaos
 from tests.chaos.fleet import running
 from tests.chaos.flooder import FLOODS
+from tests.chaos.herd import herd
+from tests.chaos.lawful_floods import FAR_AWAY
 from tests.chaos.records import Verdict
 from tests.support.faults import EXIT_SECONDS
 
 BACK_SECONDS = 2
+FAR_SECONDS = 0.05
+FLOOD_MEDIAN, FLOOD_P99, HARD_SECONDS = 2, 5, 1
 
 
 class Size(NamedTuple):
@@ -38,14 +43,18 @@ class Size(NamedTuple):
     chaos_seconds: int
     """A chaos run that is this slow stops short, and is judged as far as it got."""
     fuzz_seconds: int
-    flood_seconds: float
+    flood: dict
+    herd: int
     rounds: int
     """Of each timing."""
     faults: str
 
 
-FULL = Size(200, 100, 100_000, 600, 600, 2, 3, "tests/faults")
-TRIAL = Size(20, 1, 1, 120, 5, 0.5, 1, "tests/faults/test_joining.py")
+_FULL_FLOOD = {"tables": 20, "seconds": 2, "rounds": 3}
+_TRIAL_FLOOD = {"tables": 4, "seconds": 0.5, "rounds": 1, "size": 0.02}
+
+FULL = Size(200, 100, 100_000, 600, 600, _FULL_FLOOD, 10_000, 3, "tests/faults")
+TRIAL = Size(20, 1, 1, 120, 5, _TRIAL_FLOOD, 100, 1, "tests/faults/test_joining.py")
 
 
 class Row(NamedTuple):
@@ -146,28 +155,43 @@ def run_handover(folder, seed, size):
 def run_flood(folder, seed, size):
     rows = []
     for number, kind in enumerate(FLOODS):
-        with running(folder / str(number), 1, fsync="everysec") as fleet:
-            spells = uvloop.run(
-                timings.flood(
-                    fleet.nodes[0],
-                    kind,
-                    tables=size.tables // 10,
-                    seconds=size.flood_seconds,
-                    rounds=size.rounds,
-                )
-            )
-        calm, flooded = (statistics.quantiles([1000 * s for s in one], n=100) for one in spells)
-        ratios = [
-            f"{name} × {flooded[at] / calm[at]:.1f} ({calm[at]:.1f} → {flooded[at]:.1f} ms)"
-            for name, at in (("median", 49), ("p99", 98))
-        ]
-        rows.append(Row(f"a push, beside {kind}", ", ".join(ratios), not fleet.tracebacks()))
+        with floods.fleet_of_two(folder / str(number), far=kind == FAR_AWAY) as (fleet, proxy):
+            proxy.reply_delay = FAR_SECONDS
+            harm = uvloop.run(floods.flood(fleet.nodes[0], kind, **size.flood))
+        rows.append(_harm(kind, harm, bugs=bool(fleet.tracebacks())))
+        _say(rows[-1].what)
     return rows
+
+
+def run_herd(folder, seed, size):
+    with floods.fleet_of_two(folder, far=True) as (fleet, proxy):
+        outcome = uvloop.run(herd(fleet, proxy, players=size.herd, delay=FAR_SECONDS))
+    return [
+        Row(f"{size.herd:,} players are all back on one node", f"{outcome.seconds:.0f} s"),
+        Row("sent away once seated", str(outcome.sent_away), not outcome.sent_away),
+        _tracebacks(fleet),
+    ]
+
+
+def _harm(kind, harm, bugs):
+    calm, flooded = (
+        statistics.quantiles([1000 * seconds for seconds in spells], n=100)
+        for spells in (harm.calm, harm.flooded)
+    )
+    figures, held = [], not (bugs or harm.closed) and all(harm.ready)
+    for name, at, most in (("median", 49, FLOOD_MEDIAN), ("p99", 98, FLOOD_P99)):
+        ratio = flooded[at] / calm[at]
+        figures.append(f"{name} × {ratio:.1f} ({calm[at]:.1f} → {flooded[at]:.1f} ms)")
+        held = held and ratio <= most
+    bot = max(harm.bot, default=0)
+    figures.append(f"`hard` {bot:.2f} s, {harm.closed} closed, {harm.ready.count(False)} not ready")
+    return Row(f"a push, beside {kind}", ", ".join(figures), held and bot <= HARD_SECONDS)
 
 
 PARTS = {
     "handover": run_handover,
     "flood": run_flood,
+    "herd": run_herd,
     "chaos": run_chaos,
     "cluster": run_cluster,
     "faults": run_faults,
@@ -206,7 +230,7 @@ def _run_part(name, *, folder, seed, size):
 def soak(names, run_part):
     """The timings have the machine to themselves. The fuzzer gets what the other parts leave."""
     print("| Part | What | Figure |\n|---|---|---|", flush=True)
-    held = [run_part(name) for name in ("handover", "flood") if name in names]
+    held = [run_part(name) for name in ("handover", "flood", "herd") if name in names]
     spawn = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, spawn, initializer=os.nice, initargs=(10,)) as beside:
         fuzzing = [beside.submit(run_part, "fuzz")] if "fuzz" in names else []
@@ -225,6 +249,8 @@ def main():
     if not shutil.which("redis-server"):
         parser.error("the soak needs `redis-server` on PATH: install Redis 7 or later")
 
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 24_000), most_files))
     folder = Path(tempfile.mkdtemp(prefix="cubematch-soak-"))
     print(f"Logs and records are in {folder}, which is kept if a part fails.", file=sys.stderr)
     size = TRIAL if options.trial else FULL

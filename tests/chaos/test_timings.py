@@ -5,9 +5,11 @@ import sys
 
 import pytest
 
-from tests.chaos import soak, timings
+from tests.chaos import floods, soak, timings
 from tests.chaos.fleet import running
 from tests.chaos.flooder import FLOODS
+from tests.chaos.herd import herd
+from tests.support.processes import PATIENCE
 
 # The flooder runs at the lowest priority, so a busy machine slows it most of all.
 pytestmark = pytest.mark.timeout(400)
@@ -23,10 +25,18 @@ async def test_every_player_is_timed_back_into_their_game(tmp_path):
 
 
 async def test_other_tables_finish_their_games_through_every_flood(tmp_path):
+    small = {"tables": 1, "seconds": 0.1, "rounds": 1, "size": 0.01, "patience": PATIENCE}
     with running(tmp_path, 1) as fleet:
         for kind in FLOODS:
-            await timings.flood(fleet.nodes[0], kind, tables=2, seconds=0.1, rounds=1)
+            harm = await floods.flood(fleet.nodes[0], kind, **small)
+            assert harm.closed == 0, kind
     assert fleet.tracebacks() == []
+
+
+async def test_a_herd_comes_back_to_a_node_whose_redis_is_far_away(tmp_path):
+    with floods.fleet_of_two(tmp_path, far=True) as (fleet, proxy):
+        outcome = await herd(fleet, proxy, players=300, delay=0.05)
+    assert (outcome.sent_away, fleet.tracebacks()) == (0, [])
 
 
 TIMED = """

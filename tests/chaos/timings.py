@@ -1,10 +1,8 @@
-"""How long a lost node keeps its players out, and what a flood costs the other tables."""
+"""How long a lost node keeps its players out."""
 
 import asyncio
 import signal
-import sys
 import time
-from pathlib import Path
 from typing import NamedTuple
 
 from tests.chaos.player import Habits
@@ -40,37 +38,10 @@ async def handover(fleet, how, *, tables, seed, think_seconds=2):
             lambda: all(player.returns and player.returns[-1] > began for player in players)
         )
         back = [next(at for at in player.returns if at > began) - began for player in players]
-    _assert_all_finished(parties)
+    assert_all_finished(parties)
     node.kill()
     await asyncio.to_thread(node.start)
     return Handover(back, exit)
-
-
-async def flood(node, kind, *, tables, seconds, rounds):
-    """The times that pushes took with no flood and with one, in alternating spells."""
-    calm, flooded = [], []
-    async with playing([node.url], [Habits(think_seconds=0.2)] * tables, kind) as parties:
-
-        async def spell():
-            before = {player: len(player.waits) for player in players_of(parties)}
-            await asyncio.sleep(seconds)
-            # A push that the spell held up counts, so those in flight get time to land.
-            await asyncio.sleep(0.25)
-            return [wait for player, start in before.items() for wait in player.waits[start:]]
-
-        for _ in range(rounds):
-            calm += await spell()
-            flooder = await asyncio.create_subprocess_exec(
-                *(sys.executable, Path(__file__).with_name("flooder.py")),
-                *(kind, str(node.port), str(seconds + 0.25)),
-                stdout=asyncio.subprocess.PIPE,
-            )
-            assert await flooder.stdout.readline(), f"no flood of {kind} reached the node"
-            flooded += await spell()
-            assert await flooder.wait() == 0
-            await asyncio.sleep(seconds / 4)
-    _assert_all_finished(parties)
-    return calm, flooded
 
 
 async def _until(check):
@@ -79,6 +50,6 @@ async def _until(check):
             await asyncio.sleep(0.005)
 
 
-def _assert_all_finished(parties):
+def assert_all_finished(parties):
     stuck = [table.stuck for party in parties for table in party.tables if table.stuck]
     assert not stuck, stuck

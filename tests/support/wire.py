@@ -10,6 +10,9 @@ from cubematch_protocol.patch import merge
 from tests.support import schema
 from tests.support.processes import PATIENCE
 
+ELSEWHERE = {"local_addr": ("127.0.0.2", 0)}
+"""A wire's options for coming from another address. Linux has this one without being asked."""
+
 
 class Wire:
     """Frames are plain dictionaries. `view`, `seq` and `room` are the latest room's."""

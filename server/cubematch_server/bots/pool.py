@@ -4,7 +4,9 @@ import asyncio
 import os
 import sys
 from asyncio.subprocess import PIPE, Process
+from collections.abc import Hashable
 from contextlib import suppress
+from weakref import WeakValueDictionary
 
 import msgspec
 import structlog
@@ -22,17 +24,25 @@ _COMMAND = (sys.executable, "-P", "-m", worker.__name__)
 _PATIENCE_SECONDS = 10
 """For a process to start and answer. A move takes milliseconds, so one that doesn't is stuck."""
 
+Askers = tuple[Hashable, ...]
+"""Whom a move is for, the narrowest first: a player, and then their address."""
+
 
 class BotPool:
     """Processes start when they are first needed, and are killed when the event loop ends."""
 
     def __init__(self) -> None:
         self._places = asyncio.Semaphore(MOST)
+        self._shares = WeakValueDictionary[Hashable, asyncio.Semaphore]()
         self._idle: list[Process] = []
         self._minders: set[asyncio.Task[None]] = set()
 
-    async def think(self, game: Game) -> Move | None:
+    async def think(self, game: Game, askers: Askers = ()) -> Move | None:
         """The move of `hard`, or None if neither a process nor its replacement gave one."""
+        if askers:
+            # Each asker has only so many moves in the next queue, so that queue is fair to all.
+            async with self._shares.setdefault(askers[0], asyncio.Semaphore(MOST)):
+                return await self.think(game, askers[1:])
         async with self._places:
             for _ in range(2):
                 try:

@@ -18,11 +18,14 @@ from cubematch_server.gateway import framing
 from cubematch_server.gateway.limits import Rate
 from cubematch_server.gateway.routes import ROUTES
 from cubematch_server.gateway.services import Services
-from cubematch_server.gateway.session import Session
+from cubematch_server.gateway.session import FRAME_COST, Session
+from cubematch_server.runtime.budget import Turn, Urgency
 from cubematch_server.runtime.tasks import call_around
 
 _FRAMES_SLICE = 256
 """A connection has this much parsed in one turn of the loop, so that a flood holds nobody up."""
+
+_MOVE = Urgency.MOVE
 
 LINGER_SECONDS = 2
 """For a peer to read why it was closed, and for one over a limit to send its request."""
@@ -114,13 +117,17 @@ class Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._silence = 0
-        session, between_frames = self._session, not self._unparsed and not self._in_message
-        if session and between_frames and (text := framing.text_in(data)) is not None:
+        if not (session := self._session):
+            return
+        if not session.budget.spend(_MOVE, FRAME_COST):
+            self.read(False)
+            self._parse_on(memoryview(data))
+        elif self._unparsed or self._in_message or (text := framing.text_in(data)) is None:
+            self._parse(memoryview(data))
+        else:
             wait_ms = self._pace()
             if not self._closed:
                 session.receive(text, binary=False, wait_ms=wait_ms)
-        elif not self._closed:
-            self._parse(memoryview(data))
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._end()
@@ -129,7 +136,7 @@ class Connection(asyncio.Protocol):
             self._timer = None
         self._ws.parser.close()  # It refers to its owner, and a cycle would wait for the collector.
         self._everyone.discard(self)
-        self._services.limits.disconnect(self._address)
+        self._services.limits.websockets.remove(self._address)
 
     def pause_writing(self) -> None:
         if self._session:
@@ -160,7 +167,10 @@ class Connection(asyncio.Protocol):
         piece = bytes(data[:_FRAMES_SLICE])
         self._unparsed += len(piece)
         ws.receive_data(piece)
-        for event in ws.events_received():
+        events = ws.events_received()
+        if self._session and events[1:]:
+            self._session.budget.charge(FRAME_COST * len(events[1:]))
+        for event in events:
             if isinstance(event, Frame) and self._session:
                 self._unparsed -= framing.least_size(event)
                 self._receive(event, self._session)
@@ -170,9 +180,15 @@ class Connection(asyncio.Protocol):
             asyncio.get_running_loop().call_soon(self._parse_on, data[len(piece) :])
 
     def _parse_on(self, rest: memoryview) -> None:
-        if not self._closed:
-            self._parse(rest)
-            self.read(True)
+        """The socket stays unread until its turn, so a sender who is too fast is only slowed."""
+
+        def parse() -> None:
+            if not self._closed:
+                self._parse(rest)
+                self.read(True)
+
+        if self._session:
+            Turn(_MOVE, FRAME_COST, parse).ask(self._session.budget)
 
     def _receive(self, frame: Frame, session: Session) -> None:
         wait_ms = self._pace()
@@ -218,8 +234,12 @@ class Connection(asyncio.Protocol):
             session.close()
 
     def _check_hello(self) -> None:
-        if self._session and self._session.player:
+        session = self._session
+        if session and session.player:
             self._keep_alive()
+        elif session and (session.kept_waiting or self._pauses):  # The delay was this node's.
+            session.kept_waiting = False
+            self._after(self._services.settings.hello_seconds, self._check_hello)
         else:
             self.close(CloseCode.POLICY_VIOLATION, "no hello in time")
 
@@ -231,7 +251,7 @@ class Connection(asyncio.Protocol):
         if self._silence == _PING_AT and self._ws.state is State.OPEN:
             self._ws.send_ping(b"")
             self._flush()
-        self._silence += 1
+        self._silence += not self._pauses
 
     def _after(self, seconds: float, action: Callable[[], None]) -> None:
         if self._timer:

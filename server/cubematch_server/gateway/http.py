@@ -5,8 +5,10 @@ a peer that pipelines, or that doesn't read, has at most one read and one respon
 """
 
 import asyncio
+import math
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from http import HTTPMethod, HTTPStatus
 from typing import cast
 
@@ -18,9 +20,13 @@ from cubematch_server.gateway.connection import LINGER_SECONDS, Connection, Open
 from cubematch_server.gateway.http_codec import HttpCodec, Unreadable
 from cubematch_server.gateway.services import Services
 from cubematch_server.http_messages import HttpRequest, HttpResponse
+from cubematch_server.runtime.budget import Budget, Turn, Urgency
 from cubematch_server.runtime.tasks import call_around
 
 _DOWNLOAD_SECONDS = 60
+
+_REQUEST_COST, _SLICE_COST, _BYTES_A_UNIT = 8, 4, 32 * 1024
+_URGENCY = {"/healthz": Urgency.MOVE, "/readyz": Urgency.MOVE, "/ws": Urgency.RETURN}
 
 _CROWDED = 0.9
 """Past this share of the node's limit, an idle socket could take a player's place."""
@@ -31,16 +37,19 @@ class HttpConnection(asyncio.Protocol):
         "_addresses",
         "_admitted",
         "_answered",
+        "_budget",
         "_closed",
         "_codec",
         "_counted",
         "_everyone",
+        "_has_place",
         "_pauses",
         "_peer",
         "_respond",
         "_services",
         "_timer",
         "_transport",
+        "_turn",
     )
     busy = False
     """A drain waits for no request here: each is answered from memory."""
@@ -61,6 +70,8 @@ class HttpConnection(asyncio.Protocol):
         self._timer: asyncio.TimerHandle | None = None
         self._counted: str | None = None
         """None for a proxy's socket, which carries many people's requests until it upgrades."""
+        self._turn: Turn | None = None
+        self._budget: Budget | None = None
         self._pauses = 0
         self._answered = self._closed = False
 
@@ -70,8 +81,10 @@ class HttpConnection(asyncio.Protocol):
         peer = transport.get_extra_info("peername")
         self._peer = str(peer[0]) if peer else "unknown"
         self._everyone.add(self)
-        self._admitted = len(self._everyone) <= self._services.settings.connections_per_node
-        self._count(self._addresses.of(self._peer))
+        self._has_place = len(self._everyone) <= self._services.settings.connections_per_node
+        self._counted = self._addresses.of(self._peer)
+        within = not self._counted or self._services.limits.http_sockets.add(self._counted)
+        self._admitted = self._has_place and within
         self._set_deadline()
 
     def data_received(self, data: bytes) -> None:
@@ -81,8 +94,6 @@ class HttpConnection(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._leave()
-        if self._counted:
-            self._services.limits.disconnect(self._counted)
 
     def pause_writing(self) -> None:
         self.read(False)
@@ -120,27 +131,41 @@ class HttpConnection(asyncio.Protocol):
         try:
             request = self._codec.parse_some()
         except Unreadable as error:
-            self._send(HttpResponse.plain(error.status), last=True)
+            self._after_slice(partial(self._send, HttpResponse.plain(error.status), last=True))
             return
         if request is None:
-            self.read(True)
+            self._after_slice(partial(self.read, True))
             return
         forwarded = request.headers.get("x-forwarded-for", "")
         address = self._counted or self._addresses.of(self._peer, forwarded) or self._peer
-        self._take(request, address)
+        urgency = _URGENCY.get(request.path, Urgency.OTHER)
+        answer = partial(self._answer, request, address)
+        refuse = None if urgency is Urgency.MOVE else answer
+        self._wait(Turn(urgency, _REQUEST_COST, answer, refuse), address)
 
-    def _take(self, request: HttpRequest, address: str) -> None:
-        """Every request passes here. The socket stays unread until `_answer` is called, which
-        may be at any time before its deadline."""
-        self._answer(request, address)
+    def _after_slice(self, then: Callable[[], None]) -> None:
+        """Whose request a proxy has begun is not known yet, so that costs nobody."""
+        if self._counted:
+            self._wait(Turn(Urgency.RETURN, _SLICE_COST, then), self._counted)
+        else:
+            then()
 
-    def _answer(self, request: HttpRequest, address: str) -> None:
+    def _wait(self, turn: Turn, address: str) -> None:
+        self._turn, self._budget = turn, self._services.budgets.of_address(address)
+        turn.ask(self._budget)
+
+    def _answer(self, request: HttpRequest, address: str, retry_ms: int = 0) -> None:
+        """With `retry_ms`, the request has been refused its turn."""
         if self._closed or self._transport.is_closing():
             return
         response = self._response_to(request)
         if response.status is HTTPStatus.SWITCHING_PROTOCOLS:
-            self._upgrade(response, address)
+            self._upgrade(response, address, refused=bool(retry_ms))
+        elif retry_ms:
+            wait = {"Retry-After": str(math.ceil(retry_ms / 1000))}
+            self._send(HttpResponse.plain(HTTPStatus.TOO_MANY_REQUESTS, wait), last=True)
         else:
+            self._services.budgets.of_address(address).charge(len(response.body) / _BYTES_A_UNIT)
             self._send(response, last=not self._may_idle())
 
     def _response_to(self, request: HttpRequest) -> HttpResponse:
@@ -155,7 +180,7 @@ class HttpConnection(asyncio.Protocol):
         return (
             self._admitted
             and len(self._everyone) <= _CROWDED * services.settings.connections_per_node
-            and not (self._counted and services.limits.is_crowded(self._counted))
+            and not (self._counted and services.limits.http_sockets.is_crowded(self._counted))
         )
 
     def _send(self, response: HttpResponse, *, last: bool) -> None:
@@ -169,13 +194,12 @@ class HttpConnection(asyncio.Protocol):
             self._set_deadline()
             self.read(True)
 
-    def _upgrade(self, response: HttpResponse, address: str) -> None:
-        if not self._counted:
-            self._count(address)
+    def _upgrade(self, response: HttpResponse, address: str, *, refused: bool) -> None:
+        admitted = self._services.limits.websockets.add(address) and self._has_place and not refused
         self._leave()
         connection = Connection(self._services, address, self._everyone)
         [head] = self._codec.write(response, last=False)
-        connection.take_over(self._transport, head, self._codec.unread, admitted=self._admitted)
+        connection.take_over(self._transport, head, self._codec.unread, admitted=admitted)
 
     def _hang_up(self) -> None:
         """Closing a socket with input unread resets it, and the peer would lose its response."""
@@ -199,14 +223,16 @@ class HttpConnection(asyncio.Protocol):
             self._timer.cancel()
         self._timer = call_around(seconds, self.abort)
 
-    def _count(self, address: str | None) -> None:
-        self._counted = address
-        if address and not self._services.limits.connect(address):
-            self._admitted = False
-
     def _leave(self) -> None:
         self._closed = True
         self._everyone.discard(self)
+        if self._counted:
+            self._services.limits.http_sockets.remove(self._counted)
+            self._counted = None
+        if self._turn and self._budget:
+            self._turn.end()
+            self._budget.linger()
+            self._turn = None
         if self._timer:
             self._timer.cancel()
             self._timer = None

@@ -43,7 +43,7 @@ class Rate:
 
 
 class HourlyRates:
-    """A rate for each address."""
+    """A rate for each address, or for each player."""
 
     def __init__(self, count: float) -> None:
         self._count = count
@@ -64,15 +64,46 @@ class HourlyRates:
             raise Refused(Code.RATE_LIMITED, retry_ms=wait)
 
 
+class SocketCounts:
+    """The open sockets of each address."""
+
+    def __init__(self, most: float) -> None:
+        self._most = most
+        self._open: Counter[str] = Counter()
+
+    def add(self, address: str) -> bool:
+        """Count a socket, and say whether its address is within the limit."""
+        self._open[address] += 1
+        return self._open[address] <= self._most
+
+    def remove(self, address: str) -> None:
+        self._open[address] -= 1
+        if not self._open[address]:
+            del self._open[address]
+
+    def is_crowded(self, address: str) -> bool:
+        """Whether it has so many that none should be kept open for later."""
+        return self._open[address] > self._most / 4
+
+
 class Limits:
     def __init__(self, settings: Settings) -> None:
         self.guests = HourlyRates(settings.guests_per_hour)
-        self.rooms = HourlyRates(settings.rooms_per_hour)
+        self._rooms_by_address = HourlyRates(settings.rooms_per_hour)
+        self._rooms_by_player = HourlyRates(settings.rooms_per_player_per_hour)
         self.wrong_codes = HourlyRates(settings.wrong_codes_per_hour)
-        self._most_per_address = settings.connections_per_address
+        self.websockets = SocketCounts(settings.connections_per_address)
+        self.http_sockets = SocketCounts(settings.connections_per_address)
+        """Counted apart, so that a school's browsers, with six each, take no player's place."""
         self._frames = settings.requests_per_5_seconds
         self._flooded_at: dict[str, float] = {}
-        self._open: Counter[str] = Counter()
+
+    def count_room(self, address: str, player: str) -> None:
+        """A player has a rate too, so that one child can't use up the rooms of a whole school."""
+        if wait := self._rooms_by_player.wait_ms(player):
+            raise Refused(Code.RATE_LIMITED, retry_ms=wait)
+        self._rooms_by_address.spend(address)
+        self._rooms_by_player.spend(player)
 
     def frame_rates(self, *, suspect: bool) -> tuple[Rate, Rate]:
         """A new connection's rate of frames, and of those too many before it is closed."""
@@ -92,18 +123,3 @@ class Limits:
         self._flooded_at[address] = time.monotonic()
         if len(self._flooded_at) > _MAX_ADDRESSES:
             del self._flooded_at[next(iter(self._flooded_at))]
-
-    def connect(self, address: str) -> bool:
-        """Count a connection, and say whether its address is within the limit."""
-        self._open[address] += 1
-        return self._open[address] <= self._most_per_address
-
-    def is_crowded(self, address: str) -> bool:
-        """Whether it has so many sockets that idle ones could take a player's place. A school's
-        browsers would each keep six."""
-        return self._open[address] > self._most_per_address / 4
-
-    def disconnect(self, address: str) -> None:
-        self._open[address] -= 1
-        if not self._open[address]:
-            del self._open[address]

@@ -9,6 +9,9 @@ from cubematch_server.rooms.codes import code_in
 
 
 async def queue(session: Session, request: requests.Queue) -> frames.Ok:
+    if not session.paid_for_pairing:
+        session.services.limits.count_room(session.address, session.player)
+        session.paid_for_pairing = True
     ticket = await session.services.matchmaker.ask(session.player, session, request)
     assert ticket, "a wish gets a ticket or a refusal"
     return frames.Ok(delay_ms=ticket.since - ticket.at or None)
@@ -21,6 +24,7 @@ async def unqueue(session: Session, _: requests.Unqueue) -> None:
 async def show_pairing(session: Session, news: Paired) -> None:
     """If this fails, the matchmaker finds that it still holds the ticket, and tells again."""
     rooms, matchmaker = session.services.rooms, session.services.matchmaker
+    session.paid_for_pairing = False
     room = await rooms.read(news.room) if session.open else None
     if room and tickets.is_news(room, matchmaker.ticket_of(session)):
         if room.code not in session.joined:
@@ -40,12 +44,16 @@ async def lobby(session: Session, request: requests.Lobby) -> frames.Lobby:
 
 
 async def leaderboard(session: Session, request: requests.Leaderboard) -> frames.Leaderboard:
-    return await session.services.ladders.leaderboard(request.ladder or "people")
+    board = await session.services.ladders.leaderboard(request.ladder or "people")
+    session.budget.charge(2 * len(board.players))
+    return board
 
 
 async def history(session: Session, request: requests.History) -> frames.History:
     player = await session.services.my_games.with_endings_settled(session.player)
-    return await session.services.archive.history(player, request.before)
+    page = await session.services.archive.history(player, request.before)
+    session.budget.charge(4 * len(page.games))
+    return page
 
 
 async def replay(session: Session, request: requests.Replay) -> frames.Replay:
@@ -53,4 +61,7 @@ async def replay(session: Session, request: requests.Replay) -> frames.Replay:
     # A player can ask the moment that they see the key, before the game has been archived.
     if (room := await services.rooms.read(code_in(request.key))) and room.owes_ending:
         await services.endings.settle(room)
-    return await services.archive.replay(request.key, request.round or 0, session.player)
+    shown = await services.archive.replay(request.key, request.round or 0, session.player)
+    pushes = sum(len(one.pushes) for one in shown.game.rounds)
+    session.budget.charge(len(shown.round.steps) + pushes / 8)
+    return shown

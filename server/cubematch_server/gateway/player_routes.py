@@ -4,6 +4,7 @@ from websockets.frames import CloseCode
 
 from cubematch_protocol import VERSION, frames, requests
 from cubematch_protocol.errors import Code, Refused
+from cubematch_server.gateway.room_routes import leave_every_room
 from cubematch_server.gateway.session import Closed, Session
 from cubematch_server.players import names
 from cubematch_server.players.news import Deleted
@@ -26,8 +27,9 @@ async def hello(session: Session, request: requests.Hello) -> frames.Welcome:
         player, token = await players.admit(name, bot=bool(request.bot))
     else:
         player = await players.recognise(token, name, bot=bool(request.bot))
+    budget = services.budgets.of_player(player.id, session.budget)
     games = await services.my_games.read(player)
-    session.player = player.id
+    session.player, session.budget = player.id, budget
     services.player_news.follow(player.id, session)
     return frames.Welcome(
         protocol=VERSION,
@@ -54,6 +56,7 @@ async def rename(session: Session, request: requests.Rename) -> frames.Profile:
 
 
 async def transfer(session: Session, _: requests.Transfer) -> frames.Transfer:
+    session.services.limits.guests.spend(session.address)
     return await session.services.players.offer_transfer(session.player)
 
 
@@ -72,8 +75,8 @@ def hang_up(session: Session, _: Closed) -> None:
     if session.player:
         services.player_news.unfollow(session.player, session)
         services.open_tables.unfollow(session)
-    for code in list(session.joined):
-        services.rooms.leave(code, session)
+    leave_every_room(session)
+    session.budget.linger()
     session.finish()
 
 

@@ -2,14 +2,24 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
+from itertools import islice
 
 from cubematch_protocol import codes, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.gateway.session import Session
+from cubematch_server.rooms.codes import code_in
 from cubematch_server.rooms.steps import Action
+from cubematch_server.runtime.budget import Turn, Urgency
 
 _MAX_FINISHED_ROOMS = 100
 """How many finished rooms a connection goes on hearing. Past that, it leaves them."""
+
+MOST_JOINED = 300
+"""A connection with so many rooms may watch no more."""
+
+LEAVE_COST = 8
+_LEFT_AT_ONCE = 4
 
 
 def move(session: Session, request: Action) -> None:
@@ -22,15 +32,16 @@ def leave(session: Session, request: requests.Leave) -> None:
 
 
 async def rematch(session: Session, request: requests.Rematch) -> None:
-    session.services.limits.rooms.spend(session.address)
+    session.services.limits.count_room(session.address, session.player)
     await session.services.seating.rematch(session.player, request.room, session)
 
 
 async def create(session: Session, request: requests.Create) -> None:
     services = session.services
     leave_old_rooms(session)
-    services.limits.rooms.spend(session.address)
-    services.open_tables.offer(await services.seating.create(session.player, request, session))
+    services.limits.count_room(session.address, session.player)
+    code = await services.seating.create(session.player, request, session)
+    services.open_tables.offer(code, session.address)
 
 
 async def join(session: Session, request: requests.Join) -> None:
@@ -38,11 +49,13 @@ async def join(session: Session, request: requests.Join) -> None:
     async with _as_a_guess(session, code):
         leave_old_rooms(session)
         await session.services.seating.join(session.player, code, session)
-    session.services.open_tables.offer(code)
+    session.services.open_tables.offer(code, session.address)
 
 
 async def watch(session: Session, request: requests.Watch) -> None:
     leave_old_rooms(session)
+    if len(session.joined) >= MOST_JOINED and code_in(request.key) not in session.joined:
+        raise Refused(Code.TOO_MANY_ROOMS, "This connection has too many rooms. Leave one first.")
     await session.services.rooms.watch(request.key, session.player, session)
 
 
@@ -60,6 +73,15 @@ def leave_old_rooms(session: Session) -> None:
         finished = [room for code in session.joined if (room := rooms.shown(code)) and room.over]
         for room in sorted(finished, key=lambda room: room.moved)[:-_MAX_FINISHED_ROOMS]:
             rooms.leave(room.code, session)
+
+
+def leave_every_room(session: Session) -> None:
+    """Each is a commit, so a connection that had many leaves them in turns."""
+    for code in list(islice(session.joined, _LEFT_AT_ONCE)):
+        session.services.rooms.leave(code, session)
+    if session.joined:
+        rest = partial(leave_every_room, session)
+        Turn(Urgency.SEATED, LEAVE_COST * _LEFT_AT_ONCE, rest).ask(session.budget)
 
 
 @asynccontextmanager

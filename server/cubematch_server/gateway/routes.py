@@ -1,4 +1,9 @@
-"""The one table of what each request does, and each piece of news for a connection."""
+"""The one table of what each request does and costs, and each piece of news for a connection.
+
+A cost is in the units of `runtime/budgets.py`, on top of what any frame costs to read. It covers
+what follows later too: a new room's covers its ending. Work whose size is not known beforehand,
+such as reading a player's rooms or a bot's move, is charged where it is done.
+"""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -6,10 +11,10 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from cubematch_protocol import codes, frames, requests
-from cubematch_protocol.errors import Code, Refused
 from cubematch_server.gateway import lobby_routes, player_routes, room_routes
-from cubematch_server.gateway.session import Closed, Route, Session
+from cubematch_server.gateway.session import Closed, Route, Session, Start
 from cubematch_server.players.news import Deleted, Paired
+from cubematch_server.runtime.budget import Urgency
 
 R = TypeVar("R")
 
@@ -17,8 +22,8 @@ RequestHandler = Callable[[Session, R], Awaitable[frames.Frame | None]]
 """Gives the reply. None means `ok`, unless a room has already given the session its frame."""
 
 
-def task(handler: RequestHandler[R]) -> Route:
-    """The route of a handler that waits for the store."""
+def task(handler: RequestHandler[R]) -> Start:
+    """Start a handler that waits for the store."""
 
     async def answer(session: Session, item: R) -> None:
         try:
@@ -32,54 +37,49 @@ def task(handler: RequestHandler[R]) -> Route:
     return lambda session, item: session.services.tasks.start(answer(session, item))
 
 
-def lookup(handler: RequestHandler[R]) -> Route:
-    """The same, for a request that can cost the store many calls, and so has a lower rate."""
-    route = task(handler)
-
-    def limited(session: Session, request: R) -> None:
-        if wait := session.lookups.spend():
-            raise Refused(Code.RATE_LIMITED, retry_ms=wait)
-        route(session, request)
-
-    return limited
+def lookup(handler: RequestHandler[R], cost: int) -> Route:
+    """The route of a request that no game needs, and that has a lower rate on each connection."""
+    return Route(task(handler), cost, lookup=True)
 
 
-def joined(route: Route) -> Route:
+def joined(start: Start) -> Start:
     """Keep a route for rooms that the connection has joined. It gets the code in its true form."""
     refuse = task(room_routes.refuse_outsider)
 
     def checked(session: Session, request: Any) -> None:
         if request.room not in session.joined:
             request = replace(request, room=codes.tidy(request.room))
-        (route if request.room in session.joined else refuse)(session, request)
+        (start if request.room in session.joined else refuse)(session, request)
 
     return checked
 
 
+_MOVE = Route(joined(room_routes.move), cost=0)
+
 ROUTES: dict[type, Route] = {
-    requests.Push: joined(room_routes.move),
-    requests.Match: joined(room_routes.move),
-    requests.Resign: joined(room_routes.move),
-    requests.Leave: joined(room_routes.leave),
-    requests.Rematch: joined(task(room_routes.rematch)),
-    requests.Create: task(room_routes.create),
-    requests.Join: task(room_routes.join),
-    requests.Watch: task(room_routes.watch),
-    requests.Hello: task(player_routes.hello),
-    requests.Ping: task(player_routes.ping),
-    requests.Profile: lookup(player_routes.profile),
-    requests.Rename: lookup(player_routes.rename),
-    requests.Transfer: lookup(player_routes.transfer),
-    requests.Forget: task(player_routes.forget),
-    requests.Queue: task(lobby_routes.queue),
-    requests.Unqueue: task(lobby_routes.unqueue),
-    requests.Lobby: lookup(lobby_routes.lobby),
-    requests.Leaderboard: lookup(lobby_routes.leaderboard),
-    requests.History: lookup(lobby_routes.history),
-    requests.Replay: lookup(lobby_routes.replay),
-    # News
-    Paired: task(lobby_routes.show_pairing),
-    frames.Unqueued: lobby_routes.tell_unqueued,
-    Deleted: player_routes.dismiss,
-    Closed: player_routes.hang_up,
+    requests.Push: _MOVE,
+    requests.Match: _MOVE,
+    requests.Resign: _MOVE,
+    requests.Leave: Route(joined(room_routes.leave), room_routes.LEAVE_COST),
+    requests.Rematch: Route(joined(task(room_routes.rematch)), 60),
+    requests.Create: Route(task(room_routes.create), 60),
+    requests.Join: Route(task(room_routes.join), 16, Urgency.RETURN),
+    requests.Watch: Route(task(room_routes.watch), 10),
+    requests.Hello: Route(task(player_routes.hello), 10, Urgency.RETURN),
+    requests.Ping: Route(task(player_routes.ping), cost=0),
+    requests.Profile: lookup(player_routes.profile, 6),
+    requests.Rename: lookup(player_routes.rename, 6),
+    requests.Transfer: lookup(player_routes.transfer, 6),
+    requests.Forget: Route(task(player_routes.forget), 40),
+    requests.Queue: Route(task(lobby_routes.queue), 60),
+    requests.Unqueue: Route(task(lobby_routes.unqueue), 16),
+    requests.Lobby: lookup(lobby_routes.lobby, 10),
+    requests.Leaderboard: lookup(lobby_routes.leaderboard, 6),
+    requests.History: lookup(lobby_routes.history, 6),
+    requests.Replay: lookup(lobby_routes.replay, 16),
+    # News is never refused.
+    Paired: Route(task(lobby_routes.show_pairing), 12, Urgency.SEATED),
+    frames.Unqueued: Route(lobby_routes.tell_unqueued, cost=0),
+    Deleted: Route(player_routes.dismiss, cost=0),
+    Closed: Route(player_routes.hang_up, cost=0),
 }

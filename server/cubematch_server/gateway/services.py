@@ -14,6 +14,7 @@ from cubematch_server.results.archive import Archive
 from cubematch_server.results.ladders import Ladders
 from cubematch_server.rooms.endings import Endings
 from cubematch_server.rooms.rooms import Rooms
+from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.clock import Clock
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import Settings
@@ -23,6 +24,7 @@ from cubematch_server.settings import Settings
 class Services:
     settings: Settings
     limits: Limits
+    budgets: Budgets
     clock: Clock
     tasks: TaskPool
     """The work that requests have started, which a drain waits for. A move needs no task."""

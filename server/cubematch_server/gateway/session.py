@@ -1,6 +1,7 @@
 """One connection's requests: each gets exactly one reply, and the replies keep their order."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 import structlog
@@ -15,15 +16,30 @@ from cubematch_protocol.requests import Hello, Ping, Request
 from cubematch_server import metrics
 from cubematch_server.gateway.limits import Rate
 from cubematch_server.gateway.services import Services
+from cubematch_server.runtime.budget import Budget, Turn, Urgency
 from cubematch_server.store.connection import Unavailable, as_refusal
 
 log = structlog.get_logger()
 
+FRAME_COST = 4
+"""As much as a push, so that a move needs no other turn than its socket's."""
+
+_PING_COST, _CHEAP_PING_MS = 1, 150
+"""Clients ping about this often while they wait. At full cost, that would keep them waiting."""
+
 _MAX_WAITING = 32
 """With more requests than this unanswered, the socket is not read."""
 
-Route = Callable[["Session", Any], None]
+Start = Callable[["Session", Any], None]
 """Starts on a request or on news. It raises, or sees that the session's `finish` is called."""
+
+
+class Route(NamedTuple):
+    start: Start
+    cost: int
+    """With none, it starts without waiting for a turn."""
+    urgency: Urgency = Urgency.OTHER
+    lookup: bool = False
 
 
 class Peer(Protocol):
@@ -50,14 +66,19 @@ class Session:
 
     __slots__ = (
         "_in_hand",
+        "_lookups",
         "_owes_reply",
+        "_pinged_at",
         "_routes",
         "_starting",
+        "_turn",
         "_waiting",
         "address",
+        "budget",
         "joined",
-        "lookups",
+        "kept_waiting",
         "open",
+        "paid_for_pairing",
         "peer",
         "player",
         "send",
@@ -69,13 +90,21 @@ class Session:
     ) -> None:
         self.services = services
         self.address = address
+        self.budget: Budget = services.budgets.of_address(address)
+        """The address's, until `hello` makes it the player's."""
         self.peer = peer
         self.send = peer.send
         self.open = True
         self.player = ""
         """Empty until `hello` has succeeded."""
         self.joined: set[str] = set()
-        self.lookups = Rate(services.settings.lookups_per_10_seconds, 10)
+        self.paid_for_pairing = False
+        """Whether the next game that the queue gives has been counted as a new room."""
+        self.kept_waiting = False
+        """Whether a request has had to wait for its turn, or been refused one."""
+        self._turn: Turn | None = None
+        self._lookups = Rate(services.settings.lookups_per_10_seconds, 10)
+        self._pinged_at = 0
         self._routes = routes
         self._waiting: list[object] = []
         self._in_hand: Any = None
@@ -96,8 +125,9 @@ class Session:
         except Refused as refusal:
             self._add(_Rejected(None if binary else request_id(data), refusal.with_traceback(None)))
             return
-        if isinstance(request, Ping) and self.player:  # It overtakes, to show that the link is up.
-            self.send(encode(frames.Pong(re=request.id, now=self.services.clock.now())))
+        # A ping overtakes, or a client whose request is kept waiting would take the link for dead.
+        if isinstance(request, Ping) and (self.player or (self._turn and self._turn.waiting)):
+            self._pong(request)
         else:
             self._add(request)
 
@@ -120,6 +150,9 @@ class Session:
         elif self._owes_reply:
             self.reply(frames.Ok())
         self._in_hand = None
+        if turn := self._turn:
+            self._turn = None
+            turn.end()
         if self._waiting:
             self._work()
 
@@ -132,6 +165,13 @@ class Session:
         self.open = False
         self.services.matchmaker.release(self)
         self._add(Closed())
+
+    def _pong(self, ping: Ping) -> None:
+        now = self.services.clock.now()
+        self.send(encode(frames.Pong(re=ping.id, now=now)))
+        if now - self._pinged_at >= _CHEAP_PING_MS:
+            self.budget.charge(_PING_COST - FRAME_COST)
+        self._pinged_at = now
 
     def _add(self, item: object) -> None:
         self._waiting.append(item)
@@ -152,13 +192,44 @@ class Session:
             try:
                 if isinstance(item, _Rejected):
                     self.finish(item.refusal)
-                elif self.player or isinstance(item, (Hello, Closed)):
-                    self._routes[type(item)](self, item)
-                else:
+                elif not (self.player or isinstance(item, (Hello, Closed))):
                     self.finish(Refused(Code.HELLO_FIRST))
+                elif (route := self._routes[type(item)]).cost:
+                    self._take_turn(route)
+                else:
+                    route.start(self, item)
             except Exception as failure:
                 self.finish(failure)
         self._starting = False
+
+    def _take_turn(self, route: Route) -> None:
+        if route.lookup and (wait := self._lookups.spend()):
+            raise Refused(Code.RATE_LIMITED, retry_ms=wait)
+        urgency = self._urgency(route)
+        refuse = self._refuse if urgency > Urgency.SEATED else None
+        turn = Turn(urgency, route.cost, partial(self._start, route), refuse, lasts=True)
+        self._turn = turn
+        turn.ask(self.budget)
+        self.kept_waiting |= turn.waiting
+
+    def _urgency(self, route: Route) -> Urgency:
+        if isinstance(self._in_hand, Hello) and self._in_hand.token is None:
+            return Urgency.OTHER
+        # A client waits on a request that is refused, and its next push would wait too.
+        rooms = map(self.services.rooms.shown, self.joined if self.open else ())
+        if any(room and room.is_timed_for(self.player) for room in rooms):
+            return Urgency.SEATED
+        return route.urgency
+
+    def _start(self, route: Route) -> None:
+        try:
+            route.start(self, self._in_hand)
+        except Exception as failure:
+            self.finish(failure)
+
+    def _refuse(self, retry_ms: int) -> None:
+        self.kept_waiting = True
+        self.finish(Refused(Code.RATE_LIMITED, retry_ms=retry_ms))
 
     def _fail(self, failure: Exception) -> None:
         if not isinstance(failure, Refused | Unavailable):

@@ -31,6 +31,7 @@ log = structlog.get_logger()
 _MAX_BATCH = 128
 _MAX_TICKETS = 2000
 _RETRY_MS = 1000
+_LET_IN_EACH_BEAT = 16
 
 
 class Holder(Protocol):
@@ -89,6 +90,7 @@ class Matchmaker:
         self._my_games = my_games
         self._asks: list[_Ask] = []
         self._held: dict[Holder, Ticket] = {}
+        self._held_back: dict[Holder, Ticket] = {}
         self._wake = asyncio.Event()
         self._looked_at = 0
         self._behind = False
@@ -106,10 +108,11 @@ class Matchmaker:
         return verdict
 
     def ticket_of(self, holder: Holder) -> Ticket | None:
-        return self._held.get(holder)
+        return self._held.get(holder) or self._held_back.get(holder)
 
     def release(self, holder: Holder) -> None:
         """A connection has gone, or has been shown its pairing. Its ticket is never put back."""
+        self._held_back.pop(holder, None)
         if self._held.pop(holder, None):
             self._wake.set()
 
@@ -132,6 +135,10 @@ class Matchmaker:
 
     def _check(self) -> None:
         """After each beat: windows widen with no new arrival, and tickets change state."""
+        now = self._runtime.clock.now()
+        ready = [holder for holder, ticket in self._held_back.items() if ticket.since <= now]
+        for holder in ready[:_LET_IN_EACH_BEAT]:
+            self._held[holder] = self._held_back.pop(holder)
         if self._held or self._behind:
             self._wake.set()
 
@@ -154,7 +161,7 @@ class Matchmaker:
                 break
         self._looked_at = proposal.at
         self._hold(proposal.granted)
-        self._tell(proposal.reviews)
+        self._tell(proposal.reviews, proposal.at)
         if fresh := proposal.queue.pairings[len(before.pairings) :]:
             self._pairings.start(fresh)
         return proposal.verdicts
@@ -174,7 +181,8 @@ class Matchmaker:
             for ask, verdict in zip(batch, verdicts, strict=True)
             if ask.holder.open and not isinstance(verdict, Refused)
         ]
-        changes = self._withdrawals(queue) | put_back | {ask.player: one for ask, one in granted}
+        asked = {ask.player: None if one and one.held_back else one for ask, one in granted}
+        changes = self._withdrawals(queue) | put_back | asked
         return _Proposal(queue.advanced(changes, present, now), now, verdicts, granted, reviews)
 
     async def _consider(self, ask: _Ask, queue: Queue) -> _Verdict:
@@ -188,9 +196,10 @@ class Matchmaker:
             return refusal
         except Unavailable as failure:
             return as_refusal(failure)
-        if len(queue.tickets) >= _MAX_TICKETS:
-            return Refused(Code.RATE_LIMITED, retry_ms=_RETRY_MS)
         now = self._runtime.clock.now()
+        # A 0.1.0 node stores the tickets that it holds back, and those don't count.
+        if sum(one.since <= now for one in queue.tickets) >= _MAX_TICKETS:
+            return Refused(Code.RATE_LIMITED, retry_ms=_RETRY_MS)
         return Ticket(
             id=secrets.token_urlsafe(9),
             player=player.id,
@@ -232,7 +241,9 @@ class Matchmaker:
                 await self._free_player(ticket.player, queue)
             except Refused as refusal:
                 room, deleted = refusal.room, refusal.code == Code.BAD_TOKEN
-            state = tickets.state_once_gone(playing=bool(room), deleted=deleted, troubled=troubled)
+            state = tickets.state_once_gone(
+                ticket, playing=bool(room), deleted=deleted, troubled=troubled
+            )
             return _Review(holder, ticket, state, room)
 
         states = tickets.states_in(queue, self._held.values(), troubled=troubled)
@@ -255,19 +266,21 @@ class Matchmaker:
 
     def _hold(self, granted: list[tuple[_Ask, Ticket | None]]) -> None:
         for ask, ticket in granted:
-            if ticket is None:
-                self._held.pop(ask.holder, None)
-            elif ask.holder.open:
-                self._held[ask.holder] = ticket
-            else:
+            self._held.pop(ask.holder, None)
+            self._held_back.pop(ask.holder, None)
+            if ticket and ask.holder.open:
+                (self._held_back if ticket.held_back else self._held)[ask.holder] = ticket
+            elif ticket:
                 self._wake.set()  # It closed during the write, so its ticket must come out again.
 
-    def _tell(self, reviewed: list[_Review]) -> None:
+    def _tell(self, reviewed: list[_Review], now: int) -> None:
         for holder, ticket, state, room in reviewed:
             if self._held.get(holder) is not ticket:
                 continue
             if state is State.SEATED and room:
                 holder.hear(Paired(room))
+            elif state is State.LOST and ticket.held_back:
+                self._held[holder] = replace(ticket, at=now)
             elif state is State.ENDED:
                 del self._held[holder]
                 holder.hear(frames.Unqueued())

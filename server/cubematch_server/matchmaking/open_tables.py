@@ -1,14 +1,15 @@
 """Open tables and the number waiting, shown live.
 
-The cost is bounded whatever the number of tables and viewers. Twice a second a node posts its
-longest-waiting tables if they have changed, reads the list once, encodes it once, and sends it to
-a limited number of those who lack it.
+The cost is bounded whatever the number of tables and viewers. Twice a second a node posts a
+shortlist of its tables if that has changed, reads the list once, encodes it once, and sends it to
+a limited number of those who lack it, each in their turn.
 """
 
 import asyncio
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import partial
 
 from msgspec import Struct
 
@@ -17,9 +18,11 @@ from cubematch_protocol.codec import encode
 from cubematch_protocol.lobby import Pool, Table
 from cubematch_protocol.view import Phase
 from cubematch_server.matchmaking.queue import NAME, Queue
-from cubematch_server.rooms.audience import Viewer
+from cubematch_server.matchmaking.shortlist import shortlist
 from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.rooms.rooms import Rooms
+from cubematch_server.rooms.viewers import Viewer
+from cubematch_server.runtime.budget import Turn, Urgency
 from cubematch_server.runtime.leases import BEAT_SECONDS
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import ms
@@ -27,8 +30,8 @@ from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.formats import Kind
 from cubematch_server.store.records import Records
 
-_SHOWN = 20
 _SENDS_A_BEAT = 500
+_FRAME_COST = 2
 
 
 class Posting(Struct, frozen=True, array_like=True, gc=False):
@@ -53,13 +56,17 @@ class OpenTables:
         self._clock = runtime.clock
         self._leases = runtime.leases
         self._rooms = rooms
-        self._hosted: dict[str, Posting] = {}
+        self._hosted: dict[str, tuple[Posting, str]] = {}
+        """By code: each table whose host is here, and the host's address."""
         self._posted = False
         self._latest = frames.Lobby(pools=(), tables=())
+        self._encoded = encode(self._latest)
+        self._turns: dict[Viewer, Turn] = {}
+        """The followers who are waiting for their turn to be sent the latest."""
         self._followers: dict[Viewer, frames.Lobby] = {}
-        """What each was last sent. Those who have waited longest for news come first."""
+        """What each of the others was last sent. The longest without news come first."""
 
-    def offer(self, code: str) -> None:
+    def offer(self, code: str, address: str) -> None:
         """A connection has just joined a room, which may be an open table of theirs."""
         if room := self._open(code):
             host = room.occupants[0]
@@ -67,9 +74,8 @@ class OpenTables:
             table = Table(
                 room=code, name=host.name, mode=room.game.mode, turn_seconds=seconds, bot=host.bot
             )
-            self._hosted[code] = Posting(
-                table, host.id, room.moved, self._leases.node, self._clock.now()
-            )
+            posting = Posting(table, host.id, room.moved, self._leases.node, self._clock.now())
+            self._hosted[code] = posting, address
 
     async def show(self, viewer: Viewer, *, follow: bool) -> frames.Lobby:
         self.unfollow(viewer)
@@ -80,6 +86,8 @@ class OpenTables:
 
     def unfollow(self, viewer: Viewer) -> None:
         self._followers.pop(viewer, None)
+        if turn := self._turns.pop(viewer, None):
+            turn.end()
 
     async def keep_fresh(self) -> None:
         while True:
@@ -89,15 +97,19 @@ class OpenTables:
 
     async def _refresh(self) -> None:
         await self._post()
-        if not self._followers:
+        if not (self._followers or self._turns):
             return
         lobby = await self._read()
-        frame = encode(lobby)
         behind = (viewer for viewer, had in self._followers.items() if had is not lobby)
         for viewer in list(itertools.islice(behind, _SENDS_A_BEAT)):
             del self._followers[viewer]
-            self._followers[viewer] = lobby
-            viewer.send(frame)
+            self._turns[viewer] = Turn(Urgency.WATCH, _FRAME_COST, partial(self._send, viewer))
+            self._turns[viewer].ask(viewer.budget)
+
+    def _send(self, viewer: Viewer) -> None:
+        del self._turns[viewer]
+        self._followers[viewer] = self._latest
+        viewer.send(self._encoded)
 
     def _open(self, code: str) -> Room | None:
         room = self._rooms.shown(code)
@@ -109,20 +121,28 @@ class OpenTables:
         self._hosted = {code: one for code, one in self._hosted.items() if self._open(code)}
         if not (self._hosted or self._posted):
             return
-        mine, nodes = _longest_waiting(tuple(self._hosted.values())), self._leases.live_nodes()
+        mine, nodes = self._own_shortlist(), self._leases.live_nodes()
 
         def posted(listed: Postings) -> Postings:
-            others = (
-                one
-                for one in listed
-                if one.node != nodes.me and not nodes.is_dead(one.node, one.at)
-            )
-            whole = (*others, *mine)
-            return listed if set(whole) == set(listed) else whole
+            live = [one for one in listed if not nodes.is_dead(one.node, one.at)]
+            if len(live) == len(listed) and [one for one in live if one.node == nodes.me] == mine:
+                return listed
+            return (*(one for one in live if one.node != nodes.me), *mine)
 
         self._posted = True
         await self._records.update(NAME, posted, missing=())
         self._posted = bool(mine)
+
+    def _own_shortlist(self) -> list[Posting]:
+        """Each host's oldest table, with the newest host of each address first."""
+        oldest_first = sorted(self._hosted.values(), key=lambda one: one[0].opened)
+        by_host: dict[str, tuple[Posting, str]] = {}
+        for posting, address in oldest_first:
+            by_host.setdefault(posting.host, (posting, address))
+        by_address = defaultdict(list)
+        for posting, address in reversed(by_host.values()):
+            by_address[address].append(posting)
+        return shortlist(by_address.values(), self._clock.now())
 
     async def _read(self) -> frames.Lobby:
         listed, queue = await asyncio.gather(self._records.get(NAME), self._queue.get(NAME))
@@ -143,17 +163,20 @@ class OpenTables:
                 )
                 for mode, seconds in sorted({kind[:2] for kind in waiting})
             ),
-            tables=tuple(one.table for one in _longest_waiting(postings)),
+            tables=_shown(postings, self._clock.now()),
         )
         # The same news stays the same object, so that telling who lacks it is cheap.
         if lobby != self._latest:
-            self._latest = lobby
+            self._latest, self._encoded = lobby, encode(lobby)
         return self._latest
 
 
-def _longest_waiting(postings: Postings) -> Postings:
-    """One table for each host, so that nobody can fill the list."""
-    by_host: dict[str, Posting] = {}
-    for posting in sorted(postings, key=lambda one: one.opened):
-        by_host.setdefault(posting.host, posting)
-    return tuple(by_host.values())[:_SHOWN]
+def _shown(postings: Postings, now: int) -> tuple[Table, ...]:
+    """The nodes' shortlists made into one, with one table for each host and the oldest on top."""
+    oldest = {one.host: one for one in sorted(postings, key=lambda one: -one.opened)}
+    by_node = defaultdict(list)
+    for one in sorted(postings, key=lambda one: one.node):
+        if oldest[one.host] is one:
+            by_node[one.node].append(one)
+    chosen = shortlist(by_node.values(), now)
+    return tuple(one.table for one in sorted(chosen, key=lambda one: one.opened))

@@ -36,6 +36,10 @@ class Ticket(Struct, frozen=True, array_like=True, gc=False):
     since: int
     """When the wait begins. After repeated aborts, that is in the future."""
 
+    @property
+    def held_back(self) -> bool:
+        return self.at < self.since
+
     def window(self, now: int) -> float:
         """How far apart two ratings may be."""
         return _FIRST_WINDOW + _WIDER_EACH_SECOND * (now - self.since) / 1000

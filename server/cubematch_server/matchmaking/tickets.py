@@ -1,12 +1,14 @@
 """The states of a ticket, and what its node does in each. Pure.
 
 A node holds a ticket for each of its connections that is waiting, and compares those with the
-stored queue at every beat. The first line that fits gives the state:
+stored queue at every beat. A ticket that is held back for aborts is only in its node's memory until
+its wait begins, so it takes nobody's place. After that, the first line that fits gives the state:
 
     the ticket is in the queue           WAITING, or LOST if the node has had trouble
     it is in a pairing                   PAIRED
     its player has another ticket        REPLACED
     its player has a paired game         SEATED
+    it has never been in the queue       LOST
     the node has had trouble             LOST
     otherwise                            ENDED
 """
@@ -35,8 +37,8 @@ class State(Enum):
     """The room has been made, and the news of it may have been lost. The node shows the room."""
 
     LOST = auto()
-    """The node may have been taken for dead, or the store may have gone back in time. The node
-    puts the ticket back with a new time, so that no other node prunes it."""
+    """It was held back, or the node may have been taken for dead, or the store may have gone back
+    in time. The node puts the ticket in with a new time, so that no other node prunes it."""
 
     ENDED = auto()
     """Another connection withdrew the player's ticket, or closed with it. This one is told."""
@@ -57,10 +59,10 @@ def states_in(queue: Queue, held: Iterable[Ticket], *, troubled: bool) -> list[S
     return list(map(state, held))
 
 
-def state_once_gone(*, playing: bool, deleted: bool, troubled: bool) -> State:
+def state_once_gone(ticket: Ticket, *, playing: bool, deleted: bool, troubled: bool) -> State:
     if playing:
         return State.SEATED
-    return State.LOST if troubled and not deleted else State.ENDED
+    return State.LOST if (troubled or ticket.held_back) and not deleted else State.ENDED
 
 
 def is_troubled(nodes: LiveNodes, last_looked: int) -> bool:

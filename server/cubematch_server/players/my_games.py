@@ -1,6 +1,5 @@
 """A player's own list of rooms."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,8 +9,12 @@ from cubematch_server.players.players import Players
 from cubematch_server.rooms.endings import Endings
 from cubematch_server.rooms.room import Room
 from cubematch_server.rooms.rooms import Rooms
+from cubematch_server.runtime.batches import in_batches
+from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.formats import Unreadable
+
+_READ_COST = 2
 
 _IN_FLIGHT_MS = 60_000
 """A listed room that still lacks the player after this long is never going to have them."""
@@ -27,8 +30,11 @@ class Games(NamedTuple):
 
 
 class MyGames:
-    def __init__(self, runtime: Runtime, rooms: Rooms, players: Players, endings: Endings) -> None:
+    def __init__(
+        self, runtime: Runtime, budgets: Budgets, rooms: Rooms, players: Players, endings: Endings
+    ) -> None:
         self._runtime = runtime
+        self._budgets = budgets
         self._rooms = rooms
         self._players = players
         self._endings = endings
@@ -36,6 +42,7 @@ class MyGames:
     async def read(self, player: Player, *, paired_only: bool = False) -> Games:
         """This changes nothing. A room that only a newer release can read is left out."""
         listed = [entry for entry in player.rooms if entry.paired or not paired_only]
+        self._budgets.charge(player.id, _READ_COST * len(listed))
         games, now = Games([], [], []), self._runtime.clock.now()
         for entry, room in reversed(await self._readable(listed)):
             if room and room.seat_of(player.id) is not None:
@@ -77,7 +84,7 @@ class MyGames:
 
     async def resign_all(self, player: Player) -> None:
         unfinished = (await self.read(player)).unfinished
-        await asyncio.gather(*(self._rooms.forfeit(room.code, player.id) for room in unfinished))
+        await in_batches(lambda room: self._rooms.forfeit(room.code, player.id), unfinished, 2)
         await self.settle(player, await self.read(player))
 
     async def _readable(self, listed: Sequence[Listed]) -> list[tuple[Listed, Room | None]]:
@@ -87,4 +94,4 @@ class MyGames:
             except Unreadable:
                 return None
 
-        return [found for found in await asyncio.gather(*map(read, listed)) if found]
+        return [found for found in await in_batches(read, listed) if found]

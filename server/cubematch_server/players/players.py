@@ -1,6 +1,5 @@
 """Guests, their tokens, and carrying a player to another device."""
 
-import asyncio
 import hashlib
 import hmac
 import re
@@ -14,6 +13,7 @@ from cubematch_protocol.errors import Code, Refused
 from cubematch_server.players import names
 from cubematch_server.players.player import PLAYER, Player
 from cubematch_server.rooms.codes import new_code
+from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import ms
 from cubematch_server.store.formats import Kind
@@ -101,7 +101,7 @@ class Players:
 
     async def those_left(self, player_ids: Iterable[str]) -> dict[str, Player]:
         """Whichever of these players still exist."""
-        found = await asyncio.gather(*map(self.records.get, set(player_ids)))
+        found = await in_batches(self.records.get, set(player_ids))
         return {player.id: player for player in found if player and not player.deleted}
 
     def _keep_ms(self, player: Player) -> int:

@@ -13,10 +13,10 @@ from cubematch_server.players import names
 from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
-from cubematch_server.rooms.audience import Viewer
 from cubematch_server.rooms.codes import code_from, new_code, new_key
 from cubematch_server.rooms.room import Occupant, Origin, Room
 from cubematch_server.rooms.rooms import Rooms, Terms
+from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.contention import Tries
 from cubematch_server.store.formats import Kind

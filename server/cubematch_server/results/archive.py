@@ -6,6 +6,7 @@ or a deletion reaches every game at once.
 
 import asyncio
 import re
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from cubematch_server.players import names
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.rooms.room import REMOTE, Origin, Room
+from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import ms
 from cubematch_server.store.formats import Kind
@@ -133,7 +135,7 @@ class Archive:
         return frames.Replay(game=saved, round=shown)
 
     async def forget(self, player: Player) -> None:
-        await asyncio.gather(*(self._take_out({player.id}, key) for key in player.history))
+        await in_batches(partial(self._take_out, {player.id}), player.history)
 
     async def _take_out(self, gone: set[str], key: str) -> None:
         """Take players out of a game, and delete it if it is nobody else's."""

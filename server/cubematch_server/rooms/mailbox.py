@@ -13,10 +13,11 @@ from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server import metrics
-from cubematch_server.rooms.audience import Audience, Viewer
+from cubematch_server.rooms.audience import Audience
 from cubematch_server.rooms.changes import Change, change_between
 from cubematch_server.rooms.room import Room
 from cubematch_server.rooms.steps import Step, stay
+from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.contention import pause_after
@@ -75,7 +76,7 @@ class Mailbox:
         self, code: str, records: Records[Room], runtime: Runtime, at_rest: Callable[[str], None]
     ) -> None:
         self.code = code
-        self.audience = Audience(code)
+        self.audience = Audience(code, runtime.clock)
         self.version: Version[Room] | None = None
         self.busy = False
         self.in_doubt = False
@@ -187,7 +188,7 @@ class Mailbox:
         if self.audience.seats is None or (before and version and version.stamp == before.stamp):
             return
         if not (before and version and version.parent == before.stamp):
-            self.audience.tell_afresh(version.value if version else None, self._runtime.clock.now())
+            self.audience.tell_afresh(version.value if version else None)
         elif version.value.seq != before.value.seq:
             # A newer node may have changed something that this one does not show.
             change = change_between(before.value, version.value) or Change("other", ({}, {}))

@@ -117,6 +117,10 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
                 return seat
         return None
 
+    def is_timed_for(self, player: str) -> bool:
+        """Whether the player has a seat here, and could lose on time."""
+        return bool(self.turn_ms) and not self.over and self.seat_of(player) is not None
+
     def seats_on(self, node: str) -> tuple[int, ...] | None:
         for presence in self.present:
             if presence.node == node:

@@ -12,12 +12,12 @@ from cubematch_protocol.view import Reason
 from cubematch_server.chance import CHANCE
 from cubematch_server.game.game import Game
 from cubematch_server.rooms import steps
-from cubematch_server.rooms.audience import Place, Viewer
 from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.codes import code_in, new_key
 from cubematch_server.rooms.mailbox import Command, Done
 from cubematch_server.rooms.presence import update_presence
 from cubematch_server.rooms.room import Occupant, Origin, Room
+from cubematch_server.rooms.viewers import Place, Viewer
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.calls import promise
 
@@ -183,7 +183,7 @@ class Rooms:
         def done(outcome: Room | Exception) -> None:
             then(outcome)  # The caller resumes later, once the view has gone.
             if isinstance(outcome, Room) and (place := place_in(outcome)):
-                mailbox.audience.add(viewer, place, outcome, self._clock.now())
+                mailbox.audience.add(viewer, place, outcome)
 
         mailbox.post(Command(step, done, player, new_room=new_room))
         return await shown

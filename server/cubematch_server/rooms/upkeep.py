@@ -10,12 +10,16 @@ from cubematch_server.rooms import steps, timers
 from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.endings import Endings
 from cubematch_server.rooms.room import Room
+from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
+
+_BOT_MOVE_COST = 40
 
 
 class Upkeep:
-    def __init__(self, runtime: Runtime, cache: Cache, endings: Endings) -> None:
+    def __init__(self, runtime: Runtime, budgets: Budgets, cache: Cache, endings: Endings) -> None:
         self._runtime = runtime
+        self._budgets = budgets
         self._cache = cache
         self._endings = endings
         self._bots = BotPool()
@@ -38,7 +42,10 @@ class Upkeep:
         """
         leases, settings = self._runtime.leases, self._runtime.settings
         if level := seen.bot_to_act:
-            game = await house.act(seen.game, level, self._bots)
+            player = seen.people[0].id
+            self._budgets.charge(player, _BOT_MOVE_COST)
+            askers = player, self._budgets.address_of(player)
+            game = await house.act(seen.game, level, self._bots, askers)
             return lambda room, now: (
                 steps.play(room, game, now, settings) if room.game == seen.game else room
             )

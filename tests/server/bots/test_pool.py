@@ -100,3 +100,16 @@ async def test_a_process_that_hangs_does_not_hold_up_the_end_of_its_node(start_n
     assert node.stop() == 0
     assert stuck not in living()
     assert "hard bot failed" not in node.output, "the node waited for the process"
+
+
+async def test_an_address_with_many_games_does_not_keep_another_waiting():
+    bots, answered = pool.BotPool(), []
+
+    async def think(player, address):
+        await bots.think(opened(0), (player, address))
+        answered.append(address)
+
+    crowd = [think(player, "crowded") for player in range(10 * pool.MOST)]
+    await asyncio.gather(*crowd, think("ola", "quiet"))
+
+    assert answered.index("quiet") < 5 * pool.MOST

@@ -1,5 +1,8 @@
 """Open tables."""
 
+from cubematch_server.matchmaking.shortlist import TURN_MS, shortlist
+from tests.support.wire import ELSEWHERE
+
 
 async def until_listed(wire, *codes):
     frame = await wire.ask("lobby")
@@ -41,18 +44,44 @@ async def test_a_killed_nodes_tables_do_not_linger(start_node, connect):
     await until_listed(onlooker)
 
 
-async def test_the_list_has_the_twenty_oldest_and_one_for_each_host(start_node, connect):
+async def test_the_list_has_the_oldest_first_and_one_for_each_host(start_node, connect):
     node, codes = start_node(), []
-    for _ in range(22):
+    for _ in range(20):
         host = await connect(node)
         codes.append((await host.ask("create", listed=True))["room"])
     await host.ask("create", listed=True)
-    await until_listed(host, *codes[:20])
+    await until_listed(host, *codes)
 
     for code in codes[:3]:
         await host.ask("join", room=code)
 
     await until_listed(host, *codes[3:])
+
+
+async def test_an_address_with_many_tables_hides_nobody_elses(start_node, connect):
+    one, other = start_node(), start_node()
+    early, late = [await connect(node, options=ELSEWHERE) for node in (one, other)]
+    await early.ask("create", listed=True)
+    for node in (one, other) * 25:
+        last = await connect(node)
+        await last.ask("create", listed=True)
+    await late.ask("create", listed=True)
+
+    frame = await last.ask("lobby")
+    while not {last.room, late.room} <= (shown := {t["room"] for t in frame.get("tables", ())}):
+        frame = await last.receive()
+
+    assert len(shown) == 20
+    assert early.room in shown
+
+
+def test_with_more_tables_than_fit_each_gets_seen():
+    groups = [[(address, table) for table in range(3)] for address in range(15)]
+    lists = [shortlist(groups, turn * TURN_MS) for turn in range(40)]
+
+    assert {len(set(shown)) for shown in lists} == {20}
+    assert set().union(*lists) == set().union(*groups)
+    assert shortlist(groups, TURN_MS - 1) == lists[0]
 
 
 async def test_one_who_stops_following_hears_no_more(start_node, connect):

@@ -226,6 +226,26 @@ async def test_repeated_aborts_delay_only_the_one_who_left(start_node, connect, 
     assert "rating" not in (await other.ask("profile"))["player"]
 
 
+async def test_a_ticket_that_is_held_back_takes_no_place_until_its_time(
+    start_node, connect, paired
+):
+    node = start_node()
+    quitter, other = await connect(node), await connect(node)
+    for _ in range(2):
+        await paired(node, [quitter, other])
+        await quitter.ask("resign", room=quitter.room)
+        await other.until(phase="over")
+    assert (await quitter.ask("queue"))["delay_ms"]
+    await other.ask("queue")
+    assert [pool["people"] for pool in await waiting(other)] == [1]
+
+    await quitter.until(phase="opening")
+
+    assert await other.until(phase="opening")
+    assert quitter.room == other.room
+    assert "unqueued" not in [frame["type"] for frame in quitter.frames]
+
+
 async def test_a_bot_meets_a_person_only_if_asked_and_unrated(start_node, connect, paired):
     node = start_node()
     bot, person = await connect(node, bot=True), await connect(node)

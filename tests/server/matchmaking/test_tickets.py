@@ -38,7 +38,18 @@ def test_what_the_queue_says(queue, calm, troubled):
     ],
 )
 def test_a_ticket_that_has_left_the_queue(playing, deleted, troubled, state):
-    assert tickets.state_once_gone(playing=playing, deleted=deleted, troubled=troubled) is state
+    assert (
+        tickets.state_once_gone(MINE, playing=playing, deleted=deleted, troubled=troubled) is state
+    )
+
+
+@pytest.mark.parametrize(
+    ("playing", "deleted", "state"),
+    [(False, False, State.LOST), (True, False, State.SEATED), (False, True, State.ENDED)],
+)
+def test_a_ticket_that_was_held_back_and_has_yet_to_enter(playing, deleted, state):
+    late = replace(MINE, since=MINE.at + 1)
+    assert tickets.state_once_gone(late, playing=playing, deleted=deleted, troubled=False) is state
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,24 @@
+"""Which open tables are shown, when there are more than fit. Pure."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
+from random import Random
+from typing import TypeVar
+
+T = TypeVar("T")
+
+SHOWN = 20
+_SURE = 10
+TURN_MS = 5000
+
+
+def shortlist(groups: Iterable[Sequence[T]], now: int) -> list[T]:
+    """Take one table from each group in turn, so that no group crowds another out.
+
+    The first few are sure of a place. The other places are drawn afresh every few seconds, so every
+    table gets seen.
+    """
+    ranked = [one for one in chain(*zip_longest(*groups)) if one is not None]
+    if len(ranked) <= SHOWN:
+        return ranked
+    return ranked[:_SURE] + Random(now // TURN_MS).sample(ranked[_SURE:], SHOWN - _SURE)

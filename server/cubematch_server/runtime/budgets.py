@@ -1,0 +1,70 @@
+"""The budgets of this node, of each address and of each player, over all their sockets.
+
+A unit of cost is about one read of the store, or one frame sent. A push is four.
+"""
+
+from math import inf
+from weakref import WeakValueDictionary
+
+from cubematch_server.runtime.budget import Allowance, Budget
+from cubematch_server.settings import Settings
+
+# A line for each `Urgency`. Less urgent work stops sooner, and so leaves room for the rest.
+_PLAYER = (
+    Allowance(ahead=4, in_hand=inf, waiting=inf),
+    Allowance(ahead=3, in_hand=8, waiting=inf),
+    Allowance(ahead=2, in_hand=6, waiting=32),
+    Allowance(ahead=1, in_hand=4, waiting=32),
+    Allowance(ahead=1, in_hand=inf, waiting=inf),
+)
+# An address may run only a little ahead, because what it spends at once holds everyone up.
+_ADDRESS = (
+    Allowance(ahead=0.100, in_hand=inf, waiting=inf),
+    Allowance(ahead=0.050, in_hand=96, waiting=inf),
+    Allowance(ahead=0.035, in_hand=64, waiting=1500),
+    Allowance(ahead=0.020, in_hand=48, waiting=1500),
+    Allowance(ahead=0.015, in_hand=inf, waiting=inf),
+)
+_NODE = (
+    Allowance(ahead=0, in_hand=inf, waiting=inf),
+    Allowance(ahead=0, in_hand=768, waiting=inf),
+    Allowance(ahead=0, in_hand=512, waiting=4000),
+    Allowance(ahead=0, in_hand=256, waiting=2000),
+    Allowance(ahead=0, in_hand=inf, waiting=inf),
+)
+_UNLIMITED = (Allowance(ahead=0, in_hand=inf, waiting=inf),) * len(_NODE)
+
+
+class Budgets:
+    """A budget lasts for as long as a connection or some work holds it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._node = Budget(inf, _NODE)
+        self._unlimited = Budget(inf, _UNLIMITED, self._node)
+        self._addresses = WeakValueDictionary[str, Budget]()
+        self._players = WeakValueDictionary[str, Budget]()
+
+    def of_address(self, address: str) -> Budget:
+        if (rate := self._settings.cost_per_address) == inf:
+            return self._unlimited
+        if (budget := self._addresses.get(address)) is None:
+            budget = self._addresses[address] = Budget(rate, _ADDRESS, self._node)
+        return budget
+
+    def of_player(self, player: str, address: Budget) -> Budget:
+        if (rate := self._settings.cost_per_player) == inf:
+            return address
+        budget = self._players.get(player)
+        if budget is None or budget.parent is not address:
+            budget = self._players[player] = Budget(rate, _PLAYER, address)
+        return budget
+
+    def charge(self, player: str, cost: float) -> None:
+        """Charge a player who is on this node, and the address from which they last connected."""
+        if budget := self._players.get(player):
+            budget.charge(cost)
+
+    def address_of(self, player: str) -> Budget | None:
+        budget = self._players.get(player)
+        return budget.parent if budget else None

@@ -1,0 +1,94 @@
+"""Every request is charged for the calls to the store that it makes, at its dearest."""
+
+import socket
+from collections import Counter
+from types import SimpleNamespace
+from typing import get_args
+
+import pytest
+
+from cubematch_protocol.requests import ClientMessage
+from cubematch_server.hosting.open_store import in_process
+from cubematch_server.node import Node, NodeConfig
+from cubematch_server.runtime.budget import Budget
+from cubematch_server.settings import Settings
+from cubematch_server.store.records import Records
+from cubematch_server.store.store import Store
+from tests.support.wire import concede
+
+PLAYER_RATE = 10**6
+SETTINGS = Settings(
+    cost_per_player=PLAYER_RATE,
+    cost_per_address=10**7,
+    requests_per_5_seconds=10**6,
+    lookups_per_10_seconds=10**6,
+    rooms_per_player=60,
+)
+
+
+@pytest.fixture
+def tally(monkeypatch):
+    """Calls that a request's own task makes can't be told from the rest, so all are counted."""
+    tally = Counter()
+
+    def count(kind, method, name, amount):
+        plain = getattr(kind, method)
+
+        def counted(*arguments):
+            tally[name] += amount(*arguments)
+            return plain(*arguments)
+
+        monkeypatch.setattr(kind, method, counted)
+
+    for method in ("read_then", "swap_then"):
+        count(Records, method, "calls", lambda *_: 1)
+    count(Budget, "_add", "charged", lambda one, cost: cost * (one._unit == 1 / PLAYER_RATE))
+    return tally
+
+
+async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect):
+    listener, bills = socket.create_server(("127.0.0.1", 0)), {}
+    node = SimpleNamespace(ws=f"ws://127.0.0.1:{listener.getsockname()[1]}/ws")
+
+    async def bill(wire, type, **fields):
+        await wire.ask("profile") if wire.token else None  # Endings are paid for beforehand.
+        tally.clear()
+        reply = await wire.ask(type, **fields)
+        bills[type, reply.get("code")] = tally["calls"], tally["charged"]
+        return reply
+
+    async with Store(in_process(), timeout=20) as store:
+        serving = Node(store, NodeConfig(SETTINGS, {}))
+        async with serving.serving(listener):
+            player, rivals = await connect(node), [await connect(node) for _ in range(20)]
+            for rival in rivals:
+                await player.ask("create")
+                await rival.ask("join", room=player.room)
+                await player.until(phase="opening")
+                await concede(rival, player)
+            finished, key = player.room, player.view["replay_key"]
+            rungs = {rival.player["id"]: 1500 for rival in rivals}
+            await serving._services.ladders._records.swap("people", None, rungs)
+            for _ in range(58):
+                await player.ask("create")
+            await bill(player, "rematch", room=finished)
+            await bill(rivals[0], "create", starter="host")
+            await bill(player, "join", room=rivals[0].room)
+            await rivals[0].until(phase="opening")
+            await bill(rivals[1], "watch", key=rivals[0].view["watch_key"])
+            await bill(player, "create")
+            await bill(player, "create")
+            await bill(await connect(node, hello=False), "hello", protocols=[1], token=player.token)
+            await bill(player, "replay", key=key)
+            await bill(player, "rename", name="Ola")
+            await bill(player, "lobby", follow=False)
+            for type in ("profile", "history", "leaderboard", "transfer", "queue", "unqueue"):
+                await bill(player, type)
+            await bill(rivals[0], "leave", room=rivals[0].room)
+            await bill(rivals[2], "forget")
+
+    free = {"push", "match", "resign", "ping"}  # One call at most, which reading a frame covers.
+    types = {kind.__struct_config__.tag for kind in get_args(ClientMessage)}
+    assert {type for type, refusal in bills if refusal is None} == types - free
+    assert bills["create", "too_many_rooms"][0] > 60
+    assert {name: one for name, one in bills.items() if one[0] > one[1]} == {}
