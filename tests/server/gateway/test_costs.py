@@ -54,7 +54,8 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
         await wire.ask("profile") if wire.token else None  # Endings are paid for beforehand.
         tally.clear()
         reply = await wire.ask(type, **fields)
-        bills[type, reply.get("code")] = tally["calls"], tally["charged"]
+        refusal = reply["code"] if reply["type"] == "error" else None
+        bills[type, refusal] = tally["calls"], tally["charged"]
         return reply
 
     async with Store(in_process(), timeout=20) as store:
