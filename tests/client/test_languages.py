@@ -20,7 +20,7 @@ def places(path):
     """Each of the terminal's keys, with the values that its saying takes."""
     return {
         key: {field for _, field, _, _ in Formatter().parse(saying) if field}
-        for key, saying in words.read(path).items()
+        for key, saying in words.read(path.name).items()
         if key.startswith(("terminal.", "characters."))
     }
 
@@ -40,7 +40,7 @@ def test_every_language_has_the_keys_and_places_of_english(path):
     # The sayings that are shared with the browser must take no values that we lack.
     assert all(refusal(code, "No.").plain for code in Code)
     assert all(words.template(f"flaw.{flaw}") for flaw in Flaw)
-    for meaning in json.loads(path.read_bytes())["terminal"]["commands"]:
+    for meaning in json.loads(path.read_bytes())["commands"]:
         spellings = [meaning, *words.template(f"commands.{meaning}").split(",")]
         assert {words.command(spelling) for spelling in spellings} == {meaning}
 
@@ -75,11 +75,12 @@ def test_windows_is_asked_when_no_variable_is_set(environ):
     assert preferred[-1] == "pl_PL"
 
 
-def test_a_new_language_is_one_file_and_english_fills_its_gaps(monkeypatch, tmp_path):
-    shutil.copy(words.FOLDER / "en.json", tmp_path)
-    few = {"characters": ["Huskio"], "terminal": {"empty": "nenio", "commands": {"quit": "ĝis"}}}
-    (tmp_path / "eo.json").write_text(json.dumps(few))
-    monkeypatch.setattr(words, "FOLDER", tmp_path)
+def test_a_new_language_is_two_files_and_english_fills_its_gaps(monkeypatch, tmp_path):
+    shared, own = {"characters": ["Huskio"]}, {"empty": "nenio", "commands": {"quit": "ĝis"}}
+    for folder, few in (("SHARED_FOLDER", shared), ("FOLDER", own)):
+        copy = shutil.copytree(getattr(words, folder), tmp_path / folder)
+        (copy / "eo.json").write_text(json.dumps(few))
+        monkeypatch.setattr(words, folder, copy)
     words.speak(["eo_XX"])
     assert words.characters()[:2] == ["Huskio", "Dalmatian"]
     assert [phrase(key).plain for key in ("empty", "your_side")] == ["nenio", "Your side"]

@@ -1,4 +1,4 @@
-"""Everything that the terminal says or understands, from the browser client's language files."""
+"""Everything that the terminal says or understands, from its language files and the page's."""
 
 import json
 import locale
@@ -13,7 +13,9 @@ from cubematch_client._terminal.letters import fold
 if sys.platform == "win32":
     import ctypes
 
-FOLDER = Path(__file__).parent.with_name("web") / "lang"
+FOLDER = Path(__file__).with_name("lang")
+SHARED_FOLDER = Path(__file__).parent.with_name("web") / "lang"
+"""The page's files, for the characters' names and whatever else both clients say alike."""
 
 _sayings: dict[str, str] = {}
 _commands: dict[str, str] = {}
@@ -30,7 +32,11 @@ def preferred_languages() -> list[str]:
 
 def speak(locales: Iterable[str]) -> None:
     """Use the first of these that has a file. English fills what it lacks."""
-    files = {path.stem.lower(): path for path in FOLDER.glob("*.json")}
+    files = {
+        path.stem.lower(): path.name
+        for folder in (SHARED_FOLDER, FOLDER)
+        for path in folder.glob("*.json")
+    }
     tags = (tag for name in locales for tag in _tags(name) if tag in files)
     english, chosen = read(files["en"]), read(files[next(tags, "en")])
     _sayings.clear()
@@ -61,15 +67,19 @@ def command(line: str) -> str | None:
 def template(*keys: str) -> str:
     """The first of these sayings that exists, with `{places}` for its values.
 
-    A key is in the `terminal` section, unless it starts with a slash.
+    A key is in the terminal's own file, unless it starts with a slash.
     """
     paths = (key[1:] if key.startswith("/") else f"terminal.{key}" for key in keys)
     return next(_sayings[path] for path in paths if path in _sayings)
 
 
-def read(path: Path) -> dict[str, str]:
-    """A language file's sayings, by dotted key."""
-    return dict(_flatten(json.loads(path.read_bytes()), ()))
+def read(file_name: str) -> dict[str, str]:
+    """A language's sayings by dotted key, with the terminal's own under `terminal`."""
+    sayings: dict[str, str] = {}
+    for path, section in ((SHARED_FOLDER / file_name, ()), (FOLDER / file_name, ("terminal",))):
+        if path.exists():
+            sayings.update(_flatten(json.loads(path.read_bytes()), section))
+    return sayings
 
 
 def _flatten(value: object, keys: tuple[object, ...]) -> Iterator[tuple[str, str]]:
