@@ -192,3 +192,15 @@ for (const how of ["kill", "stop"]) {
     assert.equal(host.room.view.hand.length, 3);
   });
 }
+
+test("sockets that never open are counted, and one that opens is not", async (t) => {
+  const { client, tap } = player(t);
+  for (let failure = 0; failure < 3; failure++) {
+    tap.cut();
+    client.wake();
+  }
+  assert.equal(client.failedConnects, 3);
+  await online(client);
+  tap.cut();
+  assert.equal(client.failedConnects, 0);
+});

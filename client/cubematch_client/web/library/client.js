@@ -1,20 +1,20 @@
-// A `Link` keeps a socket alive, the `Client` gets each request answered and keeps its views
-// current, and a player holds a `Room`.
+// What a player can ask of a server. Under it, a `Link` keeps a socket alive, a `RequestQueue` gets
+// each request answered, and `JoinedRooms` keeps the views current.
 
-import { emit, firstOf } from "./events.js";
-import { merge } from "./json.js";
-import { Link, pause } from "./link.js";
+import { ServerClock } from "./clock.js";
+import { emit } from "./events.js";
+import { Feed } from "./feed.js";
+import { Link } from "./link.js";
 import { waitForPairing } from "./queue.js";
 import { Refused } from "./refused.js";
-import { end, Room, show } from "./room.js";
+import { RequestQueue } from "./requests.js";
+import { JoinedRooms } from "./rooms.js";
 
-/** @import { Change, Frame, Lobby, PastGame, Player, Ranked, Refusal } from "./types.js" */
-/** @import { Replay, Request, RoomOptions, Snapshot, View, Welcome, Wish } from "./types.js" */
+/** @import { Ask, Pending } from "./requests.js" */
+/** @import { Frame, Identity, Lobby, PastGame, Player, Ranked, Refusal } from "./types.js" */
+/** @import { Replay, RoomOptions, Welcome, Wish } from "./types.js" */
 
 const PROTOCOL = 1;
-const MAX_FRAME_BYTES = 4096;
-/** Each is joined again after a reconnect, so a bot's old games would hold up its live one. */
-const FINISHED_ROOMS_KEPT = 8;
 
 /** One player's connection. Events: `status` and `paired`. */
 export class Client extends EventTarget {
@@ -31,70 +31,66 @@ export class Client extends EventTarget {
   /** Why the client has stopped for good, once it has. @type {Refused | undefined} */
   error;
 
-  /**
-   * @typedef {object} Errand A request, and what to do with its final reply.
-   * @property {Request} request
-   * @property {(reply: Frame) => void} settle
-   * @property {AbortSignal} [signal] Once aborted, the request is sent no more.
-   */
-  /** What the caller has asked for. Each stays until it is answered. @type {Errand[]} */
-  #errands = [];
-  /** One at a time, so that a retry can't change the order. @type {Errand | undefined} */
-  #inFlight;
-  #id = 0;
-  #retries = 0;
-  /** @type {number | undefined} */
-  #retryTimer;
-  /**
-   * A room has no `seq` while its view may be behind. `key` is the one that it is watched by.
-   * @type {Map<string, {room: Room, seq?: number, key?: string}>}
-   */
-  #joined = new Map();
-  #clockOffset = 0;
-  /** The newest that this socket has heard. @type {Lobby | undefined} */
-  #lobby;
-  #lobbyReaders = 0;
-  /** Events for the client's own waits: `lobby`, `unqueued` and `wake`. */
+  /** @type {Ask} */
+  #ask = (request, signal) =>
+    this.error ? Promise.reject(this.error) : this.#requests.ask(request, signal);
+  /** @type {JoinedRooms} */
+  #rooms = new JoinedRooms(this, this.#ask, (room) => emit(this, "paired", room));
+  /** @type {Feed<Lobby>} */
+  #lobby = new Feed("lobby", this.#ask);
+  #clock = new ServerClock(() => this.online && this.#link.wake());
+  /** Events for a wait in the queue: `unqueued` and `wake`. */
   #news = new EventTarget();
   /** For the first `hello` only: a code works once, and a name would undo a later rename. */
   #introduction;
   #bot;
+  #keepToken;
+  /** @type {Link} */
   #link;
+  /** @type {RequestQueue} */
+  #requests;
 
   /**
    * Start connecting. Requests may be made at once.
    * @param {string | URL} url Such as `ws://localhost:8000/ws`.
-   * @param {{token?: string, name?: string, bot?: boolean, transfer?: string}} [identity]
+   * @param {Identity} [identity]
    */
-  constructor(url, { token, name, bot, transfer } = {}) {
+  constructor(url, { token, name, bot, transfer, keepToken } = {}) {
     super();
     this.token = token;
     this.#introduction = { name, transfer };
     this.#bot = bot;
+    this.#keepToken = keepToken;
     this.#link = new Link(url, {
-      opened: () => this.#sendNext(),
+      opened: () => this.#requests.sendNext(),
       heard: (frame) => this.#hear(frame),
       lost: () => this.#goOffline(),
     });
+    this.#requests = new RequestQueue(this.#link, {
+      first: () => (this.online ? this.#rooms.rejoin() : this.#hello()),
+      storeFull: (full) => this.#noteFullness(full),
+    });
+  }
+
+  /** How many sockets in a row have failed to open. */
+  get failedConnects() {
+    return this.#link.failedConnects;
   }
 
   /** Make a room and take seat 0. @param {RoomOptions} [options] */
   create(options = {}) {
     const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    return this.#enter({ ...options, type: "create", key });
+    return this.#rooms.enter({ ...options, type: "create", key });
   }
 
   /** Take the free seat of a room, or return to yours. @param {string} code */
   join(code) {
-    return this.#enter({ type: "join", room: code });
+    return this.#rooms.enter({ type: "join", room: code });
   }
 
   /** Follow the side whose `watch_key` this is. @param {string} key */
-  async watch(key) {
-    const room = await this.#enter({ type: "watch", key });
-    const joined = this.#joined.get(room.code);
-    if (joined) joined.key = key;
-    return room;
+  watch(key) {
+    return this.#rooms.enter({ type: "watch", key });
   }
 
   /**
@@ -102,24 +98,12 @@ export class Client extends EventTarget {
    * @param {Wish & {signal?: AbortSignal, onDelay?: (seconds: number) => void}} [options]
    */
   quickMatch({ signal, onDelay, ...wish } = {}) {
-    return waitForPairing(this, this.#ask.bind(this), this.#news, { wish, signal, onDelay });
+    return waitForPairing(this, this.#ask, this.#news, { wish, signal, onDelay });
   }
 
   /** Who is waiting: now, and then always the newest. @param {{signal?: AbortSignal}} [options] */
-  async *lobby({ signal } = {}) {
-    this.#lobbyReaders++;
-    try {
-      while (true) {
-        await this.#ask({ type: "lobby" }, signal);
-        while (this.#lobby && !signal?.aborted) {
-          const lobby = this.#lobby;
-          yield lobby;
-          if (lobby === this.#lobby) await firstOf(this.#news, ["lobby"], signal);
-        }
-      }
-    } finally {
-      if (--this.#lobbyReaders === 0) this.#ask({ type: "lobby", follow: false }).catch(() => {});
-    }
+  lobby({ signal } = {}) {
+    return this.#lobby.read(signal);
   }
 
   /** @param {string} [ladder] `people` or `bots`. @returns {Promise<Ranked[]>} */
@@ -166,7 +150,7 @@ export class Client extends EventTarget {
 
   /** The server's clock, to set against a view's `deadline`. */
   now() {
-    return Date.now() + this.#clockOffset;
+    return this.#clock.now();
   }
 
   /** Check the link, or reconnect, without waiting: for when a device wakes or finds a network. */
@@ -180,47 +164,7 @@ export class Client extends EventTarget {
     this.#stop({ type: "error", code: "closed", message: "The client is closed." });
   }
 
-  /** @param {Request} request @returns {Promise<Room>} */
-  async #enter(request) {
-    const { room: code } = await this.#ask(request);
-    const joined = this.#joined.get(code);
-    if (joined) return joined.room;
-    throw this.error ?? new Refused({ code: "no_such_room", message: "The room is gone." });
-  }
-
-  /** @param {Request} request @param {AbortSignal} [signal] @returns {Promise<any>} The reply. */
-  #ask(request, signal) {
-    if (this.error) return Promise.reject(this.error);
-    return new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      const giveUp = () => reject(signal?.reason);
-      signal?.addEventListener("abort", giveUp);
-      /** @param {Frame} reply */
-      const settle = (reply) => {
-        signal?.removeEventListener("abort", giveUp);
-        return reply.type === "error" ? reject(new Refused(reply)) : resolve(reply);
-      };
-      this.#errands.push({ request, signal, settle });
-      this.#sendNext();
-    });
-  }
-
-  #sendNext() {
-    if (this.#inFlight || !this.#link.open) return;
-    this.#errands = this.#errands.filter(({ signal }) => !signal?.aborted);
-    this.#inFlight = this.online ? (this.#rejoin() ?? this.#errands[0]) : this.#hello();
-    if (!this.#inFlight) return this.#noteFullness(false);
-    const text = JSON.stringify({ ...this.#inFlight.request, id: ++this.#id });
-    if (new TextEncoder().encode(text).length <= MAX_FRAME_BYTES) {
-      this.#link.send(text);
-    } else {
-      // The server would hang up on it, and we would send it again for ever.
-      const message = `A request may not be over ${MAX_FRAME_BYTES} bytes.`;
-      this.#hear({ type: "error", re: this.#id, code: "bad_message", message });
-    }
-  }
-
-  /** @returns {Errand} */
+  /** @returns {Pending} */
   #hello() {
     const { token } = this;
     const { name, transfer } = this.player ? {} : this.#introduction;
@@ -228,59 +172,24 @@ export class Client extends EventTarget {
       request: { type: "hello", protocols: [PROTOCOL], token, name, transfer, bot: this.#bot },
       settle: (reply) => {
         if (reply.type !== "error") return;
-        if (reply.code !== "bad_token" || token === undefined) return this.#stop(reply);
+        const forgotten = reply.code === "bad_token" && token !== undefined;
+        if (!forgotten || this.#keepToken) return this.#stop(reply);
         // Start again as a new guest, who must not join the old player's rooms as a stranger.
         this.token = this.player = undefined;
-        this.#endRooms(reply);
-      },
-    };
-  }
-
-  /** @returns {Errand | undefined} */
-  #rejoin() {
-    const behind = [...this.#joined.values()].findLast(({ seq }) => seq === undefined);
-    if (!behind) return undefined;
-    const { code, view } = behind.room;
-    return {
-      request: view.watching ? { type: "watch", key: behind.key } : { type: "join", room: code },
-      settle: (reply) => {
-        if (reply.type === "error") this.#lose(code, reply);
+        this.#rooms.endAll(reply);
       },
     };
   }
 
   /** @param {Frame} frame */
   #hear(frame) {
-    const answered = frame.re === this.#id ? this.#inFlight : undefined;
-    if ("now" in frame && typeof frame.now === "number") this.#clockOffset = frame.now - Date.now();
+    if ("now" in frame && typeof frame.now === "number") this.#clock.set(frame.now);
     if (frame.type === "welcome") this.#welcome(frame);
-    else if (frame.type === "room") this.#replace(frame);
-    else if (frame.type === "diff" || frame.type === "reveal") this.#patch(frame);
     else if (frame.type === "profile") this.player = frame.player;
-    else if (frame.type === "lobby") this.#setLobby({ tables: frame.tables, pools: frame.pools });
+    else if (frame.type === "lobby") this.#lobby.set({ tables: frame.tables, pools: frame.pools });
     else if (frame.type === "unqueued") emit(this.#news, "unqueued");
-    else if (frame.type === "error" && frame.room && frame.re === undefined) {
-      this.#lose(frame.room, frame);
-    }
-    if (answered) this.#conclude(answered, frame);
-    this.#sendNext();
-  }
-
-  /** @param {Errand} errand @param {Frame} reply */
-  #conclude(errand, reply) {
-    this.#noteFullness(reply.type === "error" && reply.cause === "store_full");
-    if (reply.type === "error" && ["unavailable", "rate_limited"].includes(reply.code)) {
-      const again = () => {
-        this.#inFlight = undefined;
-        this.#sendNext();
-      };
-      this.#retryTimer = setTimeout(again, reply.retry_ms ?? pause(this.#retries++));
-      return;
-    }
-    this.#retries = 0;
-    this.#inFlight = undefined;
-    if (errand === this.#errands[0]) this.#errands.shift();
-    errand.settle(reply);
+    else this.#rooms.hear(frame);
+    this.#requests.hear(frame);
   }
 
   /** @param {boolean} full */
@@ -301,78 +210,10 @@ export class Client extends EventTarget {
     emit(this, "status");
   }
 
-  /** @param {Snapshot & Frame} snapshot */
-  #replace({ room: code, seq, view, re }) {
-    const { room: known, key } = this.#joined.get(code) ?? {};
-    /** @type {Room} */
-    const room = known ?? new Room(code, view, this, (request) => this.#askIn(room, request));
-    this.#joined.set(code, { room, seq, key });
-    this.#track(code, view);
-    if (known) return show(room, view, "room");
-    if (re === undefined) emit(this, "paired", room);
-    const finished = [...this.#joined.values()].filter((one) => one.room.view.phase === "over");
-    for (const old of finished.slice(0, -FINISHED_ROOMS_KEPT)) old.room.leave();
-  }
-
-  /** @param {Change} change */
-  #patch({ type, room: code, seq, event, patch }) {
-    const joined = this.#joined.get(code);
-    if (joined?.seq === undefined) return;
-    if (seq !== joined.seq + 1) {
-      joined.seq = undefined;
-      return;
-    }
-    joined.seq = seq;
-    const view = merge(joined.room.view, patch);
-    this.#track(code, view);
-    show(joined.room, view, event ?? type);
-  }
-
-  /** @param {Lobby | undefined} lobby */
-  #setLobby(lobby) {
-    this.#lobby = lobby;
-    emit(this.#news, "lobby");
-  }
-
-  /** @param {Room} room @param {Request} request */
-  async #askIn(room, request) {
-    try {
-      await this.#ask({ ...request, room: room.code });
-    } finally {
-      if (request.type === "leave" && this.#joined.get(room.code)?.room === room) {
-        this.#joined.delete(room.code);
-        end(room);
-      }
-    }
-  }
-
-  /** @param {string} code @param {View} view */
-  #track(code, view) {
-    if (view.watching) return;
-    if (view.phase === "over") this.unfinished = this.unfinished.filter((each) => each !== code);
-    else if (!this.unfinished.includes(code)) this.unfinished = [code, ...this.unfinished];
-  }
-
-  /** @param {string} code @param {Refusal} why */
-  #lose(code, why) {
-    const joined = this.#joined.get(code);
-    this.#joined.delete(code);
-    this.unfinished = this.unfinished.filter((each) => each !== code);
-    if (joined) end(joined.room, new Refused(why));
-  }
-
-  /** @param {Refusal} why */
-  #endRooms(why) {
-    const rooms = [...this.#joined.values()];
-    this.#joined.clear();
-    for (const { room } of rooms) end(room, new Refused(why));
-  }
-
   #goOffline() {
-    clearTimeout(this.#retryTimer);
-    this.#inFlight = undefined;
-    for (const joined of this.#joined.values()) joined.seq = undefined;
-    this.#setLobby(undefined);
+    this.#requests.rewind();
+    this.#rooms.fallBehind();
+    this.#lobby.set(undefined);
     this.online = this.storeFull = false;
     emit(this, "status");
   }
@@ -382,8 +223,8 @@ export class Client extends EventTarget {
     if (this.error) return;
     this.error = new Refused(why);
     this.#link.close();
-    for (const errand of this.#errands.splice(0)) errand.settle(why);
-    this.#endRooms(why);
+    this.#requests.refuseAll(why);
+    this.#rooms.endAll(why);
     this.#goOffline();
   }
 }

@@ -15,6 +15,9 @@ const LONGEST_PAUSE_MS = 8_000;
 
 /** A socket that notices its own death, and comes back. */
 export class Link {
+  /** How many sockets in a row have failed to open. */
+  failedConnects = 0;
+  #opened = false;
   /** @type {WebSocket | undefined} */
   #socket;
   /** The one thing that is due: a reconnection, a ping or giving up. @type {number | undefined} */
@@ -67,14 +70,18 @@ export class Link {
 
   #connect() {
     const socket = new WebSocket(this.#url);
-    socket.onopen = () => this.#owner.opened();
+    socket.onopen = () => {
+      this.#opened = true;
+      this.failedConnects = 0;
+      this.#owner.opened();
+    };
     socket.onmessage = ({ data }) => this.#receive(parse(data));
     // Node reports a failed connection by `error` alone.
     socket.onerror = () => this.#drop();
     socket.onclose = ({ code }) => this.#drop(code);
     this.#socket = socket;
     this.#unanswered = 0;
-    this.#pinged = false;
+    this.#opened = this.#pinged = false;
     this.#after(CONNECT_MS, () => this.#drop());
   }
 
@@ -96,6 +103,7 @@ export class Link {
   /** @param {number} [code] */
   #drop(code = 0) {
     this.close();
+    if (!this.#opened) this.failedConnects++;
     if (TOLD_TO_PAUSE.includes(code)) this.#failures += 3;
     const atOnce = code === RESTARTING && this.#failures === 0;
     this.#after(atOnce ? 0 : pause(this.#failures), () => this.#connect());

@@ -5,12 +5,13 @@ import { pause } from "./link.js";
 import { Refused } from "./refused.js";
 
 /** @import { Client } from "./client.js" */
+/** @import { Ask } from "./requests.js" */
 /** @import { Room } from "./room.js" */
-/** @import { Request, Wish } from "./types.js" */
+/** @import { Wish } from "./types.js" */
 
 /**
  * @param {Client} client
- * @param {(request: Request, signal?: AbortSignal) => Promise<any>} ask
+ * @param {Ask} ask
  * @param {EventTarget} news Says when the device wakes, and when the ticket is gone.
  * @param {{wish: Wish, signal?: AbortSignal, onDelay?: (seconds: number) => void}} search
  * @returns {Promise<Room>}

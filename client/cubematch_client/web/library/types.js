@@ -50,6 +50,15 @@
  */
 
 /**
+ * @typedef {object} Identity Who a client is to be.
+ * @property {string} [token]
+ * @property {string} [name]
+ * @property {boolean} [bot]
+ * @property {string} [transfer]
+ * @property {boolean} [keepToken] Stop if the server refuses the token, and make no new guest.
+ */
+
+/**
  * @typedef {object} RoomOptions
  * @property {string} [starter] `host`, `guest` or `toss`.
  * @property {string} [mode]

@@ -1,0 +1,131 @@
+import { merge } from "./json.js";
+import { Refused } from "./refused.js";
+import { end, Room, show } from "./room.js";
+
+/** @import { Client } from "./client.js" */
+/** @import { Ask, Pending } from "./requests.js" */
+/** @import { Change, Frame, Refusal, Request, Snapshot, View } from "./types.js" */
+
+/** Each is joined again after a reconnect, so a bot's old games would hold up its live one. */
+const FINISHED_ROOMS_KEPT = 8;
+
+/** The rooms that a client has joined. It keeps their views, and the client's `unfinished`, current. */
+export class JoinedRooms {
+  /**
+   * A room has no `seq` while its view may be behind. `key` is the one that it is watched by.
+   * @type {Map<string, {room: Room, seq?: number, key?: string}>}
+   */
+  #joined = new Map();
+  #client;
+  #ask;
+  #onPaired;
+
+  /** @param {Client} client @param {Ask} ask @param {(room: Room) => void} onPaired */
+  constructor(client, ask, onPaired) {
+    this.#client = client;
+    this.#ask = ask;
+    this.#onPaired = onPaired;
+  }
+
+  /** @param {Request} request One whose reply is a `room`. @returns {Promise<Room>} */
+  async enter(request) {
+    const joined = this.#joined.get((await this.#ask(request)).room);
+    const gone = { code: "no_such_room", message: "The room is gone." };
+    if (!joined) throw this.#client.error ?? new Refused(gone);
+    if (request.type === "watch") joined.key = String(request.key);
+    return joined.room;
+  }
+
+  /** @param {Frame} frame */
+  hear(frame) {
+    if (frame.type === "room") this.#replace(frame);
+    else if (frame.type === "diff" || frame.type === "reveal") this.#patch(frame);
+    else if (frame.type === "error" && frame.room && frame.re === undefined) {
+      this.#lose(frame.room, frame);
+    }
+  }
+
+  /** The request for the newest room whose view may be behind. @returns {Pending | undefined} */
+  rejoin() {
+    const behind = [...this.#joined.values()].findLast(({ seq }) => seq === undefined);
+    if (!behind) return undefined;
+    const { code, view } = behind.room;
+    return {
+      request: view.watching ? { type: "watch", key: behind.key } : { type: "join", room: code },
+      settle: (reply) => {
+        if (reply.type === "error") this.#lose(code, reply);
+      },
+    };
+  }
+
+  fallBehind() {
+    for (const joined of this.#joined.values()) joined.seq = undefined;
+  }
+
+  /** @param {Refusal} why */
+  endAll(why) {
+    const rooms = [...this.#joined.values()];
+    this.#joined.clear();
+    for (const { room } of rooms) end(room, new Refused(why));
+  }
+
+  /** @param {Snapshot & Frame} snapshot */
+  #replace({ room: code, seq, view, re }) {
+    const { room: known, key } = this.#joined.get(code) ?? {};
+    /** @type {Room} */
+    const room = known ?? new Room(code, view, this.#client, (asked) => this.#askIn(room, asked));
+    this.#joined.set(code, { room, seq, key });
+    this.#track(code, view);
+    if (known) return show(room, view, "room");
+    if (re === undefined) this.#onPaired(room);
+    const finished = [...this.#joined.values()].filter((one) => one.room.view.phase === "over");
+    for (const old of finished.slice(0, -FINISHED_ROOMS_KEPT)) old.room.leave();
+  }
+
+  /** @param {Change} change */
+  #patch({ type, room: code, seq, event, patch }) {
+    const joined = this.#joined.get(code);
+    if (joined?.seq === undefined) return;
+    if (seq !== joined.seq + 1) {
+      joined.seq = undefined;
+      return;
+    }
+    joined.seq = seq;
+    const view = merge(joined.room.view, patch);
+    this.#track(code, view);
+    show(joined.room, view, event ?? type);
+  }
+
+  /** @param {Room} room @param {Request} request */
+  async #askIn(room, request) {
+    try {
+      await this.#ask({ ...request, room: room.code });
+    } finally {
+      if (request.type === "leave" && this.#joined.get(room.code)?.room === room) {
+        this.#joined.delete(room.code);
+        end(room);
+      }
+    }
+  }
+
+  /** @param {string} code @param {View} view */
+  #track(code, view) {
+    const client = this.#client;
+    if (view.watching) return;
+    if (view.phase === "over") this.#finish(code);
+    else if (!client.unfinished.includes(code)) client.unfinished = [code, ...client.unfinished];
+  }
+
+  /** @param {string} code */
+  #finish(code) {
+    this.#client.unfinished = this.#client.unfinished.filter((each) => each !== code);
+  }
+
+  /** @param {string} code @param {Refusal} why */
+  #lose(code, why) {
+    const joined = this.#joined.get(code);
+    this.#joined.delete(code);
+    this.#finish(code);
+    if (joined) end(joined.room, new Refused(why));
+  }
+}
