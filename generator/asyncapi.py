@@ -31,10 +31,19 @@ REPLIES = {
     "rename": ("profile",),
     "transfer": ("transfer",),
     "forget": ("ok",),
+    "games": ("games",),
+    "peek": ("invitation",),
+    "decline": _CHANGE,
+    "claim": _CHANGE,
+    "unshare": _CHANGE,
+    "set_picture": ("profile",),
+    "card": ("card",),
+    "devices": ("devices",),
+    "sign_out": ("devices",),
 }
 """The frames, besides `error`, that can answer each request."""
 
-UNASKED = ("room", "diff", "reveal", "unqueued", "lobby", "error")
+UNASKED = ("room", "diff", "reveal", "unqueued", "lobby", "games", "error")
 
 _ABOUT = (
     "A two-player cube-pushing board game. Each WebSocket text frame holds one JSON object with a "

@@ -59,6 +59,24 @@ channels:
         $ref: '#/components/messages/TransferRequest'
       ForgetRequest:
         $ref: '#/components/messages/ForgetRequest'
+      GamesRequest:
+        $ref: '#/components/messages/GamesRequest'
+      PeekRequest:
+        $ref: '#/components/messages/PeekRequest'
+      DeclineRequest:
+        $ref: '#/components/messages/DeclineRequest'
+      ClaimRequest:
+        $ref: '#/components/messages/ClaimRequest'
+      UnshareRequest:
+        $ref: '#/components/messages/UnshareRequest'
+      SetPictureRequest:
+        $ref: '#/components/messages/SetPictureRequest'
+      CardRequest:
+        $ref: '#/components/messages/CardRequest'
+      DevicesRequest:
+        $ref: '#/components/messages/DevicesRequest'
+      SignOutRequest:
+        $ref: '#/components/messages/SignOutRequest'
       WelcomeFrame:
         $ref: '#/components/messages/WelcomeFrame'
       RoomFrame:
@@ -87,6 +105,14 @@ channels:
         $ref: '#/components/messages/ProfileFrame'
       TransferFrame:
         $ref: '#/components/messages/TransferFrame'
+      GamesFrame:
+        $ref: '#/components/messages/GamesFrame'
+      InvitationFrame:
+        $ref: '#/components/messages/InvitationFrame'
+      CardFrame:
+        $ref: '#/components/messages/CardFrame'
+      DevicesFrame:
+        $ref: '#/components/messages/DevicesFrame'
 operations:
   hello:
     channel:
@@ -327,7 +353,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/RenameRequest'
     action: receive
-    summary: Change your name, for rooms that you enter from now on. The reply is `profile`.
+    summary: Change your name, for waiting rooms and those that you enter later. The reply is `profile`.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -361,6 +387,132 @@ operations:
       messages:
       - $ref: '#/channels/game/messages/OkFrame'
       - $ref: '#/channels/game/messages/ErrorFrame'
+  games:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/GamesRequest'
+    action: receive
+    summary: See your unfinished rooms. The reply is `games`, and another comes whenever they change.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/GamesFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  peek:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/PeekRequest'
+    action: receive
+    summary: See what a code invites you to, without taking a seat. The reply is `invitation`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/InvitationFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  decline:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/DeclineRequest'
+    action: receive
+    summary: Withdraw your offer, or refuse theirs. The reply is the change, or `ok` if none stands.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/DiffFrame'
+      - $ref: '#/channels/game/messages/RevealFrame'
+      - $ref: '#/channels/game/messages/RoomFrame'
+      - $ref: '#/channels/game/messages/OkFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  claim:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/ClaimRequest'
+    action: receive
+    summary: End a game whose other player is absent. The reply is the change, or `ok` once it is over.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/DiffFrame'
+      - $ref: '#/channels/game/messages/RevealFrame'
+      - $ref: '#/channels/game/messages/RoomFrame'
+      - $ref: '#/channels/game/messages/OkFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  unshare:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/UnshareRequest'
+    action: receive
+    summary: Send your watchers away, and get a new `watch_key`. The reply is the change, or `ok`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/DiffFrame'
+      - $ref: '#/channels/game/messages/RevealFrame'
+      - $ref: '#/channels/game/messages/RoomFrame'
+      - $ref: '#/channels/game/messages/OkFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  set_picture:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/SetPictureRequest'
+    action: receive
+    summary: Pick the character that shows beside your name. The reply is `profile`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/ProfileFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  card:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/CardRequest'
+    action: receive
+    summary: Make a player card, in place of any that you had. The reply is `card`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/CardFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  devices:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/DevicesRequest'
+    action: receive
+    summary: See the devices that can play as you. The reply is `devices`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/DevicesFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  sign_out:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/SignOutRequest'
+    action: receive
+    summary: End a device's token, and close its connections. The reply is `devices`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/DevicesFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
   news:
     channel:
       $ref: '#/channels/game'
@@ -370,6 +522,7 @@ operations:
     - $ref: '#/channels/game/messages/RevealFrame'
     - $ref: '#/channels/game/messages/UnqueuedFrame'
     - $ref: '#/channels/game/messages/LobbyFrame'
+    - $ref: '#/channels/game/messages/GamesFrame'
     - $ref: '#/channels/game/messages/ErrorFrame'
     action: send
     summary: Frames that answer no request, and so have no `re`.
@@ -496,7 +649,7 @@ components:
         $ref: '#/components/schemas/ProfileRequest'
     RenameRequest:
       name: rename
-      summary: Change your name, for rooms that you enter from now on. The reply is `profile`.
+      summary: Change your name, for waiting rooms and those that you enter later. The reply is `profile`.
       correlationId:
         location: $message.payload#/id
       payload:
@@ -516,6 +669,69 @@ components:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/ForgetRequest'
+    GamesRequest:
+      name: games
+      summary: See your unfinished rooms. The reply is `games`, and another comes whenever they change.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/GamesRequest'
+    PeekRequest:
+      name: peek
+      summary: See what a code invites you to, without taking a seat. The reply is `invitation`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/PeekRequest'
+    DeclineRequest:
+      name: decline
+      summary: Withdraw your offer, or refuse theirs. The reply is the change, or `ok` if none stands.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/DeclineRequest'
+    ClaimRequest:
+      name: claim
+      summary: End a game whose other player is absent. The reply is the change, or `ok` once it is over.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/ClaimRequest'
+    UnshareRequest:
+      name: unshare
+      summary: Send your watchers away, and get a new `watch_key`. The reply is the change, or `ok`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/UnshareRequest'
+    SetPictureRequest:
+      name: set_picture
+      summary: Pick the character that shows beside your name. The reply is `profile`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/SetPictureRequest'
+    CardRequest:
+      name: card
+      summary: Make a player card, in place of any that you had. The reply is `card`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/CardRequest'
+    DevicesRequest:
+      name: devices
+      summary: See the devices that can play as you. The reply is `devices`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/DevicesRequest'
+    SignOutRequest:
+      name: sign_out
+      summary: End a device's token, and close its connections. The reply is `devices`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/SignOutRequest'
     WelcomeFrame:
       name: welcome
       summary: The reply to `hello`.
@@ -602,7 +818,7 @@ components:
         $ref: '#/components/schemas/ReplayFrame'
     ProfileFrame:
       name: profile
-      summary: The reply to `profile` and `rename`.
+      summary: The reply to `profile`, `rename` and `set_picture`.
       correlationId:
         location: $message.payload#/re
       payload:
@@ -614,6 +830,34 @@ components:
         location: $message.payload#/re
       payload:
         $ref: '#/components/schemas/TransferFrame'
+    GamesFrame:
+      name: games
+      summary: Your unfinished rooms. It replaces the last one, and comes unasked at most twice a second.
+      correlationId:
+        location: $message.payload#/re
+      payload:
+        $ref: '#/components/schemas/GamesFrame'
+    InvitationFrame:
+      name: invitation
+      summary: The reply to `peek`. Only an `open` one has the fields after `state`.
+      correlationId:
+        location: $message.payload#/re
+      payload:
+        $ref: '#/components/schemas/InvitationFrame'
+    CardFrame:
+      name: card
+      summary: The reply to `card`.
+      correlationId:
+        location: $message.payload#/re
+      payload:
+        $ref: '#/components/schemas/CardFrame'
+    DevicesFrame:
+      name: devices
+      summary: The reply to `devices` and `sign_out`.
+      correlationId:
+        location: $message.payload#/re
+      payload:
+        $ref: '#/components/schemas/DevicesFrame'
   schemas:
     ClientMessage:
       description: Any request that a client sends.
@@ -638,6 +882,15 @@ components:
       - $ref: '#/components/schemas/RenameRequest'
       - $ref: '#/components/schemas/TransferRequest'
       - $ref: '#/components/schemas/ForgetRequest'
+      - $ref: '#/components/schemas/GamesRequest'
+      - $ref: '#/components/schemas/PeekRequest'
+      - $ref: '#/components/schemas/DeclineRequest'
+      - $ref: '#/components/schemas/ClaimRequest'
+      - $ref: '#/components/schemas/UnshareRequest'
+      - $ref: '#/components/schemas/SetPictureRequest'
+      - $ref: '#/components/schemas/CardRequest'
+      - $ref: '#/components/schemas/DevicesRequest'
+      - $ref: '#/components/schemas/SignOutRequest'
     ServerMessage:
       description: Any frame that a server sends.
       oneOf:
@@ -655,6 +908,10 @@ components:
       - $ref: '#/components/schemas/ReplayFrame'
       - $ref: '#/components/schemas/ProfileFrame'
       - $ref: '#/components/schemas/TransferFrame'
+      - $ref: '#/components/schemas/GamesFrame'
+      - $ref: '#/components/schemas/InvitationFrame'
+      - $ref: '#/components/schemas/CardFrame'
+      - $ref: '#/components/schemas/DevicesFrame'
     HelloRequest:
       description: Say who you are. It must come first, and succeeds once. The reply is `welcome`.
       type: object
@@ -697,6 +954,18 @@ components:
         transfer:
           description: 'In place of `token`: the code from a `transfer` on another device. A try can use
             it up even if no `welcome` arrives: then get another.'
+          anyOf:
+          - type: string
+            maxLength: 128
+          - type: 'null'
+        card:
+          description: 'In place of `token`: the code on a player card. It works many times.'
+          anyOf:
+          - type: string
+            maxLength: 128
+          - type: 'null'
+        device:
+          description: What to call this device in `devices`, such as `Safari, iPhone`.
           anyOf:
           - type: string
             maxLength: 128
@@ -922,6 +1191,11 @@ components:
           description: The room's code. Letter case, spaces and dashes are ignored.
           type: string
           maxLength: 128
+        lapses:
+          description: True ends the offer when you `leave`, or have been disconnected for 30 seconds.
+          anyOf:
+          - type: boolean
+          - type: 'null'
     LeaveRequest:
       description: Stop a room's frames on this connection, and keep your seat. The reply is `ok`.
       type: object
@@ -1146,7 +1420,7 @@ components:
             maxLength: 64
           - type: 'null'
     RenameRequest:
-      description: Change your name, for rooms that you enter from now on. The reply is `profile`.
+      description: Change your name, for waiting rooms and those that you enter later. The reply is `profile`.
       type: object
       required:
       - type
@@ -1204,6 +1478,224 @@ components:
           - type: string
             maxLength: 64
           - type: 'null'
+    GamesRequest:
+      description: See your unfinished rooms. The reply is `games`, and another comes whenever they change.
+      type: object
+      required:
+      - type
+      properties:
+        type:
+          type: string
+          const: games
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        follow:
+          description: False gets this one reply, and stops the rest.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+    PeekRequest:
+      description: See what a code invites you to, without taking a seat. The reply is `invitation`.
+      type: object
+      required:
+      - type
+      - room
+      properties:
+        type:
+          type: string
+          const: peek
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        room:
+          description: The room's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+    DeclineRequest:
+      description: Withdraw your offer, or refuse theirs. The reply is the change, or `ok` if none stands.
+      type: object
+      required:
+      - type
+      - room
+      - offer
+      properties:
+        type:
+          type: string
+          const: decline
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        room:
+          description: The room's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+        offer:
+          description: The kind of offer.
+          type: string
+          enum:
+          - rematch
+        ply:
+          description: The `ply` of your view. A rematch does not need it.
+          anyOf:
+          - type: integer
+            minimum: 0
+            maximum: 9007199254740991
+          - type: 'null'
+    ClaimRequest:
+      description: End a game whose other player is absent. The reply is the change, or `ok` once it is
+        over.
+      type: object
+      required:
+      - type
+      - room
+      properties:
+        type:
+          type: string
+          const: claim
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        room:
+          description: The room's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+    UnshareRequest:
+      description: Send your watchers away, and get a new `watch_key`. The reply is the change, or `ok`.
+      type: object
+      required:
+      - type
+      - room
+      - key
+      properties:
+        type:
+          type: string
+          const: unshare
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        room:
+          description: The room's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+        key:
+          description: The `watch_key` to end. Any but your present one changes nothing.
+          type: string
+          maxLength: 128
+    SetPictureRequest:
+      description: Pick the character that shows beside your name. The reply is `profile`.
+      type: object
+      required:
+      - type
+      properties:
+        type:
+          type: string
+          const: set_picture
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        picture:
+          description: Left out, you have none.
+          anyOf:
+          - type: integer
+            minimum: 0
+            maximum: 14
+          - type: 'null'
+    CardRequest:
+      description: Make a player card, in place of any that you had. The reply is `card`.
+      type: object
+      required:
+      - type
+      properties:
+        type:
+          type: string
+          const: card
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+    DevicesRequest:
+      description: See the devices that can play as you. The reply is `devices`.
+      type: object
+      required:
+      - type
+      properties:
+        type:
+          type: string
+          const: devices
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+    SignOutRequest:
+      description: End a device's token, and close its connections. The reply is `devices`.
+      type: object
+      required:
+      - type
+      - device
+      properties:
+        type:
+          type: string
+          const: sign_out
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        device:
+          description: Its `id` in `devices`. An unknown one changes nothing.
+          type: string
+          maxLength: 128
     WelcomeFrame:
       description: The reply to `hello`.
       type: object
@@ -1270,6 +1762,19 @@ components:
         provisional:
           description: True while that rating rests on too few games for the leaderboard.
           type: boolean
+        picture:
+          description: The character that this player picked, if any.
+          type: integer
+          minimum: 0
+          maximum: 14
+        generated:
+          description: True if the server made the name up, so that you may translate its two words.
+          type: boolean
+        card_made:
+          description: 'If you have a player card: when it was made.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
     RoomFrame:
       description: The whole view. It replaces yours, whatever its `seq`, and may come unasked at any
         time.
@@ -1452,6 +1957,32 @@ components:
         replay_key:
           description: 'In `over`, unless aborted: an unguessable key for `replay`.'
           type: string
+        turn_seconds:
+          description: 'In a timed room: the time for each turn.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        listed:
+          description: True in `waiting`, if the room is an open table.
+          type: boolean
+        claim_at:
+          description: 'While a stranger is away on their turn: from when you can `claim` the game.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        rating_change:
+          description: 'In `over`, if rated: what each seat''s `rating` gained.'
+          type: array
+          items:
+            type: integer
+          minItems: 2
+          maxItems: 2
+        rematch_ended:
+          description: 'In `over`: how the last offer ended, until there is another.'
+          $ref: '#/components/schemas/EndedOffer'
+        next_key:
+          description: 'To a watcher who was here when `next_room` came: the key to the same side there.'
+          type: string
     Seated:
       description: A player in a seat.
       type: object
@@ -1475,6 +2006,17 @@ components:
         rating:
           description: 'In a rated game: their rating at the pairing.'
           type: integer
+        picture:
+          description: The character that this player picked, if any.
+          type: integer
+          minimum: 0
+          maximum: 14
+        generated:
+          description: True if the server made the name up, so that you may translate its two words.
+          type: boolean
+        deleted:
+          description: True once they have deleted themselves. `name` is then a placeholder.
+          type: boolean
     Result:
       description: How a round or a game ended, with everything that was hidden.
       type: object
@@ -1538,6 +2080,14 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/RecordedPush'
+        cause:
+          description: 'With `aborted`, if known: `resign`, `timeout`, `absent` or `idle`.'
+          type: string
+        by:
+          description: 'With `cause`: the seat that resigned, ran out of time or was absent.'
+          type: integer
+          minimum: 0
+          maximum: 1
     RecordedPush:
       description: A push, as its pusher sent it.
       type: object
@@ -1560,6 +2110,21 @@ components:
           type: integer
           minimum: 0
           maximum: 14
+    EndedOffer:
+      description: An offer that no longer stands, and was not accepted.
+      type: object
+      required:
+      - seat
+      - why
+      properties:
+        seat:
+          description: Who made it.
+          type: integer
+          minimum: 0
+          maximum: 1
+        why:
+          description: '`declined`, `withdrawn` or `lapsed`.'
+          type: string
     DiffFrame:
       description: A change to the view.
       type: object
@@ -1593,7 +2158,7 @@ components:
           description: A JSON Merge Patch (RFC 7396) for your view.
           type: object
         event:
-          description: 'Why: `start`, `push`, `presence`, `timer`, `rematch`, or another.'
+          description: 'Why: `start`, `push`, `presence`, `timer`, `rematch`, `player`, or another.'
           type: string
     RevealFrame:
       description: A change that ends a round. Its patch sets `result`. A `room` may come in its place.
@@ -1811,6 +2376,14 @@ components:
         bot:
           description: '`remote` if the host declared itself a bot.'
           type: string
+        picture:
+          description: The character that this player picked, if any.
+          type: integer
+          minimum: 0
+          maximum: 14
+        generated:
+          description: True if the server made the name up, so that you may translate its two words.
+          type: boolean
     LeaderboardFrame:
       description: The reply to `leaderboard`.
       type: object
@@ -1857,6 +2430,14 @@ components:
           type: integer
           minimum: 0
           maximum: 9007199254740991
+        picture:
+          description: The character that this player picked, if any.
+          type: integer
+          minimum: 0
+          maximum: 14
+        generated:
+          description: True if the server made the name up, so that you may translate its two words.
+          type: boolean
     HistoryFrame:
       description: The reply to `history`.
       type: object
@@ -1934,6 +2515,14 @@ components:
         bot:
           description: A house bot's level, or `remote`.
           type: string
+        picture:
+          description: The character that this player picked, if any.
+          type: integer
+          minimum: 0
+          maximum: 14
+        generated:
+          description: True if the server made the name up, so that you may translate its two words.
+          type: boolean
     Outcome:
       description: How a game ended.
       type: object
@@ -2089,6 +2678,33 @@ components:
             type: string
             pattern: ^[a-e][1-5]$
             maxLength: 2
+        reason:
+          description: '`match`, `steal` or `draw`. Absent if the round was not played out.'
+          type: string
+        winner:
+          description: 'After a call: who took the round.'
+          type: integer
+          minimum: 0
+          maximum: 1
+        character:
+          description: 'After a call: the line''s character.'
+          type: integer
+          minimum: 0
+          maximum: 14
+        points:
+          description: 'In points mode, after a call: 2 if `character` is on a winner''s card, else 1.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        score:
+          description: 'In points mode: points by seat, after this round.'
+          type: array
+          items:
+            type: integer
+            minimum: 0
+            maximum: 9007199254740991
+          minItems: 2
+          maxItems: 2
     Step:
       description: A position in a replay.
       type: object
@@ -2121,7 +2737,7 @@ components:
           minItems: 3
           maxItems: 3
     ProfileFrame:
-      description: The reply to `profile` and `rename`.
+      description: The reply to `profile`, `rename` and `set_picture`.
       type: object
       required:
       - type
@@ -2168,6 +2784,230 @@ components:
           type: integer
           minimum: 0
           maximum: 9007199254740991
+    GamesFrame:
+      description: Your unfinished rooms. It replaces the last one, and comes unasked at most twice a
+        second.
+      type: object
+      required:
+      - type
+      - games
+      - now
+      properties:
+        type:
+          type: string
+          const: games
+        re:
+          description: 'In a reply: the request''s `id`.'
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+        games:
+          description: Newest first.
+          type: array
+          items:
+            $ref: '#/components/schemas/LiveGame'
+        now:
+          description: The server's clock, in milliseconds since 1970.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+    LiveGame:
+      description: One of your unfinished rooms.
+      type: object
+      required:
+      - room
+      - mode
+      - phase
+      - seat
+      - moved
+      - ply
+      properties:
+        room:
+          description: The room's code.
+          type: string
+        mode:
+          description: '`classic` or `points`.'
+          type: string
+        phase:
+          description: As in the view, and never `over`.
+          type: string
+        seat:
+          description: Yours.
+          type: integer
+          minimum: 0
+          maximum: 1
+        moved:
+          description: When the game last changed, on the server's clock.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        ply:
+          description: Pushes made in the room so far.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        turn:
+          description: The seat that must act, if either must.
+          type: integer
+          minimum: 0
+          maximum: 1
+        deadline:
+          description: As in the view.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        turn_seconds:
+          description: Absent if there is no timer.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        opponent:
+          description: Absent in `waiting`.
+          $ref: '#/components/schemas/Opponent'
+        listed:
+          description: True in `waiting`, if the room is an open table.
+          type: boolean
+    Opponent:
+      description: The other player in one of your games.
+      type: object
+      required:
+      - id
+      - name
+      properties:
+        id:
+          description: Public, and opens nothing.
+          type: string
+        name:
+          description: As that room's view shows it.
+          type: string
+        bot:
+          description: A house bot's level, or `remote`.
+          type: string
+        picture:
+          description: The character that this player picked, if any.
+          type: integer
+          minimum: 0
+          maximum: 14
+        generated:
+          description: True if the server made the name up, so that you may translate its two words.
+          type: boolean
+    InvitationFrame:
+      description: The reply to `peek`. Only an `open` one has the fields after `state`.
+      type: object
+      required:
+      - type
+      - room
+      - state
+      properties:
+        type:
+          type: string
+          const: invitation
+        re:
+          description: 'In a reply: the request''s `id`.'
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+        room:
+          description: The room's code.
+          type: string
+        state:
+          description: '`yours` if you have a seat there; else `open`, `full`, `over` or `cancelled`.'
+          type: string
+        host:
+          description: The host's name, as the room's view would show it.
+          type: string
+        picture:
+          description: The character that this player picked, if any.
+          type: integer
+          minimum: 0
+          maximum: 14
+        generated:
+          description: True if the server made the name up, so that you may translate its two words.
+          type: boolean
+        bot:
+          description: '`remote` if the host declared itself a bot.'
+          type: string
+        mode:
+          description: '`classic` or `points`.'
+          type: string
+        starter:
+          description: 'Who opens: `host`, `guest` or `toss`.'
+          type: string
+        turn_seconds:
+          description: Absent if there is no timer.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+    CardFrame:
+      description: The reply to `card`.
+      type: object
+      required:
+      - type
+      - code
+      properties:
+        type:
+          type: string
+          const: card
+        re:
+          description: 'In a reply: the request''s `id`.'
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+        code:
+          description: Secret, and never shown again. It is `card` in any `hello`.
+          type: string
+    DevicesFrame:
+      description: The reply to `devices` and `sign_out`.
+      type: object
+      required:
+      - type
+      - devices
+      properties:
+        type:
+          type: string
+          const: devices
+        re:
+          description: 'In a reply: the request''s `id`.'
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+        devices:
+          description: Up to ten, in the order that they were added.
+          type: array
+          items:
+            $ref: '#/components/schemas/Device'
+    Device:
+      description: A holder of one of your tokens.
+      type: object
+      required:
+      - id
+      properties:
+        id:
+          description: For `sign_out`. It opens nothing.
+          type: string
+        label:
+          description: The `device` of its `hello`. Show it as text.
+          type: string
+        seen:
+          description: Its last `hello`, to within an hour, if known.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        current:
+          description: True for the device that asked.
+          type: boolean
     Deal:
       description: What the text of a `deal` holds. With the pushes, it gives every later position.
       type: object

@@ -1,10 +1,11 @@
-"""Room and transfer codes, as people read them out and type them."""
+"""Room, transfer and card codes, as people read them out and type them."""
 
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 """No 0, O, 1, I or L, which look alike."""
 
 LENGTH = 6
 TRANSFER_LENGTH = 12
+CARD_LENGTH = 32
 
 _DASHES = str.maketrans("", "", "-‐‑‒–—−")
 

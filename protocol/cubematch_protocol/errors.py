@@ -27,6 +27,9 @@ class Code(StrEnum):
     EMPTY_HOLE = "empty_hole"
     ALREADY_PLAYING = "already_playing"
     TOO_MANY_ROOMS = "too_many_rooms"
+    NOT_ABSENT = "not_absent"
+    NO_OPPONENT = "no_opponent"
+    LAST_DEVICE = "last_device"
     NOT_YET = "not_yet"
     UNAVAILABLE = "unavailable"
 
@@ -53,6 +56,9 @@ MESSAGES = {
     Code.EMPTY_HOLE: "The empty hole takes a cube only when that completes your line.",
     Code.ALREADY_PLAYING: "Finish the game that the lobby paired for you first: see `room`.",
     Code.TOO_MANY_ROOMS: "You have too many unfinished rooms. Finish or resign one first.",
+    Code.NOT_ABSENT: "You can claim a game only from the view's `claim_at`.",
+    Code.NO_OPPONENT: "Your opponent has deleted themselves, so there can be no rematch.",
+    Code.LAST_DEVICE: "A player's only device can't be signed out.",
     Code.NOT_YET: "That will work once every node of this server has been upgraded.",
     Code.UNAVAILABLE: "The store did not answer, so the outcome is unknown. Send it again.",
 }

@@ -35,3 +35,8 @@ Starter = Literal["host", "guest", "toss"]
 Level = Literal["easy", "medium", "hard"]
 Ladder = Literal["people", "bots"]
 TurnSeconds = Annotated[int, Meta(ge=2, le=600)]
+
+Picture = Annotated[Character | None, about("The character that this player picked, if any.")]
+Generated = Annotated[
+    bool, about("True if the server made the name up, so that you may translate its two words.")
+]

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Any
 
-from cubematch_protocol.fields import Count, Record, RequestId, about
-from cubematch_protocol.lobby import PastGame, Pool, Ranked, ShownRound, Table
+from cubematch_protocol.fields import Count, Generated, Picture, Record, RequestId, about
+from cubematch_protocol.lobby import Device, LiveGame, PastGame, Pool, Ranked, ShownRound, Table
 from cubematch_protocol.replay import SavedGame
 from cubematch_protocol.view import View
 
@@ -28,6 +28,9 @@ class Player(Record, frozen=True, kw_only=True):
     provisional: Annotated[
         bool, about("True while that rating rests on too few games for the leaderboard.")
     ] = False
+    picture: Picture = None
+    generated: Generated = False
+    card_made: Annotated[Count | None, about("If you have a player card: when it was made.")] = None
 
 
 class Welcome(Frame, frozen=True, kw_only=True, tag="welcome"):
@@ -61,7 +64,7 @@ class Diff(Change, frozen=True, kw_only=True, tag="diff"):
     """A change to the view."""
 
     event: Annotated[
-        str, about("Why: `start`, `push`, `presence`, `timer`, `rematch`, or another.")
+        str, about("Why: `start`, `push`, `presence`, `timer`, `rematch`, `player`, or another.")
     ]
 
 
@@ -137,7 +140,7 @@ class Replay(Frame, frozen=True, kw_only=True, tag="replay"):
 
 
 class Profile(Frame, frozen=True, kw_only=True, tag="profile"):
-    """The reply to `profile` and `rename`."""
+    """The reply to `profile`, `rename` and `set_picture`."""
 
     player: Annotated[Player, about("Who you are.")]
 
@@ -147,6 +150,41 @@ class Transfer(Frame, frozen=True, kw_only=True, tag="transfer"):
 
     code: Annotated[str, about("Secret. It works once, as `transfer` in another device's `hello`.")]
     expires: Annotated[Count, about("When it stops working, on the server's clock.")]
+
+
+class Games(Frame, frozen=True, kw_only=True, tag="games"):
+    """Your unfinished rooms. It replaces the last one, and comes unasked at most twice a second."""
+
+    games: Annotated[tuple[LiveGame, ...], about("Newest first.")]
+    now: Now
+
+
+class Invitation(Frame, frozen=True, kw_only=True, tag="invitation"):
+    """The reply to `peek`. Only an `open` one has the fields after `state`."""
+
+    room: RoomCode
+    state: Annotated[
+        str, about("`yours` if you have a seat there; else `open`, `full`, `over` or `cancelled`.")
+    ]
+    host: Annotated[str | None, about("The host's name, as the room's view would show it.")] = None
+    picture: Picture = None
+    generated: Generated = False
+    bot: Annotated[str | None, about("`remote` if the host declared itself a bot.")] = None
+    mode: Annotated[str | None, about("`classic` or `points`.")] = None
+    starter: Annotated[str | None, about("Who opens: `host`, `guest` or `toss`.")] = None
+    turn_seconds: Annotated[Count | None, about("Absent if there is no timer.")] = None
+
+
+class Card(Frame, frozen=True, kw_only=True, tag="card"):
+    """The reply to `card`."""
+
+    code: Annotated[str, about("Secret, and never shown again. It is `card` in any `hello`.")]
+
+
+class Devices(Frame, frozen=True, kw_only=True, tag="devices"):
+    """The reply to `devices` and `sign_out`."""
+
+    devices: Annotated[tuple[Device, ...], about("Up to ten, in the order that they were added.")]
 
 
 ServerMessage = (
@@ -164,4 +202,8 @@ ServerMessage = (
     | Replay
     | Profile
     | Transfer
+    | Games
+    | Invitation
+    | Card
+    | Devices
 )

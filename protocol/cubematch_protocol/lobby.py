@@ -4,7 +4,18 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from cubematch_protocol.fields import Count, Cube, Hole, Pair, Record, Seat, about
+from cubematch_protocol.fields import (
+    Character,
+    Count,
+    Cube,
+    Generated,
+    Hole,
+    Pair,
+    Picture,
+    Record,
+    Seat,
+    about,
+)
 from cubematch_protocol.replay import Outcome, Participant
 
 QUEUE_SECONDS = (10, 30, 120)
@@ -38,6 +49,8 @@ class Table(Record, frozen=True, kw_only=True):
     mode: Annotated[str, about("`classic` or `points`.")]
     turn_seconds: Annotated[Count | None, about("Absent if there is no timer.")] = None
     bot: Annotated[str | None, about("`remote` if the host declared itself a bot.")] = None
+    picture: Picture = None
+    generated: Generated = False
 
 
 class Ranked(Record, frozen=True, kw_only=True):
@@ -47,6 +60,43 @@ class Ranked(Record, frozen=True, kw_only=True):
     name: Annotated[str, about("Their name, as strangers see it.")]
     rating: Annotated[int, about("Everyone starts at 1500.")]
     games: Annotated[Count, about("How many rated games they have played.")]
+    picture: Picture = None
+    generated: Generated = False
+
+
+class Opponent(Record, frozen=True, kw_only=True):
+    """The other player in one of your games."""
+
+    id: Annotated[str, about("Public, and opens nothing.")]
+    name: Annotated[str, about("As that room's view shows it.")]
+    bot: Annotated[str | None, about("A house bot's level, or `remote`.")] = None
+    picture: Picture = None
+    generated: Generated = False
+
+
+class LiveGame(Record, frozen=True, kw_only=True):
+    """One of your unfinished rooms."""
+
+    room: Annotated[str, about("The room's code.")]
+    mode: Annotated[str, about("`classic` or `points`.")]
+    phase: Annotated[str, about("As in the view, and never `over`.")]
+    seat: Annotated[Seat, about("Yours.")]
+    moved: Annotated[Count, about("When the game last changed, on the server's clock.")]
+    ply: Annotated[Count, about("Pushes made in the room so far.")]
+    turn: Annotated[Seat | None, about("The seat that must act, if either must.")] = None
+    deadline: Annotated[Count | None, about("As in the view.")] = None
+    turn_seconds: Annotated[Count | None, about("Absent if there is no timer.")] = None
+    opponent: Annotated[Opponent | None, about("Absent in `waiting`.")] = None
+    listed: Annotated[bool, about("True in `waiting`, if the room is an open table.")] = False
+
+
+class Device(Record, frozen=True, kw_only=True):
+    """A holder of one of your tokens."""
+
+    id: Annotated[str, about("For `sign_out`. It opens nothing.")]
+    label: Annotated[str | None, about("The `device` of its `hello`. Show it as text.")] = None
+    seen: Annotated[Count | None, about("Its last `hello`, to within an hour, if known.")] = None
+    current: Annotated[bool, about("True for the device that asked.")] = False
 
 
 class PastGame(Record, frozen=True, kw_only=True):
@@ -76,3 +126,15 @@ class ShownRound(Record, frozen=True, kw_only=True):
     cards: Annotated[tuple[Pair, Pair], about("By seat.")]
     caller: Annotated[Seat | None, about("If a line showed at the end: whose it was.")] = None
     line: Annotated[tuple[Hole, ...] | None, about("That line, as the caller sees it.")] = None
+    reason: Annotated[
+        str | None, about("`match`, `steal` or `draw`. Absent if the round was not played out.")
+    ] = None
+    winner: Annotated[Seat | None, about("After a call: who took the round.")] = None
+    character: Annotated[Character | None, about("After a call: the line's character.")] = None
+    points: Annotated[
+        Count | None,
+        about("In points mode, after a call: 2 if `character` is on a winner's card, else 1."),
+    ] = None
+    score: Annotated[
+        tuple[Count, Count] | None, about("In points mode: points by seat, after this round.")
+    ] = None

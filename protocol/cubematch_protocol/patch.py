@@ -35,8 +35,9 @@ def between(before: View, after: View) -> Patch:
     """The smallest patch that turns one view into the other, ready to be encoded."""
     patch = {}
     for name in compress(View.__struct_fields__, map(ne, astuple(before), astuple(after))):
-        patch[name] = getattr(after, name)
-    # Only these two are objects, which a merge patch changes key by key.
+        value = getattr(after, name)
+        patch[name] = None if value is False else value  # A view leaves out what is false.
+    # A merge patch changes an object key by key, and these two can lose keys.
     if before.board and after.board and "board" in patch:
         patch["board"] = _changed_holes(before.board, after.board)
     if before.result and after.result and "result" in patch:

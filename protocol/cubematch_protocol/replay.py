@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from cubematch_protocol.board import Position
-from cubematch_protocol.fields import Count, Record, Seat, about
+from cubematch_protocol.fields import Count, Generated, Picture, Record, Seat, about
 from cubematch_protocol.seal import Deal
 from cubematch_protocol.view import RecordedPush
 
@@ -18,6 +18,8 @@ class Participant(Record, frozen=True, kw_only=True):
 
     name: Annotated[str | None, about("Absent if that player no longer exists.")] = None
     bot: Annotated[str | None, about("A house bot's level, or `remote`.")] = None
+    picture: Picture = None
+    generated: Generated = False
 
 
 class SavedRound(Record, frozen=True, kw_only=True):

@@ -1,6 +1,6 @@
 """What a client sends."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cubematch_protocol.fields import (
     Character,
@@ -50,6 +50,12 @@ class Hello(Request, frozen=True, kw_only=True, tag="hello"):
             "A try can use it up even if no `welcome` arrives: then get another."
         ),
     ] = None
+    card: Annotated[
+        Key | None, about("In place of `token`: the code on a player card. It works many times.")
+    ] = None
+    device: Annotated[
+        Key | None, about("What to call this device in `devices`, such as `Safari, iPhone`.")
+    ] = None
 
 
 class Ping(Request, frozen=True, kw_only=True, tag="ping"):
@@ -98,6 +104,40 @@ class Resign(RoomRequest, frozen=True, kw_only=True, tag="resign"):
 
 class Rematch(RoomRequest, frozen=True, kw_only=True, tag="rematch"):
     """Ask to play again, once the game is over. The reply is the change, or `ok` for a repeat."""
+
+    lapses: Annotated[
+        bool | None,
+        about("True ends the offer when you `leave`, or have been disconnected for 30 seconds."),
+    ] = None
+
+
+class Decline(RoomRequest, frozen=True, kw_only=True, tag="decline"):
+    """Withdraw your offer, or refuse theirs. The reply is the change, or `ok` if none stands."""
+
+    offer: Annotated[Literal["rematch"], about("The kind of offer.")]
+    ply: Annotated[Count | None, about("The `ply` of your view. A rematch does not need it.")] = (
+        None
+    )
+
+
+class Claim(RoomRequest, frozen=True, kw_only=True, tag="claim"):
+    """End a game whose other player is absent. The reply is the change, or `ok` once it is over."""
+
+
+class Unshare(RoomRequest, frozen=True, kw_only=True, tag="unshare"):
+    """Send your watchers away, and get a new `watch_key`. The reply is the change, or `ok`."""
+
+    key: Annotated[Key, about("The `watch_key` to end. Any but your present one changes nothing.")]
+
+
+class Peek(RoomRequest, frozen=True, kw_only=True, tag="peek"):
+    """See what a code invites you to, without taking a seat. The reply is `invitation`."""
+
+
+class Games(Request, frozen=True, kw_only=True, tag="games"):
+    """See your unfinished rooms. The reply is `games`, and another comes whenever they change."""
+
+    follow: Annotated[bool | None, about("False gets this one reply, and stops the rest.")] = None
 
 
 class Leave(RoomRequest, frozen=True, kw_only=True, tag="leave"):
@@ -156,13 +196,33 @@ class Profile(Request, frozen=True, kw_only=True, tag="profile"):
 
 
 class Rename(Request, frozen=True, kw_only=True, tag="rename"):
-    """Change your name, for rooms that you enter from now on. The reply is `profile`."""
+    """Change your name, for waiting rooms and those that you enter later. The reply is `profile`."""
 
     name: Annotated[str, about("An empty one returns you to your generated name.")]
 
 
 class Transfer(Request, frozen=True, kw_only=True, tag="transfer"):
     """Get a code that makes another device you as well. The reply is `transfer`."""
+
+
+class SetPicture(Request, frozen=True, kw_only=True, tag="set_picture"):
+    """Pick the character that shows beside your name. The reply is `profile`."""
+
+    picture: Annotated[Character | None, about("Left out, you have none.")] = None
+
+
+class Card(Request, frozen=True, kw_only=True, tag="card"):
+    """Make a player card, in place of any that you had. The reply is `card`."""
+
+
+class Devices(Request, frozen=True, kw_only=True, tag="devices"):
+    """See the devices that can play as you. The reply is `devices`."""
+
+
+class SignOut(Request, frozen=True, kw_only=True, tag="sign_out"):
+    """End a device's token, and close its connections. The reply is `devices`."""
+
+    device: Annotated[Key, about("Its `id` in `devices`. An unknown one changes nothing.")]
 
 
 class Forget(Request, frozen=True, kw_only=True, tag="forget"):
@@ -193,4 +253,13 @@ ClientMessage = (
     | Rename
     | Transfer
     | Forget
+    | Games
+    | Peek
+    | Decline
+    | Claim
+    | Unshare
+    | SetPicture
+    | Card
+    | Devices
+    | SignOut
 )

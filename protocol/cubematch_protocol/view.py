@@ -6,7 +6,18 @@
 from enum import StrEnum
 from typing import Annotated
 
-from cubematch_protocol.fields import Character, Count, Cube, Hole, Pair, Record, Seat, about
+from cubematch_protocol.fields import (
+    Character,
+    Count,
+    Cube,
+    Generated,
+    Hole,
+    Pair,
+    Picture,
+    Record,
+    Seat,
+    about,
+)
 
 
 class Phase(StrEnum):
@@ -42,6 +53,18 @@ class Seated(Record, frozen=True, kw_only=True):
         about("A house bot's level, or `remote` for a program that declared itself a bot."),
     ] = None
     rating: Annotated[int | None, about("In a rated game: their rating at the pairing.")] = None
+    picture: Picture = None
+    generated: Generated = False
+    deleted: Annotated[
+        bool, about("True once they have deleted themselves. `name` is then a placeholder.")
+    ] = False
+
+
+class EndedOffer(Record, frozen=True, kw_only=True):
+    """An offer that no longer stands, and was not accepted."""
+
+    seat: Annotated[Seat, about("Who made it.")]
+    why: Annotated[str, about("`declined`, `withdrawn` or `lapsed`.")]
 
 
 class RecordedPush(Record, frozen=True, kw_only=True):
@@ -72,6 +95,12 @@ class Result(Record, frozen=True, kw_only=True):
     deal: Annotated[str | None, about("If dealt: the text whose SHA-256 is the `seal`.")] = None
     pushes: Annotated[
         tuple[RecordedPush, ...] | None, about("If dealt: the round's pushes, in order.")
+    ] = None
+    cause: Annotated[
+        str | None, about("With `aborted`, if known: `resign`, `timeout`, `absent` or `idle`.")
+    ] = None
+    by: Annotated[
+        Seat | None, about("With `cause`: the seat that resigned, ran out of time or was absent.")
     ] = None
 
 
@@ -136,4 +165,20 @@ class View(Record, frozen=True, kw_only=True):
     ] = None
     replay_key: Annotated[
         str | None, about("In `over`, unless aborted: an unguessable key for `replay`.")
+    ] = None
+    turn_seconds: Annotated[Count | None, about("In a timed room: the time for each turn.")] = None
+    listed: Annotated[bool, about("True in `waiting`, if the room is an open table.")] = False
+    claim_at: Annotated[
+        Count | None,
+        about("While a stranger is away on their turn: from when you can `claim` the game."),
+    ] = None
+    rating_change: Annotated[
+        tuple[int, int] | None, about("In `over`, if rated: what each seat's `rating` gained.")
+    ] = None
+    rematch_ended: Annotated[
+        EndedOffer | None, about("In `over`: how the last offer ended, until there is another.")
+    ] = None
+    next_key: Annotated[
+        str | None,
+        about("To a watcher who was here when `next_room` came: the key to the same side there."),
     ] = None

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from cubematch_protocol import codes, frames, requests
+from cubematch_protocol.errors import Code, Refused
 from cubematch_server.gateway import lobby_routes, player_routes, room_routes
 from cubematch_server.gateway.session import Closed, Route, Session, Start
 from cubematch_server.players.news import Deleted, Paired
@@ -54,6 +55,10 @@ def joined(start: Start) -> Start:
     return checked
 
 
+async def _not_yet(_session: Session, _request: object) -> None:
+    raise Refused(Code.NOT_YET)
+
+
 _MOVE = Route(joined(room_routes.move), cost=0)
 
 ROUTES: dict[type, Route] = {
@@ -77,6 +82,20 @@ ROUTES: dict[type, Route] = {
     requests.Leaderboard: lookup(lobby_routes.leaderboard, 6),
     requests.History: lookup(lobby_routes.history, 6),
     requests.Replay: lookup(lobby_routes.replay, 16),
+    **dict.fromkeys(
+        (
+            requests.Games,
+            requests.Peek,
+            requests.Decline,
+            requests.Claim,
+            requests.Unshare,
+            requests.SetPicture,
+            requests.Card,
+            requests.Devices,
+            requests.SignOut,
+        ),
+        lookup(_not_yet, 1),
+    ),
     # News is never refused.
     Paired: Route(task(lobby_routes.show_pairing), 12, Urgency.SEATED),
     frames.Unqueued: Route(lobby_routes.tell_unqueued, cost=0),

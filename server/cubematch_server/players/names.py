@@ -4,24 +4,14 @@ import secrets
 import unicodedata
 
 from cubematch_protocol.errors import Code, Refused
-
-_ADJECTIVES = (
-    "Bold Brave Bright Bouncy Calm Cheery Clever Cosy Curious Daring Eager Fluffy Friendly Gentle "
-    "Golden Happy Jolly Keen Kind Lively Lucky Merry Mighty Nimble Plucky Quick Quiet Snowy "
-    "Speedy Starry Sunny Witty"
-)
-_ANIMALS = (
-    "Alpaca Badger Bison Camel Crane Deer Dolphin Falcon Ferret Finch Gecko Heron Koala Lemur "
-    "Llama Lynx Marmot Meerkat Moose Otter Panda Parrot Penguin Puffin Robin Seal Sparrow Squirrel "
-    "Tiger Toucan Walrus Zebra"
-)
+from cubematch_protocol.names import ADJECTIVES, ANIMALS
 
 # Controls, format characters (which include every direction mark), separators and private use.
 _UNSEEN = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}
 
 
 def generated() -> str:
-    return f"{secrets.choice(_ADJECTIVES.split())} {secrets.choice(_ANIMALS.split())}"
+    return f"{secrets.choice(ADJECTIVES)} {secrets.choice(ANIMALS)}"
 
 
 def of_house_bot(level: str) -> str:
