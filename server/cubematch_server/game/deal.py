@@ -19,7 +19,8 @@ CUBES = tuple(
 )
 
 # Each cube in the six ways that it can lie, by which face is towards seat 0.
-_LIES = tuple(
+# Packed games depend on their order.
+LIES = tuple(
     tuple(Position(bytes(6), cube).push(0, "a1", face).cubes for face in cube) for cube in CUBES
 )
 
@@ -47,7 +48,7 @@ def deal(chance: Random) -> Setup:
     labels = bytes(chance.sample(range(CHARACTERS), CHARACTERS)).ljust(256)
     a, b, c, d = chance.sample(range(CHARACTERS), 4)
     while True:
-        cubes = b"".join(chance.choice(lies) for lies in chance.sample(_LIES, len(_LIES)))
+        cubes = b"".join(chance.choice(lies) for lies in chance.sample(LIES, len(LIES)))
         if _spread(cubes[0::6]) and _spread(cubes[1::6]):
             return Setup(chance.randbytes(16).hex(), ((a, b), (c, d)), cubes.translate(labels))
 

@@ -16,6 +16,9 @@ MAX_PUSHES = 200
 _HOLE_INDEX = {hole: index for index, hole in enumerate(HOLES)}
 _NO_FACE = 255
 
+OPENING = bytes((_HOLE_INDEX[OPENING_HOLE], _NO_FACE))
+"""How every log begins."""
+
 
 class Line(Struct, frozen=True, array_like=True, gc=False):
     """Five of a character, on the side of the seat that may call them."""
@@ -39,6 +42,17 @@ class Round(Struct, frozen=True, array_like=True, gc=False):
     @classmethod
     def start(cls, setup: Setup, starter: int) -> Self:
         return cls(setup, setup.seal(), starter, Position(setup.cubes))
+
+    @classmethod
+    def replayed(cls, setup: Setup, starter: int, log: bytes) -> Self:
+        """The round after these pushes, which are taken on trust."""
+        past = replace(cls.start(setup, starter), log=log)
+        position, line = past.position, None
+        for push in past.pushes():
+            position = position.push(push.seat, push.hole, push.face)
+        if log:
+            line = _line_after(position, push.seat, push.hole)
+        return replace(past, position=position, line=line)
 
     @property
     def length(self) -> int:
@@ -90,8 +104,7 @@ class Round(Struct, frozen=True, array_like=True, gc=False):
             self,
             position=position,
             log=self.log + bytes((_HOLE_INDEX[hole], _NO_FACE if face is None else face)),
-            # When one push makes a line on both sides, the pusher calls.
-            line=_line(position, seat, hole) or _line(position, 1 - seat, MIRROR[hole]),
+            line=_line_after(position, seat, hole),
         )
 
     def _broken_rule(self, seat: int, hole: str, face: int | None) -> Code | None:
@@ -108,7 +121,12 @@ class Round(Struct, frozen=True, array_like=True, gc=False):
         return None
 
 
-def _line(position: Position, seat: int, hole: str) -> Line | None:
-    """A push changes one hole, and no line showed before it, so any line runs through that hole."""
-    holes = position.full_line(seat, hole)
+def _line_after(position: Position, seat: int, hole: str) -> Line | None:
+    """A push changes one hole, and no line showed before it, so any line runs through that hole.
+
+    When one push makes a line on both sides, the pusher calls.
+    """
+    if not (holes := position.full_line(seat, hole)):
+        seat, hole = 1 - seat, MIRROR[hole]
+        holes = position.full_line(seat, hole)
     return Line(seat, position.board(seat)[hole], holes) if holes else None
