@@ -87,6 +87,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
         limits=limits,
         budgets=budgets,
         clock=runtime.clock,
+        alarms=runtime.alarms,
         tasks=tasks,
         rooms=rooms,
         endings=endings,

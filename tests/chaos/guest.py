@@ -6,13 +6,15 @@ import json
 import random
 from contextlib import suppress
 
-from websockets import ConnectionClosed
+from websockets import ConnectionClosed, InvalidHandshake
 from websockets.asyncio.client import connect
 
 from cubematch_protocol.patch import merge
 
 _REQUEST_SECONDS, LOOKUP_SECONDS = 5 / 190, 10 / 29
 """Just within a connection's own rates."""
+
+_MOST_FAILURES = 30
 
 
 class Guest:
@@ -29,9 +31,14 @@ class Guest:
     async def enter(cls, port, source, token=None):
         url = f"ws://127.0.0.1:{port}/ws"
         options = {"proxy": None, "ping_interval": None, "open_timeout": 60}
-        guest = cls(await connect(url, local_addr=(source, 0), **options))
-        guest.token = (await guest.ask("hello", protocols=[1], token=token))["token"]
-        return guest
+        for failures in itertools.count():
+            # Until it is welcomed, a client may be told to try again later, and does.
+            with suppress(InvalidHandshake, ConnectionClosed, ConnectionResetError):
+                guest = cls(await connect(url, local_addr=(source, 0), **options))
+                guest.token = (await guest.ask("hello", protocols=[1], token=token))["token"]
+                return guest
+            assert failures < _MOST_FAILURES, "the node never let this client in"
+            await asyncio.sleep(random.uniform(1, 2))
 
     @property
     def closed(self):
@@ -86,7 +93,7 @@ class Guest:
                     answer.done() or answer.set_result(frame)
                 self._changed.set()
         for answer in self._replies.values():
-            answer.done() or answer.set_exception(ConnectionError("the node closed the socket"))
+            answer.done() or answer.set_exception(ConnectionResetError("the node closed the socket"))
 
 
 async def many(count, make):

@@ -19,8 +19,8 @@ from cubematch_server.gateway.limits import Rate
 from cubematch_server.gateway.routes import ROUTES
 from cubematch_server.gateway.services import Services
 from cubematch_server.gateway.session import FRAME_COST, Session
+from cubematch_server.runtime.alarms import Alarm
 from cubematch_server.runtime.budget import Turn, Urgency
-from cubematch_server.runtime.tasks import call_around
 
 _FRAMES_SLICE = 256
 """A connection has this much parsed in one turn of the loop, so that a flood holds nobody up."""
@@ -75,9 +75,10 @@ class Connection(asyncio.Protocol):
         self._services = services
         self._address = address
         self._everyone = everyone
-        self._ws = ServerProtocol(state=State.OPEN, max_size=MAX_FRAME_BYTES)
+        self._ws: ServerProtocol | None = None
+        """Only while it is needed, since it would be much of an idle socket's memory."""
         self._session: Session | None = None
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer: Alarm | None = None
         self._partial = b""
         self._unparsed = self._pauses = 0
         self._binary = self._in_message = self._closed = False
@@ -122,19 +123,21 @@ class Connection(asyncio.Protocol):
         if not session.budget.spend(_MOVE, FRAME_COST):
             self.read(False)
             self._parse_on(memoryview(data))
-        elif self._unparsed or self._in_message or (text := framing.text_in(data)) is None:
-            self._parse(memoryview(data))
-        else:
+        elif not (self._unparsed or self._in_message) and (text := framing.text_in(data)):
             wait_ms = self._pace()
             if not self._closed:
                 session.receive(text, binary=False, wait_ms=wait_ms)
+        elif not self._unparsed and framing.is_pong(data):
+            self._pace()
+        else:
+            self._parse(memoryview(data))
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._end()
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        self._ws.parser.close()  # It refers to its owner, and a cycle would wait for the collector.
+        self._drop_ws()
         self._everyone.discard(self)
         self._services.limits.websockets.remove(self._address)
 
@@ -155,15 +158,25 @@ class Connection(asyncio.Protocol):
 
     def close(self, code: CloseCode, reason: str) -> None:
         if not self._closed:
-            self._ws.fail(code, reason)
-            self._flush()
+            ws = self._need_ws()
+            ws.fail(code, reason)
+            self._flush(ws)
 
     def abort(self) -> None:
         self._end()
         self._transport.abort()
 
+    def _need_ws(self) -> ServerProtocol:
+        self._ws = self._ws or ServerProtocol(state=State.OPEN, max_size=MAX_FRAME_BYTES)
+        return self._ws
+
+    def _drop_ws(self) -> None:
+        if ws := self._ws:
+            self._ws = None
+            ws.parser.close()  # It refers to its owner, and a cycle would wait for the collector.
+
     def _parse(self, data: memoryview) -> None:
-        ws = self._ws
+        ws = self._need_ws()
         piece = bytes(data[:_FRAMES_SLICE])
         self._unparsed += len(piece)
         ws.receive_data(piece)
@@ -174,7 +187,7 @@ class Connection(asyncio.Protocol):
             if isinstance(event, Frame) and self._session:
                 self._unparsed -= framing.least_size(event)
                 self._receive(event, self._session)
-        self._flush()
+        self._flush(ws)
         if len(piece) < len(data) and not self._closed:
             self.read(False)
             asyncio.get_running_loop().call_soon(self._parse_on, data[len(piece) :])
@@ -213,8 +226,8 @@ class Connection(asyncio.Protocol):
             self.close(CloseCode.POLICY_VIOLATION, "too many requests")
         return wait_ms
 
-    def _flush(self) -> None:
-        for data in self._ws.data_to_send():
+    def _flush(self, ws: ServerProtocol) -> None:
+        for data in ws.data_to_send():
             if self._closed or self._transport.is_closing():
                 return
             if data:
@@ -248,12 +261,13 @@ class Connection(asyncio.Protocol):
             self.abort()
             return
         self._after(self._services.settings.keepalive_seconds, self._keep_alive)
-        if self._silence == _PING_AT and self._ws.state is State.OPEN:
-            self._ws.send_ping(b"")
-            self._flush()
+        if not (self._unparsed or self._in_message):
+            self._drop_ws()
+        if self._silence == _PING_AT and not self._transport.is_closing():
+            self._transport.write(framing.PING)
         self._silence += not self._pauses
 
     def _after(self, seconds: float, action: Callable[[], None]) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = call_around(seconds, action)
+        self._timer = self._services.alarms.after(seconds, action)

@@ -1,13 +1,16 @@
-"""The one kind of WebSocket frame that games are made of: whole, short ASCII text (RFC 6455, 5.2).
+"""The WebSocket frames that games are made of: short ASCII text, and keep-alives (RFC 6455, 5.2).
 
 websockets reads and writes every kind, and takes a tenth of a push's cost to do it. It still gets
-everything that is not exactly this.
+everything that is not exactly one of these.
 """
 
 from codecs import utf_8_decode
 
 from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
 
+PING = b"\x89\x00"
+
+_EMPTY_PONG = b"\x8a\x80"
 _WHOLE_TEXT = 0x81
 _MASKED = 0x80
 _TWO_BYTE_LENGTH, _EIGHT_BYTE_LENGTH = 126, 127
@@ -21,6 +24,11 @@ def text_in(data: bytes) -> bytes | None:
         if text.isascii():
             return text
     return None
+
+
+def is_pong(data: bytes) -> bool:
+    """Whether these bytes are exactly a client's answer to `PING`."""
+    return len(data) == 6 and data.startswith(_EMPTY_PONG)
 
 
 def is_utf8(data: bytes, *, whole: bool) -> bool:

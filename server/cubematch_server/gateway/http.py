@@ -20,8 +20,8 @@ from cubematch_server.gateway.connection import LINGER_SECONDS, Connection, Open
 from cubematch_server.gateway.http_codec import HttpCodec, Unreadable
 from cubematch_server.gateway.services import Services
 from cubematch_server.http_messages import HttpRequest, HttpResponse
+from cubematch_server.runtime.alarms import Alarm
 from cubematch_server.runtime.budget import Budget, Turn, Urgency
-from cubematch_server.runtime.tasks import call_around
 
 _DOWNLOAD_SECONDS = 60
 
@@ -67,7 +67,7 @@ class HttpConnection(asyncio.Protocol):
         self._respond = respond
         self._everyone = everyone
         self._codec = HttpCodec()
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer: Alarm | None = None
         self._counted: str | None = None
         """None for a proxy's socket, which carries many people's requests until it upgrades."""
         self._turn: Turn | None = None
@@ -221,7 +221,7 @@ class HttpConnection(asyncio.Protocol):
             seconds = LINGER_SECONDS
         if self._timer:
             self._timer.cancel()
-        self._timer = call_around(seconds, self.abort)
+        self._timer = self._services.alarms.after(seconds, self.abort)
 
     def _leave(self) -> None:
         self._closed = True

@@ -14,6 +14,7 @@ from cubematch_server.results.archive import Archive
 from cubematch_server.results.ladders import Ladders
 from cubematch_server.rooms.endings import Endings
 from cubematch_server.rooms.rooms import Rooms
+from cubematch_server.runtime.alarms import Alarms
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.clock import Clock
 from cubematch_server.runtime.tasks import TaskPool
@@ -26,6 +27,7 @@ class Services:
     limits: Limits
     budgets: Budgets
     clock: Clock
+    alarms: Alarms
     tasks: TaskPool
     """The work that requests have started, which a drain waits for. A move needs no task."""
     rooms: Rooms

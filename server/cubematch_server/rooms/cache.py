@@ -11,8 +11,8 @@ from cubematch_server.rooms import steps, timers
 from cubematch_server.rooms.mailbox import Command, Mailbox
 from cubematch_server.rooms.presence import update_presence
 from cubematch_server.rooms.room import ROOM, Room
+from cubematch_server.runtime.alarms import Alarm
 from cubematch_server.runtime.runtime import Runtime
-from cubematch_server.runtime.tasks import call_around
 from cubematch_server.store import keys
 from cubematch_server.store.calls import promise
 from cubematch_server.store.connection import Unavailable
@@ -33,7 +33,7 @@ class _Entry:
     def __init__(self, mailbox: Mailbox) -> None:
         self.mailbox = mailbox
         self.woken_for: int | None = None
-        self.timer: asyncio.TimerHandle | None = None
+        self.timer: Alarm | None = None
         self.timer_at = 0
 
 
@@ -182,7 +182,7 @@ class Cache:
         if entry.timer:
             entry.timer.cancel()
         entry.timer_at = now + wait_ms
-        entry.timer = call_around(wait_ms / 1000, partial(self._ring, entry))
+        entry.timer = self._runtime.alarms.after(wait_ms / 1000, partial(self._ring, entry))
 
     def _ring(self, entry: _Entry) -> None:
         entry.timer, code = None, entry.mailbox.code

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import structlog
 
+from cubematch_server.runtime.alarms import Alarms
 from cubematch_server.runtime.bus import BUS, Bus
 from cubematch_server.runtime.clock import Clock
 from cubematch_server.runtime.contact import Contact
@@ -35,6 +36,7 @@ class Runtime:
         self.store = store
         self.settings = settings
         self.clock = Clock()
+        self.alarms = Alarms()
         self.fleet = Fleet(abilities | {BUS, STEADY_CLOCK})
         self._steadiness = Steadiness(store.health, self.clock)
         self._contact = Contact(store, settings.lease_seconds)

@@ -59,13 +59,3 @@ class TaskPool:
             for task in self._running:
                 task.cancel()
             await asyncio.wait(self._running)
-
-
-def call_around(seconds: float, action: Callable[[], None]) -> asyncio.TimerHandle:
-    """A timer that may be up to a tenth of a second late, if it is for over five.
-
-    Thousands of idle sockets and rooms then wake the loop together, and share their system calls.
-    """
-    loop = asyncio.get_running_loop()
-    late = -(loop.time() + seconds) % 0.1 if seconds > 5 else 0
-    return loop.call_later(seconds + late, action)
