@@ -11,10 +11,11 @@ import { RequestQueue } from "./requests.js";
 import { JoinedRooms } from "./rooms.js";
 
 /** @import { Ask, Pending } from "./requests.js" */
-/** @import { Frame, Identity, Lobby, PastGame, Player, Ranked, Refusal } from "./types.js" */
-/** @import { Replay, RoomOptions, Welcome, Wish } from "./types.js" */
+/** @import { Device, Frame, Identity, Invitation, LiveGame, Lobby, PastGame } from "./types.js" */
+/** @import { Player, Ranked, Refusal, Replay, RoomOptions, Welcome, Wish } from "./types.js" */
 
 const PROTOCOL = 1;
+const SIGNED_OUT = 4001;
 
 /** One player's connection. Events: `status` and `paired`. */
 export class Client extends EventTarget {
@@ -38,13 +39,17 @@ export class Client extends EventTarget {
   #rooms = new JoinedRooms(this, this.#ask, (room) => emit(this, "paired", room));
   /** @type {Feed<Lobby>} */
   #lobby = new Feed("lobby", this.#ask);
+  /** @type {Feed<LiveGame[]>} */
+  #games = new Feed("games", this.#ask);
   #clock = new ServerClock(() => this.online && this.#link.wake());
   /** Events for a wait in the queue: `unqueued` and `wake`. */
   #news = new EventTarget();
   /** For the first `hello` only: a code works once, and a name would undo a later rename. */
   #introduction;
-  #bot;
+  /** For every `hello`. */
+  #constants;
   #keepToken;
+  #signedOut = false;
   /** @type {Link} */
   #link;
   /** @type {RequestQueue} */
@@ -55,16 +60,19 @@ export class Client extends EventTarget {
    * @param {string | URL} url Such as `ws://localhost:8000/ws`.
    * @param {Identity} [identity]
    */
-  constructor(url, { token, name, bot, transfer, keepToken } = {}) {
+  constructor(url, { token, name, bot, transfer, card, device, keepToken } = {}) {
     super();
     this.token = token;
-    this.#introduction = { name, transfer };
-    this.#bot = bot;
+    this.#introduction = { name, transfer, card };
+    this.#constants = { protocols: [PROTOCOL], bot, device };
     this.#keepToken = keepToken;
     this.#link = new Link(url, {
       opened: () => this.#requests.sendNext(),
       heard: (frame) => this.#hear(frame),
-      lost: () => this.#goOffline(),
+      lost: (code) => {
+        this.#signedOut ||= code === SIGNED_OUT;
+        this.#goOffline();
+      },
     });
     this.#requests = new RequestQueue(this.#link, {
       first: () => (this.online ? this.#rooms.rejoin() : this.#hello()),
@@ -81,6 +89,12 @@ export class Client extends EventTarget {
   create(options = {}) {
     const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
     return this.#rooms.enter({ ...options, type: "create", key });
+  }
+
+  /** What a code invites you to. It takes no seat. @param {string} code @returns {Promise<Invitation>} */
+  async peek(code) {
+    const { type, re, ...invitation } = await this.#ask({ type: "peek", room: code });
+    return invitation;
   }
 
   /** Take the free seat of a room, or return to yours. @param {string} code */
@@ -104,6 +118,11 @@ export class Client extends EventTarget {
   /** Who is waiting: now, and then always the newest. @param {{signal?: AbortSignal}} [options] */
   lobby({ signal } = {}) {
     return this.#lobby.read(signal);
+  }
+
+  /** Your unfinished games: now, and then always the newest. @param {{signal?: AbortSignal}} [options] */
+  games({ signal } = {}) {
+    return this.#games.read(signal);
   }
 
   /** @param {string} [ladder] `people` or `bots`. @returns {Promise<Ranked[]>} */
@@ -136,10 +155,34 @@ export class Client extends EventTarget {
     return (await this.#ask({ type: "rename", name })).player;
   }
 
+  /** @param {number} [picture] A character. Left out, you have none. @returns {Promise<Player>} */
+  async setPicture(picture) {
+    return (await this.#ask({ type: "set_picture", picture })).player;
+  }
+
   /** A one-time code for another device. @returns {Promise<{code: string, expires: number}>} */
   async transfer() {
     const { code, expires } = await this.#ask({ type: "transfer" });
     return { code, expires };
+  }
+
+  /** The code of a new player card, which replaces any earlier card. @returns {Promise<string>} */
+  async newCard() {
+    const { code } = await this.#ask({ type: "card" });
+    return code;
+  }
+
+  /** @returns {Promise<Device[]>} */
+  async devices() {
+    return (await this.#ask({ type: "devices" })).devices;
+  }
+
+  /** End a device's token. If it is this one, the client closes. @param {string} device Its `id`. */
+  async signOut(device) {
+    /** @type {{devices: Device[]}} */
+    const { devices } = await this.#ask({ type: "sign_out", device });
+    if (!devices.some(({ current }) => current)) this.close();
+    return devices;
   }
 
   /** Resign your games, delete yourself and your history, and close. */
@@ -167,16 +210,17 @@ export class Client extends EventTarget {
   /** @returns {Pending} */
   #hello() {
     const { token } = this;
-    const { name, transfer } = this.player ? {} : this.#introduction;
+    const introduction = this.player ? {} : this.#introduction;
     return {
-      request: { type: "hello", protocols: [PROTOCOL], token, name, transfer, bot: this.#bot },
+      request: { type: "hello", ...this.#constants, token, ...introduction },
       settle: (reply) => {
         if (reply.type !== "error") return;
         const forgotten = reply.code === "bad_token" && token !== undefined;
-        if (!forgotten || this.#keepToken) return this.#stop(reply);
+        const why = forgotten && this.#signedOut ? { ...reply, cause: "signed_out" } : reply;
+        if (!forgotten || this.#keepToken) return this.#stop(why);
         // Start again as a new guest, who must not join the old player's rooms as a stranger.
         this.token = this.player = undefined;
-        this.#rooms.endAll(reply);
+        this.#rooms.endAll(why);
       },
     };
   }
@@ -187,6 +231,7 @@ export class Client extends EventTarget {
     if (frame.type === "welcome") this.#welcome(frame);
     else if (frame.type === "profile") this.player = frame.player;
     else if (frame.type === "lobby") this.#lobby.set({ tables: frame.tables, pools: frame.pools });
+    else if (frame.type === "games") this.#games.set(frame.games);
     else if (frame.type === "unqueued") emit(this.#news, "unqueued");
     else this.#rooms.hear(frame);
     this.#requests.hear(frame);
@@ -201,11 +246,17 @@ export class Client extends EventTarget {
 
   /** @param {Welcome} welcome */
   #welcome({ player, token, rooms }) {
+    // A 0.1.0 node ignores a card, and welcomes a new guest.
+    if (this.#introduction.card !== undefined && player.card_made === undefined) {
+      const message = "This node of the server can't read player cards yet.";
+      return this.#stop({ type: "error", code: "not_yet", message });
+    }
     this.online = true;
+    this.#signedOut = false;
     this.player = player;
     this.token = token;
     this.unfinished = rooms;
-    this.#introduction.transfer = undefined;
+    this.#introduction.transfer = this.#introduction.card = undefined;
     this.#link.proven();
     emit(this, "status");
   }
@@ -214,6 +265,7 @@ export class Client extends EventTarget {
     this.#requests.rewind();
     this.#rooms.fallBehind();
     this.#lobby.set(undefined);
+    this.#games.set(undefined);
     this.online = this.storeFull = false;
     emit(this, "status");
   }

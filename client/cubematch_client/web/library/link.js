@@ -30,7 +30,7 @@ export class Link {
 
   /**
    * @param {string | URL} url
-   * @param {{opened(): void, heard(frame: Frame): void, lost(): void}} owner
+   * @param {{opened(): void, heard(frame: Frame): void, lost(code: number): void}} owner
    */
   constructor(url, owner) {
     this.#url = url;
@@ -108,7 +108,7 @@ export class Link {
     const atOnce = code === RESTARTING && this.#failures === 0;
     this.#after(atOnce ? 0 : pause(this.#failures), () => this.#connect());
     this.#failures++;
-    this.#owner.lost();
+    this.#owner.lost(code);
   }
 
   /** @param {number} ms @param {() => void} action */

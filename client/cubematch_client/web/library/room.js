@@ -6,6 +6,7 @@ import { SealTracker } from "./seals.js";
 /** @import { Push, Request, View } from "./types.js" */
 
 const LEFT = { code: "closed", message: "You have left the room." };
+const OFFER_ENDED = { code: "offer_ended", message: "The offer has ended: see `rematch_ended`." };
 
 /** How a client moves its rooms on, kept out of their public surface. */
 /** @type {(room: Room, view: View, event: string) => void} */
@@ -52,14 +53,37 @@ export class Room extends EventTarget {
     return this.#ask({ type: "resign" });
   }
 
-  /** Ask to play again, and wait until the opponent has too. @returns {Promise<Room>} */
-  async rematch() {
-    await this.#ask({ type: "rematch" });
-    while (!this.view.next_room) {
-      if (this.#ended) throw this.#error ?? new Refused(LEFT);
-      await firstOf(this, ["change", "gone"]);
-    }
+  /** End a game whose other player is absent, once the view's `claim_at` has come. */
+  claim() {
+    return this.#ask({ type: "claim" });
+  }
+
+  /**
+   * Ask to play again, and wait until the opponent has too, or until the offer ends.
+   * @param {{lapses?: boolean}} [options] `lapses` ends the offer when you leave or stay offline.
+   * @returns {Promise<Room>}
+   */
+  async rematch({ lapses } = {}) {
+    await this.#ask({ type: "rematch", lapses });
+    await this.#until(({ next_room, rematch, seat }) => next_room || !rematch?.includes(seat));
+    if (!this.view.next_room) throw new Refused(OFFER_ENDED);
     return this.#client.join(this.view.next_room);
+  }
+
+  /** Withdraw your offer, or refuse theirs. @param {"rematch"} offer */
+  decline(offer) {
+    return this.#ask({ type: "decline", offer });
+  }
+
+  /** For a watcher: wait for a rematch, and watch the same player there. Null if there is no key. */
+  async watchRematch() {
+    await this.#until((view) => view.next_room);
+    return this.view.next_key ? this.#client.watch(this.view.next_key) : null;
+  }
+
+  /** Send your watchers away. The view gets a new `watch_key`. */
+  unshare() {
+    return this.#ask({ type: "unshare", key: this.view.watch_key ?? "" });
   }
 
   /** Stop hearing of this room, and keep the seat. */
@@ -77,6 +101,14 @@ export class Room extends EventTarget {
       if (view === this.view && !this.#ended) await firstOf(this, ["change", "gone"]);
     }
     if (this.#error) throw this.#error;
+  }
+
+  /** @param {(view: View) => unknown} wanted */
+  async #until(wanted) {
+    while (!wanted(this.view)) {
+      if (this.#ended) throw this.#error ?? new Refused(LEFT);
+      await firstOf(this, ["change", "gone"]);
+    }
   }
 
   /** A round that was first seen at its result has only the view's own seal. @param {View} view */

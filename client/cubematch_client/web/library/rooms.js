@@ -1,3 +1,4 @@
+import { firstOf } from "./events.js";
 import { merge } from "./json.js";
 import { Refused } from "./refused.js";
 import { end, Room, show } from "./room.js";
@@ -106,6 +107,9 @@ export class JoinedRooms {
         end(room);
       }
     }
+    // A reply that came after a gap was not applied, and the caller expects to see its effect.
+    const joined = this.#joined.get(room.code);
+    if (joined?.room === room && joined.seq === undefined) await firstOf(room, ["change", "gone"]);
   }
 
   /** @param {string} code @param {View} view */

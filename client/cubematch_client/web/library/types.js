@@ -4,9 +4,10 @@
  * @typedef {[number, number]} Pair
  * @typedef {Record<string, number>} Side The character in each hole. The empty hole has no key.
  * @typedef {{hole: string, face?: number}} Push The opening has no face.
- * @typedef {{id: string, name: string, rating?: number}} Named
- * @typedef {Named & {public_name?: string, bot?: boolean, provisional?: boolean}} Player
- * @typedef {Named & {online: boolean, bot?: string}} Seated
+ * @typedef {{picture?: number, generated?: boolean}} Pictured What comes beside any name.
+ * @typedef {Pictured & {id: string, name: string, rating?: number}} Named
+ * @typedef {Named & {public_name?: string, bot?: boolean, provisional?: boolean, card_made?: number}} Player
+ * @typedef {Named & {online: boolean, bot?: string, deleted?: boolean}} Seated
  */
 
 /**
@@ -20,6 +21,8 @@
  * @property {Side} [other_side]
  * @property {string} [deal]
  * @property {(Push & {seat: number})[]} [pushes]
+ * @property {string} [cause] Of an abort: `resign`, `timeout`, `absent` or `idle`.
+ * @property {number} [by] The seat that caused the abort.
  */
 
 /**
@@ -47,6 +50,33 @@
  * @property {string} [next_room]
  * @property {Pair} [series]
  * @property {string} [replay_key]
+ * @property {number} [turn_seconds]
+ * @property {boolean} [listed]
+ * @property {number} [claim_at]
+ * @property {Pair} [rating_change]
+ * @property {{seat: number, why: string}} [rematch_ended]
+ * @property {string} [next_key]
+ */
+
+/**
+ * @typedef {object} LiveGame
+ * @property {string} room
+ * @property {string} mode
+ * @property {string} phase
+ * @property {number} seat
+ * @property {number} moved
+ * @property {number} ply
+ * @property {number} [turn]
+ * @property {number} [deadline]
+ * @property {number} [turn_seconds]
+ * @property {Named & {bot?: string}} [opponent]
+ * @property {boolean} [listed]
+ */
+
+/**
+ * @typedef {{host?: string, bot?: string, mode?: string, starter?: string, turn_seconds?: number}} Terms
+ * @typedef {Pictured & Terms & {room: string, state: string}} Invitation
+ * @typedef {{id: string, label?: string, seen?: number, current?: boolean}} Device
  */
 
 /**
@@ -55,6 +85,8 @@
  * @property {string} [name]
  * @property {boolean} [bot]
  * @property {string} [transfer]
+ * @property {string} [card] The code on a player card.
+ * @property {string} [device] What to call this device in the player's list.
  * @property {boolean} [keepToken] Stop if the server refuses the token, and make no new guest.
  */
 
@@ -70,16 +102,17 @@
 /**
  * @typedef {{mode?: string, turn_seconds?: number, bots?: boolean}} Wish
  * @typedef {{mode: string, turn_seconds: number, people: number, bots: number}} Pool
- * @typedef {{room: string, name: string, mode: string, turn_seconds?: number, bot?: string}} Table
+ * @typedef {Pictured & {room: string, name: string, mode: string, turn_seconds?: number, bot?: string}} Table
  * @typedef {{pools: Pool[], tables: Table[]}} Lobby
  * @typedef {Named & {games: number}} Ranked
- * @typedef {{name?: string, bot?: string}} Participant
+ * @typedef {Pictured & {name?: string, bot?: string}} Participant
  * @typedef {{reason: string, winner?: number, score?: Pair}} Outcome
  * @typedef {{mode: string, ended: number, players: Participant[], result: Outcome}} Finished
  * @typedef {Finished & {key: string, seat: number, rated?: boolean}} PastGame
  * @typedef {Finished & {rounds: {pushes: (Push & {seat: number})[]}[]}} SavedGame
  * @typedef {{sides: number[][], hand?: Pair[]}} Step
- * @typedef {{number: number, steps: Step[], cards: Pair[], caller?: number, line?: string[]}} Round
+ * @typedef {{reason?: string, winner?: number, character?: number, points?: number, score?: Pair}} Verdict
+ * @typedef {Verdict & {number: number, steps: Step[], cards: Pair[], caller?: number, line?: string[]}} Round
  * @typedef {{game: SavedGame, round: Round}} Replay
  */
 
@@ -89,7 +122,7 @@
  * @typedef {{type: "room", room: string, seq: number, view: View, now: number}} Snapshot
  * @typedef {{type: "diff" | "reveal", room: string, seq: number, event?: string, patch: object}} Change
  * @typedef {{type: "error", code: string, message: string, retry_ms?: number, room?: string, cause?: string}} Refusal
- * @typedef {{type: "lobby"} & Lobby} Listing
+ * @typedef {({type: "lobby"} & Lobby) | {type: "games", games: LiveGame[], now: number}} Listing
  * @typedef {{type: "ok" | "unqueued"} | {type: "pong", now: number} | {type: "profile", player: Player}} Plain
  * @typedef {(Welcome | Snapshot | Change | Refusal | Plain | Listing) & {re?: number | string}} Frame
  */
