@@ -5,6 +5,7 @@ import { Player } from "../driver/player.js";
 import "../driver/sockets.js";
 
 const HOLES = new Map(NAMES.map((name, hole) => [name, hole]));
+const TRY_AGAIN = new Set(["unavailable", "rate_limited"]);
 
 export class Connection extends Player {
   view = {};
@@ -55,8 +56,8 @@ export class Connection extends Player {
       this.room = frame.room;
       this.view = frame.view;
     } else if (frame.type === "welcome") this.token = frame.token;
-    else if (frame.code === "unavailable" && frame.re === this.#asked.id) {
-      return this.#socket.send(JSON.stringify(this.#asked));
+    else if (TRY_AGAIN.has(frame.code) && frame.re === this.#asked.id) {
+      return setTimeout(() => this.#socket.send(JSON.stringify(this.#asked)), frame.retry_ms);
     } else if (frame.type === "error") this.onRefusal(frame.code);
     this.#answered = frame.re ?? this.#answered;
     this.changed();

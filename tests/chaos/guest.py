@@ -14,7 +14,7 @@ from cubematch_protocol.patch import merge
 _REQUEST_SECONDS, LOOKUP_SECONDS = 5 / 190, 10 / 29
 """Just within a connection's own rates."""
 
-_MOST_FAILURES = 30
+_MOST_TRIES = 30
 
 
 class Guest:
@@ -31,14 +31,14 @@ class Guest:
     async def enter(cls, port, source, token=None):
         url = f"ws://127.0.0.1:{port}/ws"
         options = {"proxy": None, "ping_interval": None, "open_timeout": 60}
-        for failures in itertools.count():
+        for _ in range(_MOST_TRIES):
             # Until it is welcomed, a client may be told to try again later, and does.
             with suppress(InvalidHandshake, ConnectionClosed, ConnectionResetError):
                 guest = cls(await connect(url, local_addr=(source, 0), **options))
                 guest.token = (await guest.ask("hello", protocols=[1], token=token))["token"]
                 return guest
-            assert failures < _MOST_FAILURES, "the node never let this client in"
             await asyncio.sleep(random.uniform(1, 2))
+        raise AssertionError("the node never let this client in")
 
     @property
     def closed(self):
@@ -93,7 +93,9 @@ class Guest:
                     answer.done() or answer.set_result(frame)
                 self._changed.set()
         for answer in self._replies.values():
-            answer.done() or answer.set_exception(ConnectionResetError("the node closed the socket"))
+            answer.done() or answer.set_exception(
+                ConnectionResetError("the socket has closed")
+            )
 
 
 async def many(count, make):

@@ -26,6 +26,8 @@ class Addresses:
         Each proxy appends the address that it saw to `X-Forwarded-For`, so the list is true from
         its end for as long as it holds proxies that we trust.
         """
+        if not self._proxies and ":" not in peer:
+            return peer
         for entry in (peer, *reversed(forwarded.split(","))):
             if not (entry := entry.strip()):
                 continue

@@ -17,7 +17,7 @@ from websockets.frames import CloseCode
 from cubematch_server.gateway import handshake
 from cubematch_server.gateway.addresses import Addresses
 from cubematch_server.gateway.connection import LINGER_SECONDS, Connection, OpenSocket
-from cubematch_server.gateway.http_codec import HttpCodec, Unreadable
+from cubematch_server.gateway.http_codec import HttpCodec, Unreadable, switching
 from cubematch_server.gateway.services import Services
 from cubematch_server.http_messages import HttpRequest, HttpResponse
 from cubematch_server.runtime.alarms import Alarm
@@ -198,7 +198,7 @@ class HttpConnection(asyncio.Protocol):
         admitted = self._services.limits.websockets.add(address) and self._has_place and not refused
         self._leave()
         connection = Connection(self._services, address, self._everyone)
-        [head] = self._codec.write(response, last=False)
+        head = switching(response)
         connection.take_over(self._transport, head, self._codec.unread, admitted=admitted)
 
     def _hang_up(self) -> None:

@@ -1,7 +1,9 @@
 """One socket's bytes to requests, and its responses to bytes. It does no I/O."""
 
 import re
+import time
 from email.utils import formatdate
+from functools import lru_cache
 from http import HTTPStatus
 from urllib.parse import unquote
 
@@ -14,11 +16,9 @@ _MOST_BYTES, _MOST_LINES = 32 * 1024, 128
 
 _SLICE = 1024
 
-_BLANK_LINE = re.compile(rb"(?:^|\n)\r?\n")
-"""Or what may be the end of one, at the start of a piece."""
+_BLANK_LINE = re.compile(rb"\n\r?\n")
 
 _SCHEME_AND_HOST = re.compile(r"^https?://[^/]*", re.IGNORECASE)
-_NO_CONTENT = (HTTPStatus.SWITCHING_PROTOCOLS, HTTPStatus.NOT_MODIFIED)
 
 
 class Unreadable(Exception):
@@ -61,20 +61,15 @@ class HttpCodec:
         self._request = request = _request(head)
         if not request.version.startswith("1."):
             raise Unreadable(HTTPStatus.HTTP_VERSION_NOT_SUPPORTED)
-        if not request.has_body:
-            self._h11.next_event()
         return request
 
     def write(self, response: HttpResponse, *, last: bool) -> list[bytes]:
         status, request = response.status, self._request
-        headers = [("Date", formatdate(usegmt=True)), *response.headers.items()]
-        if status not in _NO_CONTENT:
+        headers = [("Date", _date(int(time.time()))), *response.headers.items()]
+        if status is not HTTPStatus.NOT_MODIFIED:
             headers.append(("Content-Length", str(len(response.body))))
-        if status is HTTPStatus.SWITCHING_PROTOCOLS:
-            switch = h11.InformationalResponse(
-                status_code=status, reason=status.phrase, headers=headers
-            )
-            return [self._h11.send(switch)]
+        if request and request.version.startswith("1.") and not request.has_body:
+            self._h11.next_event()  # The request's end.
         if last or request is None or request.has_body:
             headers.append(("Connection", "close"))
         pieces = [
@@ -92,12 +87,12 @@ class HttpCodec:
     def _next_piece(self) -> bytes:
         """It stops at the end of a head, since what follows may be frames."""
         piece = bytes(self.unread[:_SLICE])
-        if not self._lines and self._h11.trailing_data[0] == b"" and piece[:1] in b"\r\n":
+        if not self._lines and piece[:1] in b"\r\n" and self._h11.trailing_data[0] == b"":
             # RFC 9112, 2.2: empty lines before a request are passed over.
             size, piece = len(piece) - len(piece.lstrip(b"\r\n")), b""
         else:
-            blank_line = _BLANK_LINE.search(piece)
-            size = blank_line.end() if blank_line else len(piece)
+            blank_line = _BLANK_LINE.search(b"\n" + piece)  # The last piece may have begun it.
+            size = blank_line.end() - 1 if blank_line else len(piece)
             piece = piece[:size]
         # Even an empty slice would keep all the bytes of the read.
         self.unread = self.unread[size:] or memoryview(b"")
@@ -108,6 +103,18 @@ class HttpCodec:
         if self._bytes > _MOST_BYTES or self._lines > _MOST_LINES:
             raise Unreadable(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE)
         return piece
+
+
+def switching(response: HttpResponse) -> bytes:
+    """The head of a 101. The socket speaks no more HTTP, so h11 need not hear of it."""
+    headers = {"Date": _date(int(time.time())), **response.headers}
+    lines = "".join([f"{name}: {value}\r\n" for name, value in headers.items()])
+    return f"HTTP/1.1 101 Switching Protocols\r\n{lines}\r\n".encode()
+
+
+@lru_cache(maxsize=1)
+def _date(seconds: int) -> str:
+    return formatdate(seconds, usegmt=True)
 
 
 def _request(head: h11.Request) -> HttpRequest:

@@ -16,5 +16,6 @@ async def in_batches(
     results: list[R] = []
     left = iter(items)
     while batch := list(islice(left, size)):
-        results += await asyncio.gather(*map(work, batch))
+        # Most players have one room, and `gather` would cost more than reading it.
+        results += await asyncio.gather(*map(work, batch)) if batch[1:] else [await work(*batch)]
     return results
