@@ -8,7 +8,7 @@ from cubematch_server.matchmaking.queue import QUEUE
 from cubematch_server.players.player import PLAYER
 from cubematch_server.players.players import TRANSFER
 from cubematch_server.players.seating import KEY
-from cubematch_server.results.archive import GAME
+from cubematch_server.results.archived import GAME
 from cubematch_server.results.ladders import LADDER
 from cubematch_server.rooms.room import ROOM
 from cubematch_server.store.formats import Kind

@@ -93,9 +93,7 @@ class Guest:
                     answer.done() or answer.set_result(frame)
                 self._changed.set()
         for answer in self._replies.values():
-            answer.done() or answer.set_exception(
-                ConnectionResetError("the socket has closed")
-            )
+            answer.done() or answer.set_exception(ConnectionResetError("the socket has closed"))
 
 
 async def many(count, make):

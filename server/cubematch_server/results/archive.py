@@ -8,7 +8,6 @@ import asyncio
 import re
 from functools import partial
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from cubematch_protocol import frames, replay
@@ -20,27 +19,14 @@ from cubematch_server.game.game import Game
 from cubematch_server.players import names
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
+from cubematch_server.results.archived import GAME, Archived
 from cubematch_server.rooms.room import REMOTE, Origin, Room
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import ms
-from cubematch_server.store.formats import Kind
 
 _PAGE = 20
 _KEY = re.compile(r"[\w-]{22}", re.ASCII)
-
-
-class Archived(Struct, frozen=True, array_like=True, gc=False):
-    game: Game
-    ended: int
-    players: tuple[str | None, ...]
-    """By seat. None for a house bot, and for a player who has deleted themselves."""
-    bots: tuple[str | None, ...]
-    friends: bool
-    rated: bool
-
-
-GAME = Kind("game", Archived)
 
 
 class Archive:
@@ -66,7 +52,7 @@ class Archive:
             rated=all(one.skill for one in room.occupants),
         )
         if left:
-            await self._records.swap(room.replay_key, None, archived)
+            await self._records.swap(room.replay_key, None, archived.packed())
         # A deletion marks its player and then clears their games. This writes and then looks again
         # for the mark, so whichever of the two comes second takes the id out.
         if gone := people.difference(await self._players.those_left(people)):
@@ -103,7 +89,7 @@ class Archive:
         one = await self._records.get(key) if _KEY.fullmatch(key) else None
         if one is None:
             raise Refused(Code.NO_SUCH_GAME)
-        if number >= len(rounds := one.game.rounds):
+        if number >= len(rounds := one.unpacked().game.rounds):
             raise Refused(Code.BAD_MESSAGE, f"`round` must be below {len(rounds)} for this game.")
         known = await self._players.those_left(each for each in one.players if each)
         saved = SavedGame(
