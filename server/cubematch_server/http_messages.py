@@ -21,8 +21,8 @@ class HttpRequest(NamedTuple):
 
     def listed(self, name: str) -> list[str]:
         """The members of a header that is a list of words in any case, in lower case."""
-        members = (member.strip() for member in self.headers.get(name, "").lower().split(","))
-        return [member for member in members if member]
+        members = self.headers.get(name, "").lower().split(",")
+        return list(filter(None, map(str.strip, members)))
 
 
 class HttpResponse(NamedTuple):

@@ -1,4 +1,4 @@
-"""The answer to a request for a WebSocket (RFC 6455, 4.2). No extension is ever agreed."""
+"""A request for a WebSocket, and its answer (RFC 6455, 4.2). No extension is ever agreed."""
 
 import re
 from http import HTTPStatus
@@ -11,6 +11,23 @@ _UPGRADE = {"Upgrade": "websocket", "Connection": "Upgrade"}
 _VERSION = "13"
 _KEY = re.compile(r"[A-Za-z0-9+/]{22}==")
 """Sixteen bytes, in Base64."""
+
+_USUAL = re.compile(rb"GET /ws HTTP/1\.1\r\n((?:[A-Za-z-]+: [!-~][ -~]*(?<! )\r\n)+)\r\n")
+
+
+def usual_request(head: bytes) -> HttpRequest | None:
+    """The request, if it is written in the plain way that every client writes it.
+
+    h11 reads all the others. For these it would be an eighth of the cost of taking a player back.
+    """
+    if not (usual := _USUAL.fullmatch(head)):
+        return None
+    lines = [line.partition(": ") for line in usual[1].decode().splitlines()]
+    headers = {name.lower(): value for name, _, value in lines}
+    unusual = (
+        len(headers) < len(lines) or "content-length" in headers or "transfer-encoding" in headers
+    )
+    return None if unusual or "host" not in headers else HttpRequest("GET", "/ws", "1.1", headers)
 
 
 def answer(request: HttpRequest) -> HttpResponse:

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 import h11
 
+from cubematch_server.gateway import handshake
 from cubematch_server.http_messages import HttpRequest, HttpResponse
 
 _MOST_BYTES, _MOST_LINES = 32 * 1024, 128
@@ -29,13 +30,20 @@ class Unreadable(Exception):
 class HttpCodec:
     """It reads only heads. Nothing here takes a body, so a request with one is the last."""
 
-    __slots__ = ("_bytes", "_h11", "_lines", "_request", "unread")
+    __slots__ = ("_bytes", "_lines", "_made", "_request", "_skipped", "unread")
 
     def __init__(self) -> None:
         self.unread = memoryview(b"")
-        self._h11 = h11.Connection(h11.SERVER, max_incomplete_event_size=_MOST_BYTES)
+        self._made: h11.Connection | None = None
+        self._skipped = b""
+        """A head that h11 has not seen. It needs to only if the answer is not a WebSocket."""
         self._request: HttpRequest | None = None
         self._bytes = self._lines = 0
+
+    @property
+    def _h11(self) -> h11.Connection:
+        self._made = self._made or h11.Connection(h11.SERVER, max_incomplete_event_size=_MOST_BYTES)
+        return self._made
 
     @property
     def finished(self) -> bool:
@@ -49,6 +57,9 @@ class HttpCodec:
         """Parse a slice of what is unread, and give the request that it ends, if any."""
         if not (piece := self._next_piece()):
             return None
+        if self._made is None and (usual := handshake.usual_request(piece)):
+            self._skipped, self._request = piece, usual
+            return usual
         try:
             self._h11.receive_data(piece)
             head = self._h11.next_event()
@@ -68,6 +79,10 @@ class HttpCodec:
         headers = [("Date", _date(int(time.time()))), *response.headers.items()]
         if status is not HTTPStatus.NOT_MODIFIED:
             headers.append(("Content-Length", str(len(response.body))))
+        if self._skipped:
+            self._h11.receive_data(self._skipped)
+            self._h11.next_event()
+            self._skipped = b""
         if request and request.version.startswith("1.") and not request.has_body:
             self._h11.next_event()  # The request's end.
         if last or request is None or request.has_body:

@@ -15,8 +15,9 @@ T = TypeVar("T")
 
 def run(work: Coroutine[Any, Any, T]) -> T:
     # What is loaded by now lives for ever, and play leaves no cycles, so look for them seldom.
+    # A look at the older objects holds every game up for a tenth of a second.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(10_000, 100)
     if sys.platform == "win32":
         with asyncio.Runner(loop_factory=windows.new_loop) as runner:
             return runner.run(work)

@@ -28,7 +28,7 @@ _ADDRESS = (
 _NODE = (
     Allowance(ahead=0, in_hand=inf, waiting=inf),
     Allowance(ahead=0, in_hand=768, waiting=inf),
-    Allowance(ahead=0, in_hand=512, waiting=4000),
+    Allowance(ahead=0, in_hand=512, waiting=12_000),
     Allowance(ahead=0, in_hand=256, waiting=2000),
     Allowance(ahead=0, in_hand=inf, waiting=inf),
 )
