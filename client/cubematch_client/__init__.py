@@ -4,8 +4,8 @@ The names in `__all__`, and their members that have no leading underscore, are t
 Python interface. Import them from here: the modules that define them are private.
 """
 
-from cubematch_client._client import Client, Transfer
-from cubematch_client._errors import BadAddress, Closed, Unreachable
+from cubematch_client._client import Client, Invitation, Transfer
+from cubematch_client._errors import BadAddress, Closed, OfferEnded, Unreachable
 from cubematch_client._lobby import Lobby
 from cubematch_client._replays import decode_replay, encode_replay
 from cubematch_client._room import Room
@@ -15,10 +15,10 @@ from cubematch_protocol.codec import ProtocolError
 from cubematch_protocol.errors import Code, CubematchError, Refused
 from cubematch_protocol.fields import Ladder, Level, Mode, Starter
 from cubematch_protocol.frames import Player
-from cubematch_protocol.lobby import PastGame, Pool, Ranked, Table
+from cubematch_protocol.lobby import Device, LiveGame, Opponent, PastGame, Pool, Ranked, Table
 from cubematch_protocol.replay import Outcome, Participant, SavedGame, SavedRound
 from cubematch_protocol.replay_check import BadReplay
-from cubematch_protocol.view import Phase, Reason, RecordedPush, Result, Seated, View
+from cubematch_protocol.view import EndedOffer, Phase, Reason, RecordedPush, Result, Seated, View
 
 __all__ = [
     "HOLES",
@@ -32,11 +32,17 @@ __all__ = [
     "Closed",
     "Code",
     "CubematchError",
+    "Device",
+    "EndedOffer",
+    "Invitation",
     "Ladder",
     "Level",
+    "LiveGame",
     "Lobby",
     "Mode",
     "Move",
+    "OfferEnded",
+    "Opponent",
     "Outcome",
     "Participant",
     "PastGame",

@@ -45,7 +45,7 @@ class Address(NamedTuple):
     def invite(self, code: str) -> str:
         return f"{self.url}/#{code}"
 
-    def link(self, kind: Literal["watch", "replay", "transfer"], key: str) -> str:
+    def link(self, kind: Literal["watch", "replay", "transfer", "card"], key: str) -> str:
         return f"{self.url}/#{kind}={key}"
 
 

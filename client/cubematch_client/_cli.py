@@ -10,7 +10,7 @@ import typer
 from cubematch_client import Level, Mode, Starter
 from cubematch_client._address import DEFAULT_SERVER
 from cubematch_client._load import run as load_test
-from cubematch_client._terminal import identity, lists, playing, replays, watching
+from cubematch_client._terminal import devices, games, identity, lists, playing, replays, watching
 from cubematch_client._terminal.letters import show_nearest_letters
 from cubematch_client._terminal.visit import run
 from cubematch_client._terminal.words import template
@@ -27,6 +27,8 @@ app.add_typer(me := typer.Typer(), name="me")
 Server = Annotated[
     str, typer.Option(metavar="URL", envvar="CUBEMATCH_SERVER", help=template("usage.server"))
 ]
+
+Live = Annotated[bool, typer.Option("--live", help=template("usage.live"))]
 
 Younger = Literal["me", "them", "toss"]
 
@@ -77,11 +79,13 @@ def play(
     run(server, playing.play, wishes)
 
 
+@app.command("games", help=template("usage.games"))
+def list_games(live: Live = False, server: Server = DEFAULT_SERVER) -> None:
+    run(server, games.games, live)
+
+
 @app.command(help=template("usage.lobby"))
-def lobby(
-    live: Annotated[bool, typer.Option("--live", help=template("usage.live"))] = False,
-    server: Server = DEFAULT_SERVER,
-) -> None:
+def lobby(live: Live = False, server: Server = DEFAULT_SERVER) -> None:
     run(server, lists.lobby, live)
 
 
@@ -135,15 +139,51 @@ def rename(
     run(server, identity.rename, name)
 
 
+@me.command(help=template("usage.picture"))
+def picture(
+    name: Annotated[str | None, typer.Argument(metavar="NAME")] = None,
+    server: OwnServer = DEFAULT_SERVER,
+) -> None:
+    run(server, identity.picture, name)
+
+
 @me.command(help=template("usage.transfer"))
 def transfer(
     code: Annotated[str | None, typer.Argument(metavar="CODE|LINK")] = None,
     server: OwnServer = DEFAULT_SERVER,
 ) -> None:
     if code is None:
-        run(server, identity.offer_transfer)
+        run(server, devices.offer_transfer)
     else:
-        run(server, identity.take_transfer, code)
+        run(server, devices.take_transfer, code)
+
+
+@me.command(help=template("usage.card"))
+def card(
+    code: Annotated[str | None, typer.Argument(metavar="CODE|LINK|-")] = None,
+    server: OwnServer = DEFAULT_SERVER,
+) -> None:
+    if code is None:
+        run(server, devices.make_card)
+    else:
+        run(server, devices.take_card, code)
+
+
+@me.command("devices", help=template("usage.devices"))
+def list_devices(server: OwnServer = DEFAULT_SERVER) -> None:
+    run(server, devices.show)
+
+
+@me.command(help=template("usage.sign_out"))
+def sign_out(
+    device: Annotated[str, typer.Argument(metavar="DEVICE")], server: OwnServer = DEFAULT_SERVER
+) -> None:
+    run(server, devices.sign_out, device)
+
+
+@me.command(help=template("usage.switch"))
+def switch(server: OwnServer = DEFAULT_SERVER) -> None:
+    run(server, identity.switch)
 
 
 @me.command(help=template("usage.delete"))

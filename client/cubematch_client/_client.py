@@ -2,18 +2,18 @@
 
 import secrets
 from collections.abc import AsyncGenerator, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Self
 
 from cubematch_client._address import DEFAULT_SERVER, Address
 from cubematch_client._connection import Connection
 from cubematch_client._errors import BadAddress
-from cubematch_client._lobby import Lobby, LobbyDesk
+from cubematch_client._lobby import Feed, Lobby, Queueing
 from cubematch_client._room import Room
 from cubematch_protocol import VERSION, frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.fields import Ladder, Level, Mode, Starter
-from cubematch_protocol.lobby import PastGame, Ranked
+from cubematch_protocol.lobby import Device, LiveGame, PastGame, Ranked
 from cubematch_protocol.replay import SavedGame
 
 
@@ -25,12 +25,30 @@ class Transfer:
     seconds: float
 
 
+@dataclass(frozen=True, kw_only=True)
+class Invitation:
+    """What a room's code leads to. Only an `open` one has the fields after `state`."""
+
+    room: str
+    state: str
+    host: str | None
+    picture: int | None
+    generated: bool
+    bot: str | None
+    mode: str | None
+    starter: str | None
+    turn_seconds: int | None
+
+
 class Client:
     """One player on one server. Use it with `async with`.
 
     `server` is an address, or those of several nodes to take in turn. `token` makes you an earlier
-    player again, as does a `transfer` code from another device. `name` renames you, and `bot`
-    declares you a program, for good. `on_online` is told when the link is lost and when it is
+    player again, as does a `transfer` code from another device, or the code of a player `card`.
+    `name` renames you, `device` labels this client among your devices, and `bot` declares you a
+    program, for good.
+
+    `on_online` is told when the link is lost and when it is
     back. A node is pinged after `patience` seconds of silence in a game, and has as long again to
     answer. After `give_up_after` seconds with no server, whatever is waiting raises `Unreachable`.
     `on_store_full` is called when a request has to wait because the server's store is full.
@@ -42,7 +60,9 @@ class Client:
         *,
         token: str | None = None,
         transfer: str | None = None,
+        card: str | None = None,
         name: str | None = None,
+        device: str | None = None,
         bot: bool = False,
         on_online: Callable[[bool], None] | None = None,
         on_store_full: Callable[[], None] | None = None,
@@ -55,12 +75,18 @@ class Client:
             raise BadAddress("give at least one server's address")
         if not (patience > 0 and give_up_after > 0):
             raise ValueError("patience and give_up_after must be above zero")
-        if token is not None and transfer is not None:
-            raise ValueError("give a token or a transfer code, not both")
+        if sum(secret is not None for secret in (token, transfer, card)) > 1:
+            raise ValueError("give only one of a token, a transfer code and a card")
         self._connection = Connection(
             addresses,
             requests.Hello(
-                protocols=(VERSION,), token=token, name=name, bot=bot or None, transfer=transfer
+                protocols=(VERSION,),
+                token=token,
+                name=name,
+                bot=bot or None,
+                transfer=transfer,
+                card=card,
+                device=device,
             ),
             on_online=on_online,
             on_store_full=on_store_full,
@@ -69,7 +95,9 @@ class Client:
         )
         self._ask = self._connection.ask
         self._rooms = self._connection.rooms
-        self._lobby = LobbyDesk(self._connection)
+        self._queue = Queueing(self._connection)
+        self._lobby_feed = Feed(self._connection, requests.Lobby, frames.Lobby)
+        self._games_feed = Feed(self._connection, requests.Games, frames.Games)
 
     async def __aenter__(self) -> Self:
         await self._connection.open()
@@ -93,6 +121,10 @@ class Client:
         """The codes of your unfinished rooms, newest first, as far as this client has heard."""
         return tuple(reversed(self._rooms.unfinished))
 
+    def now(self) -> int:
+        """The server's clock, to set against a `deadline` or a `claim_at`."""
+        return self._connection.now()
+
     async def create(
         self,
         *,
@@ -112,6 +144,11 @@ class Client:
             key=secrets.token_urlsafe(12),
         )
         return await self._rooms.enter(request)
+
+    async def peek(self, code: str) -> Invitation:
+        """What a code invites you to. It takes no seat."""
+        reply = await self._ask(requests.Peek(room=code), frames.Invitation)
+        return Invitation(**{one.name: getattr(reply, one.name) for one in fields(Invitation)})
 
     async def join(self, code: str) -> Room:
         """Take a room's free seat, or return to yours."""
@@ -135,11 +172,15 @@ class Client:
         aborts hold the pairing back.
         """
         wish = requests.Queue(mode=mode, turn_seconds=turn_seconds, bots=bots or None)
-        return await self._lobby.pair(wish, on_delay)
+        return await self._queue.pair(wish, on_delay)
 
     def lobby(self) -> AsyncGenerator[Lobby, None]:
         """The open tables and the queue's counts: now, and then whenever they change."""
-        return self._lobby.follow()
+        return self._lobby_feed.follow(lambda frame: Lobby(tables=frame.tables, pools=frame.pools))
+
+    def games(self) -> AsyncGenerator[tuple[LiveGame, ...], None]:
+        """Your unfinished games, newest first: now, and then whenever they change."""
+        return self._games_feed.follow(lambda frame: frame.games)
 
     async def leaderboard(self, *, ladder: Ladder = "people") -> tuple[Ranked, ...]:
         """The best players, best first."""
@@ -167,10 +208,32 @@ class Client:
         """Change your name. An empty one returns you to your generated name."""
         return (await self._ask(requests.Rename(name=name), frames.Profile)).player
 
+    async def set_picture(self, picture: int | None) -> frames.Player:
+        """Pick the character that shows beside your name, or None for no picture."""
+        return (await self._ask(requests.SetPicture(picture=picture), frames.Profile)).player
+
     async def transfer(self) -> Transfer:
         """A code with which one other device, within minutes, becomes you as well."""
         offer = await self._ask(requests.Transfer(), frames.Transfer)
         return Transfer(code=offer.code, seconds=self._connection.seconds_until(offer.expires))
+
+    async def new_card(self) -> str:
+        """The code of a new player card, which replaces any earlier card."""
+        return (await self._ask(requests.Card(), frames.Card)).code
+
+    async def devices(self) -> tuple[Device, ...]:
+        """The devices that can play as you."""
+        return (await self._ask(requests.Devices(), frames.Devices)).devices
+
+    async def sign_out(self, device: str) -> tuple[Device, ...]:
+        """End the token of the device with this `id`, and give the devices that remain.
+
+        If the device is this one, the client closes.
+        """
+        remaining = (await self._ask(requests.SignOut(device=device), frames.Devices)).devices
+        if not any(one.current for one in remaining):
+            await self._connection.close("this device has been signed out")
+        return remaining
 
     async def forget(self) -> None:
         """Resign your games, delete yourself and your history, and close this client."""

@@ -16,10 +16,11 @@ from cubematch_client._rooms import Rooms
 from cubematch_client._signal import Signal
 from cubematch_protocol import frames
 from cubematch_protocol.codec import ProtocolError
-from cubematch_protocol.errors import STORE_FULL, Refused
+from cubematch_protocol.errors import STORE_FULL, Code, Refused
 from cubematch_protocol.requests import Hello, Request
 
 SLOWEST_HANDSHAKE_SECONDS = 10.0
+SIGNED_OUT = 4001
 
 
 class Connection:
@@ -39,7 +40,7 @@ class Connection:
         self._hello = hello
         self._on_online = on_online
         self._on_store_full = on_store_full
-        self._store_full = False
+        self._store_full = self._signed_out = False
         self._patience = patience
         self.give_up_after = give_up_after
         self._task: asyncio.Task[None] | None = None
@@ -49,7 +50,8 @@ class Connection:
         self.rooms = Rooms(self, self.changed)
         self.link: Link | None = None
         """Set only once every room has been resumed on it."""
-        self.lobby: frames.Lobby | None = None
+        self.listings: dict[type, frames.Frame] = {}
+        """The newest `lobby` and `games`, by the frame's class."""
         self.tickets_lost = 0
         """How many times the server has said `unqueued`."""
         self.on_frame: Callable[[frames.ServerMessage], None] | None = None
@@ -82,6 +84,10 @@ class Connection:
         self._check_opened()
         assert self._hello.token
         return self._hello.token
+
+    def now(self) -> int:
+        self._check_opened()
+        return round((monotonic() + self._clock_offset) * 1000)
 
     def seconds_until(self, moment: int) -> float:
         """The time left before a moment on the server's clock."""
@@ -118,6 +124,8 @@ class Connection:
         try:
             await self._stay_connected()
         except Exception as error:
+            if self._signed_out and isinstance(error, Refused) and error.code == Code.BAD_TOKEN:
+                error.cause = "signed_out"
             self._fail(error)
 
     def _fail(self, error: Exception) -> None:
@@ -136,6 +144,7 @@ class Connection:
                 await self._use(await Link.open(address, min(timeout, SLOWEST_HANDSHAKE_SECONDS)))
             except LinkLost as error:
                 lost = error
+            self._signed_out |= lost.close_code == SIGNED_OUT
             was_online, self.link = self.link is not None, None
             if was_online:
                 self.changed.notify()
@@ -146,7 +155,7 @@ class Connection:
                 if self._on_online:
                     self._on_online(False)
             failures += 1
-            silences += lost.silent
+            silences += lost.cause == "silent"
             rounds, partway = divmod(failures, len(self._addresses))
             # A first connection fails fast, so that a wrong address is told at once.
             hopeless = not self._player and (
@@ -195,19 +204,24 @@ class Connection:
     def _handle(self, frame: frames.ServerMessage) -> None:
         if self.on_frame:
             self.on_frame(frame)
-        if isinstance(frame, frames.Welcome | frames.Room | frames.Pong):
+        if isinstance(frame, frames.Welcome | frames.Room | frames.Games | frames.Pong):
             self._clock_offset = frame.now / 1000 - monotonic()
         if frame.re is not None and not isinstance(frame, frames.Pong):
             self._note_fullness(isinstance(frame, frames.Error) and frame.cause == STORE_FULL)
         match frame:
+            case frames.Welcome() if self._hello.card is not None and not frame.player.card_made:
+                # A 0.1.0 node ignores a card, and welcomes a new guest.
+                raise Refused(Code.NOT_YET)
             case frames.Welcome():
-                self._player = frame.player
+                self._player, self._signed_out = frame.player, False
                 # A transfer code works once, and the name again would undo a later rename.
-                self._hello = Hello(protocols=self._hello.protocols, token=frame.token)
+                self._hello = Hello(
+                    protocols=self._hello.protocols, token=frame.token, device=self._hello.device
+                )
             case frames.Profile():
                 self._player = frame.player
-            case frames.Lobby():
-                self.lobby = frame
+            case frames.Lobby() | frames.Games():
+                self.listings[type(frame)] = frame
                 self.changed.notify()
             case frames.Unqueued():
                 self.tickets_lost += 1

@@ -11,5 +11,9 @@ class Unreachable(CubematchError):
     """No server answered. A request that was in flight may or may not have happened."""
 
 
+class OfferEnded(CubematchError):
+    """Your offer was declined, was withdrawn or has lapsed. The view says which."""
+
+
 class Closed(CubematchError):
     """The client is not open, or has left the room."""

@@ -4,13 +4,22 @@ import asyncio
 import random
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from http import HTTPStatus
 from itertools import count
+from socket import gaierror
+from ssl import SSLCertVerificationError
 from time import monotonic
 from typing import Any, Self
 
 from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidProxy, InvalidStatus, WebSocketException
+from websockets.exceptions import (
+    ConnectionClosed,
+    InvalidMessage,
+    InvalidProxy,
+    InvalidStatus,
+    WebSocketException,
+)
 
 from cubematch_client._address import Address
 from cubematch_protocol import MAX_FRAME_BYTES
@@ -26,17 +35,30 @@ REPLY_SECONDS = 20.0
 """A node that answers pings but leaves a request this long is no use either."""
 
 
+CAUSES = {
+    "silent": "no answer",
+    "refused": "the connection was refused",
+    "cut": "the connection was cut",
+    "no_such_host": "that host's name can't be found",
+    "certificate": "its certificate is not trusted: {detail}",
+    "redirect": "it redirects to {detail}, so use that address",
+    "no_upgrade": "it answers HTTP {detail} to a WebSocket, so a proxy may drop the Upgrade header",
+    "status": "it answers HTTP {detail}",
+    "bad_proxy": "the proxy in the environment is not valid: {detail}",
+    "closed": "the server closed the connection, with code {detail}",
+    "other": "{detail}",
+}
+"""Why a link is lost. The terminal has its own words for each."""
+
+
 class LinkLost(Exception):
     """This link is finished. Another may work."""
 
-    def __init__(self, cause: str, *, close_code: int | None = None, silent: bool = False) -> None:
-        super().__init__(cause)
+    def __init__(self, cause: str, detail: object = "", *, close_code: int | None = None) -> None:
+        super().__init__(CAUSES[cause].format(detail=detail))
+        self.cause = cause
+        self.detail = detail
         self.close_code = close_code
-        self.silent = silent
-
-
-class Absent(LinkLost):
-    """Nothing answers at the address, as opposed to something that can't be used."""
 
 
 def backoff(failures: int) -> float:
@@ -83,13 +105,9 @@ class Link:
                 ping_interval=None,
                 close_timeout=0.5,
             )
-        except TimeoutError:
-            raise Absent("no answer", silent=True) from None
-        except ConnectionRefusedError:
-            raise Absent("the connection was refused") from None
         # A proxy variable can cause the last two: with a bad port, or by naming a SOCKS proxy.
         except (OSError, EOFError, WebSocketException, ValueError, ImportError) as error:
-            raise LinkLost(_cause(error)) from None
+            raise _not_opened(error) from None
         # Until a ping has measured the link, it gets at least as long as its handshake did.
         return cls(socket, max(monotonic() - began, timeout / 4))
 
@@ -129,8 +147,9 @@ class Link:
                 if reply and not reply.done():
                     reply.set_result(frame)
         except ConnectionClosed as closed:
-            code = closed.rcvd.code if closed.rcvd else None
-            raise LinkLost(str(closed), close_code=code) from None
+            if not closed.rcvd:
+                raise LinkLost("cut") from None
+            raise LinkLost("closed", closed.rcvd.code, close_code=closed.rcvd.code) from None
 
     async def guard(self, patience: float, playing: Callable[[], bool]) -> None:
         """Ping a quiet node, and give it up if it stays quiet: a hung one never closes."""
@@ -155,7 +174,7 @@ class Link:
             pong.cancel()
             await asyncio.gather(pong, return_exceptions=True)
         if self._heard_at < sent_at:
-            raise LinkLost("no answer", silent=True)
+            raise LinkLost("silent")
         self._round_trip = self._heard_at - sent_at
 
     async def ask(self, request: Request) -> ServerMessage:
@@ -186,18 +205,31 @@ class Link:
         finally:
             del self._replies[number]
         self.lost = True
-        raise LinkLost("no reply")
+        raise LinkLost("cut")
 
 
-def _cause(error: Exception) -> str:
+def _not_opened(error: Exception) -> LinkLost:
     """Why a socket did not open, in words that say what to change."""
     match error:
-        case InvalidStatus(response=response) if response.status_code in range(300, 400):
-            if places := response.headers.get_all("Location"):
-                return f"it redirects to {places[0].removesuffix('/ws')}, so use that address"
+        case TimeoutError():
+            return LinkLost("silent")
+        case ConnectionRefusedError():
+            return LinkLost("refused")
+        case gaierror():
+            return LinkLost("no_such_host")
+        case SSLCertVerificationError():
+            return LinkLost("certificate", error.verify_message)
+        case InvalidStatus(response=response):
+            status, places = response.status_code, response.headers.get_all("Location")
+            if places and status in range(300, 400):
+                return LinkLost("redirect", places[0].removesuffix("/ws"))
+            plain_http = status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UPGRADE_REQUIRED)
+            return LinkLost("no_upgrade" if plain_http else "status", status)
         case InvalidProxy():  # Its own text would show the proxy's password.
-            return f"the proxy in the environment is not valid: {error.msg}"
-    return str(error) or "the connection was cut"
+            return LinkLost("bad_proxy", error.msg)
+        case ConnectionError() | EOFError() | InvalidMessage():
+            return LinkLost("cut")
+    return LinkLost("other", error) if str(error) else LinkLost("cut")
 
 
 def _encoded(request: Request) -> bytes:

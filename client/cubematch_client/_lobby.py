@@ -1,10 +1,11 @@
-"""A ticket in the queue, and the live lobby. Each ends with its link, so each is renewed."""
+"""A ticket in the queue, and the live lists. Each ends with its link, so each is renewed."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
+from typing import Generic, TypeVar
 
 from cubematch_client._connection import Connection
 from cubematch_client._link import Link, LinkLost, backoff
@@ -16,6 +17,9 @@ from cubematch_protocol.lobby import Pool, Table
 WITHDRAW_SECONDS = 3.0
 """How long a cancelled call waits for the server to take its ticket, or its following, back."""
 
+Listing = TypeVar("Listing", bound=frames.Frame)
+Value = TypeVar("Value")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Lobby:
@@ -25,11 +29,10 @@ class Lobby:
     pools: tuple[Pool, ...]
 
 
-class LobbyDesk:
+class Queueing:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._rooms = connection.rooms
-        self._followers = 0
 
     async def pair(self, wish: requests.Queue, on_delay: Callable[[float], None] | None) -> Room:
         earlier = self._rooms.paired
@@ -53,32 +56,10 @@ class LobbyDesk:
             return room
         except BaseException:
             if self._rooms.awaited == 1:
-                await self._withdraw(requests.Unqueue())
+                await _withdraw(self._connection, self._unqueue)
             raise
         finally:
             self._rooms.awaited -= 1
-
-    async def follow(self) -> AsyncGenerator[Lobby, None]:
-        connection, shown = self._connection, None
-
-        def news() -> frames.Lobby | None:
-            return None if connection.lobby is shown else connection.lobby
-
-        self._followers += 1
-        try:
-            while True:
-                link = await connection.online()
-                with suppress(LinkLost):
-                    await link.ask(requests.Lobby())
-                    while not link.lost:
-                        if lobby := news():
-                            shown = lobby
-                            yield Lobby(tables=lobby.tables, pools=lobby.pools)
-                        await self._on(link, until=news)
-        finally:
-            self._followers -= 1
-            if not self._followers:
-                await self._withdraw(requests.Lobby(follow=False))
 
     async def _hold_ticket(
         self,
@@ -88,14 +69,12 @@ class LobbyDesk:
         until: Callable[[], object],
     ) -> None:
         """Queue, and wait for as long as that ticket lasts."""
-        lost = self._connection.tickets_lost  # Read first, since `unqueued` can overtake the `ok`.
+        connection = self._connection
+        lost = connection.tickets_lost  # Read first, since `unqueued` can overtake the `ok`.
         reply = await link.ask(wish)
         if on_delay and isinstance(reply, frames.Ok) and reply.delay_ms:
             on_delay(reply.delay_ms / 1000)
-        await self._on(link, until=lambda: until() or self._connection.tickets_lost > lost)
-
-    async def _on(self, link: Link, until: Callable[[], object]) -> None:
-        await self._connection.changed.until(lambda: until() or link.lost)
+        await _wait_on(connection, link, until=lambda: until() or connection.tickets_lost > lost)
 
     async def _already_playing(self, refused: Refused) -> Room | None:
         """The room that a refusal leads to, or None if the pairing has yet to make it."""
@@ -108,16 +87,62 @@ class LobbyDesk:
                 raise
             return None
 
-    async def _withdraw(self, request: requests.Request) -> None:
-        if (link := self._connection.link) is None:
-            return
+    async def _unqueue(self, link: Link) -> None:
         try:
-            async with asyncio.timeout(WITHDRAW_SECONDS):
-                try:
-                    await link.ask(request)
-                except Refused as refused:
-                    await self._already_playing(refused)
-        except TimeoutError:
-            link.abort()  # That withdraws everything.
-        except (LinkLost, CubematchError):
-            pass
+            await link.ask(requests.Unqueue())
+        except Refused as refused:
+            await self._already_playing(refused)
+
+
+class Feed(Generic[Listing]):
+    """A list that the server sends whole at each change, for as long as anybody reads it."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        request: type[requests.Lobby | requests.Games],
+        kind: type[Listing],
+    ) -> None:
+        self._connection = connection
+        self._request = request
+        self._kind: type[Listing] = kind
+        self._followers = 0
+
+    async def follow(self, read: Callable[[Listing], Value]) -> AsyncGenerator[Value, None]:
+        connection, shown = self._connection, None
+
+        def news() -> Listing | None:
+            newest = connection.listings.get(self._kind)
+            return newest if isinstance(newest, self._kind) and newest is not shown else None
+
+        self._followers += 1
+        try:
+            while True:
+                link = await connection.online()
+                with suppress(LinkLost):
+                    await link.ask(self._request())
+                    while not link.lost:
+                        if listing := news():
+                            shown = listing
+                            yield read(listing)
+                        await _wait_on(connection, link, until=news)
+        finally:
+            self._followers -= 1
+            if not self._followers:
+                await _withdraw(connection, lambda link: link.ask(self._request(follow=False)))
+
+
+async def _wait_on(connection: Connection, link: Link, until: Callable[[], object]) -> None:
+    await connection.changed.until(lambda: until() or link.lost)
+
+
+async def _withdraw(connection: Connection, ask: Callable[[Link], Awaitable[object]]) -> None:
+    if (link := connection.link) is None:
+        return
+    try:
+        async with asyncio.timeout(WITHDRAW_SECONDS):
+            await ask(link)
+    except TimeoutError:
+        link.abort()  # That withdraws everything.
+    except (LinkLost, CubematchError):
+        pass

@@ -3,11 +3,11 @@
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
 from random import Random
-from typing import Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar
 
 import msgspec
 
-from cubematch_client._errors import Closed
+from cubematch_client._errors import Closed, OfferEnded
 from cubematch_client._seals import Finding, SealTracker
 from cubematch_client._signal import Signal
 from cubematch_protocol import frames
@@ -15,7 +15,19 @@ from cubematch_protocol.board import OPENING_HOLE
 from cubematch_protocol.bot import Bot, Move
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.patch import patched
-from cubematch_protocol.requests import Join, Leave, Match, Push, Rematch, Request, Resign, Watch
+from cubematch_protocol.requests import (
+    Claim,
+    Decline,
+    Join,
+    Leave,
+    Match,
+    Push,
+    Rematch,
+    Request,
+    Resign,
+    Unshare,
+    Watch,
+)
 from cubematch_protocol.view import Phase, Result, View
 
 UNREAD_VIEWS_KEPT = 256
@@ -37,7 +49,7 @@ class Server(Protocol):
 class Registry(Protocol):
     """What a room needs of the list of rooms that its client follows."""
 
-    async def enter(self, request: Join) -> "Room": ...
+    async def enter(self, request: Join | Watch) -> "Room": ...
 
     def drop(self, code: str, cause: Exception) -> None: ...
 
@@ -120,12 +132,39 @@ class Room:
         """Give the game up."""
         await self._act(Resign(room=self.code))
 
-    async def rematch(self) -> "Room":
-        """Ask to play again, wait until your opponent has asked too, and give the next room."""
-        await self._act(Rematch(room=self.code))
-        await self._changed.until(lambda: self.view.next_room)
-        assert self.view.next_room
-        return await self._registry.enter(Join(room=self.view.next_room))
+    async def claim(self) -> None:
+        """End a game whose other player is absent, once the view's `claim_at` has come."""
+        await self._act(Claim(room=self.code))
+
+    async def rematch(self, *, lapses: bool = False) -> "Room":
+        """Ask to play again, wait until your opponent has asked too, and give the next room.
+
+        Raises `OfferEnded` if the offer ends first. With `lapses`, it ends when you leave the room
+        or stay offline.
+        """
+        await self._act(Rematch(room=self.code, lapses=lapses or None))
+        view = await self.until(
+            lambda view: view.next_room or view.seat not in (view.rematch or ())
+        )
+        if not view.next_room:
+            raise OfferEnded("the offer of a rematch has ended: see the view's `rematch_ended`")
+        return await self._registry.enter(Join(room=view.next_room))
+
+    async def decline(self, offer: Literal["rematch"]) -> None:
+        """Withdraw your offer, or refuse theirs."""
+        await self._act(Decline(room=self.code, offer=offer))
+
+    async def watch_rematch(self) -> "Room | None":
+        """For a watcher: wait for a rematch, and watch the same player there.
+
+        None if the rematch comes with no key, as it does to a watcher who was not there for it.
+        """
+        view = await self.until(lambda view: view.next_room)
+        return await self._registry.enter(Watch(key=view.next_key)) if view.next_key else None
+
+    async def unshare(self) -> None:
+        """Send your watchers away. The view gets a new `watch_key`."""
+        await self._act(Unshare(room=self.code, key=self.view.watch_key or ""))
 
     async def leave(self) -> None:
         """Stop following this room. You keep your seat, and can join again."""

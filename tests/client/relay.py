@@ -18,7 +18,7 @@ class Cut(Exception):
 
 class Relay:
     def __init__(self, node):
-        self._node = node
+        self.node = node
         self.url = None
         self.client = None
         self.requests = []
@@ -36,7 +36,7 @@ class Relay:
 
     async def _serve(self, client):
         self.client = client
-        async with connect(self._node.ws, proxy=None) as node:
+        async with connect(self.node.ws, proxy=None) as node:
             pumps = [asyncio.create_task(pump(client, node)) for pump in (self._up, self._down)]
             await asyncio.wait(pumps, return_when=asyncio.FIRST_COMPLETED)
             client.transport.abort()

@@ -1,35 +1,48 @@
-"""The `cubematch` command, as a real process on pipes."""
+"""The `cubematch` command, as a real process on pipes or at a keyboard."""
 
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 COMMAND = Path(sys.executable).with_name("cubematch")
 
 
 class Terminal:
-    def __init__(self, process, encoding):
+    def __init__(self, process, encoding, keys, screen):
         self.process = process
         self.encoding = encoding
         self.said = ""
+        self._keys = keys
+        self._screen = screen
 
     def type(self, *lines):
-        self.process.stdin.write("".join(f"{line}\n" for line in lines).encode(self.encoding))
+        self._keys.write("".join(f"{line}\n" for line in lines).encode(self.encoding))
 
     async def expect(self, pattern):
         while not (found := re.search(pattern, self.said)):
-            line = await self.process.stdout.readline()
-            assert line, f"it ended without saying {pattern!r}:\n{self.said}"
-            self.said += line.decode(self.encoding)
+            assert await self._read_line(), f"it ended without saying {pattern!r}:\n{self.said}"
         return found
+
+    async def answer(self, pattern, line):
+        await self.expect(pattern)
+        self.type(line)
 
     async def finish(self):
         """The exit status, once it ends by itself."""
-        self.said += (await self.process.stdout.read()).decode(self.encoding)
+        while await self._read_line():
+            pass
         assert "Traceback" not in self.said
         return await self.process.wait()
 
     async def run(self, *lines):
         self.type(*lines)
-        self.process.stdin.close()
+        self._keys.close()
         return await self.finish()
+
+    async def _read_line(self):
+        line = b""
+        with suppress(OSError):  # That is how a pseudo-terminal ends.
+            line = await self._screen.readline()
+        self.said += line.decode(self.encoding).replace("\r\n", "\n")
+        return line

@@ -13,18 +13,6 @@ from tests.client.test_terminal import typed
 from tests.support.games import scripted
 
 
-@pytest.fixture
-def output(cubematch):
-    """All that a command says, given these lines."""
-
-    async def run(*arguments, lines=(), status=0, **options):
-        terminal = await cubematch(*arguments, **options)
-        assert await terminal.run(*lines) == status, terminal.said
-        return terminal.said
-
-    return run
-
-
 def token_in(folder, node):
     return json.loads((folder / "profile.json").read_text())["servers"][node.url]["token"]
 
@@ -32,7 +20,7 @@ def token_in(folder, node):
 async def test_a_quick_match_with_its_rating_file_and_rematch(cubematch, output, start_node):
     node = start_node()
     terminal = await cubematch("play", "--quick", "--turn-seconds=600", "--server", node.url)
-    await terminal.expect(r"(?s)120 s a turn.*you included: 1")
+    await terminal.expect(r"(?s)120 s a turn.*Nobody else is waiting")
     async with Client(node.url) as rival:
         room = await rival.quick_match(turn_seconds=120)
         terminal.type(*[""] * (room.view.turn != room.view.seat), "c3 #1", "quit")
@@ -133,7 +121,7 @@ async def test_the_leaderboard_shows_names_as_text(output, relay):
     board = {"type": "leaderboard", "players": best}
     relay.answer = lambda request: board if request.get("ladder") == "bots" else None
     said = await output("leaderboard", "--bots", "--server", relay.url)
-    assert "1.  [b][2JOla  1712  games: 31" in said
+    assert "1.  [b][2JOla  1712  31 games" in said
 
 
 async def test_a_player_is_renamed_carried_over_and_deleted(output, node, tmp_path):

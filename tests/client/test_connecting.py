@@ -54,6 +54,7 @@ async def test_a_proxy_that_cannot_work_is_the_cause(dead_url, proxy_is, proxy, 
     [
         (HTTPStatus.PERMANENT_REDIRECT, "redirects to https://games.invalid, so use that"),
         (HTTPStatus.NOT_FOUND, "HTTP 404"),
+        (HTTPStatus.UPGRADE_REQUIRED, "a proxy may drop the Upgrade header"),
     ],
 )
 async def test_a_web_server_that_does_not_upgrade_is_the_cause(status, cause):

@@ -1,15 +1,18 @@
 import json
+import re
 import shutil
 import sys
+from collections import defaultdict
 from string import Formatter
 from types import SimpleNamespace
 
 import pytest
 
-from cubematch_client import Code
+from cubematch_client import Code, Participant
+from cubematch_client._link import CAUSES
 from cubematch_client._terminal import words
 from cubematch_client._terminal.letters import fold
-from cubematch_client._terminal.text import phrase, refusal
+from cubematch_client._terminal.text import known_as, phrase, refusal
 from cubematch_protocol.replay_check import Flaw
 
 FILES = sorted(words.FOLDER.glob("*.json"))
@@ -17,12 +20,13 @@ VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 
 
 def places(path):
-    """Each of the terminal's keys, with the values that its saying takes."""
-    return {
-        key: {field for _, field, _, _ in Formatter().parse(saying) if field}
-        for key, saying in words.read(path.name).items()
-        if key.startswith(("terminal.", "characters."))
-    }
+    """Each of the terminal's keys, with the values that its saying takes in any plural form."""
+    found = defaultdict(set)
+    for key, saying in words.read(path.name).items():
+        if key.startswith(("terminal.", "characters.")):
+            plain_key = re.sub(r"\.(zero|one|two|few|many|other)$", "", key)
+            found[plain_key] |= {field for _, field, _, _ in Formatter().parse(saying) if field}
+    return found
 
 
 @pytest.fixture
@@ -40,6 +44,7 @@ def test_every_language_has_the_keys_and_places_of_english(path):
     # The sayings that are shared with the browser must take no values that we lack.
     assert all(refusal(code, "No.").plain for code in Code)
     assert all(words.template(f"flaw.{flaw}") for flaw in Flaw)
+    assert all(words.template(f"cause.{cause}") for cause in CAUSES.keys() - {"silent", "refused"})
     for meaning in json.loads(path.read_bytes())["commands"]:
         spellings = [meaning, *words.template(f"commands.{meaning}").split(",")]
         assert {words.command(spelling) for spelling in spellings} == {meaning}
@@ -85,3 +90,36 @@ def test_a_new_language_is_two_files_and_english_fills_its_gaps(monkeypatch, tmp
     assert words.characters()[:2] == ["Huskio", "Dalmatian"]
     assert [phrase(key).plain for key in ("empty", "your_side")] == ["nenio", "Your side"]
     assert [words.command(line) for line in ("GIS!", "quit")] == ["quit", "quit"]
+    assert [phrase("ladder.games", count=n).plain for n in (1, 2)] == ["1 game", "2 games"]
+
+
+def test_counts_have_their_plurals():
+    words.speak(["pl"])
+    said = [phrase("ladder.games", count=n).plain for n in (0, 1, 2, 5, 12, 21, 22, 112)]
+    assert said == [
+        "0 gier",
+        "1 gra",
+        "2 gry",
+        "5 gier",
+        "12 gier",
+        "21 gier",
+        "22 gry",
+        "112 gier",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("Ola 👩\u200d🚀", "Ola 👩\u200d🚀"),
+        ("🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f", None),
+        ("علی\u200cرضا", None),
+        ("👩\u200d🚀" * 32, None),
+        ("O\u200dla\u202e\x1b[2J\U000e0041", "Ola[2J"),
+        ("x" * 5000, "x" * 64),
+        ("\x1b", "?"),
+    ],
+    ids=range(7),
+)
+def test_a_name_is_shown_whole_and_never_obeyed(name, shown):
+    assert known_as(Participant(name=name)) == (shown or name)

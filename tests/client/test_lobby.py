@@ -1,13 +1,13 @@
 """The lobby, through the library."""
 
 import asyncio
-from contextlib import AsyncExitStack, aclosing
+from contextlib import aclosing
 from itertools import cycle
 from random import Random
 
 import pytest
 
-from cubematch_client import Client, Closed, Code, Refused
+from cubematch_client import Closed, Code, Refused
 from tests.client.relay import CALM, cut, once, passed, relay_to
 from tests.support.games import greedy
 
@@ -20,16 +20,6 @@ def eager(views, chance):
 def node(start_node):
     """A queue that no other test is in."""
     return start_node("--no-rate-limits", pause_seconds=0.01)
-
-
-@pytest.fixture
-async def player(node):
-    async with AsyncExitStack() as stack:
-
-        async def connect(server=node, **options):
-            return await stack.enter_async_context(Client(server.url, patience=CALM, **options))
-
-        yield connect
 
 
 async def lobby_with(client, wanted):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cubematch_client._seals import SealedRound
-from cubematch_client._terminal.profile import ROOMS_KEPT, Profile
+from cubematch_client._terminal.profile import ROOMS_KEPT, Profile, Spare
 
 
 @pytest.fixture
@@ -60,3 +60,15 @@ def test_a_file_that_cannot_be_used_costs_one_warning(path):
     profile.keep_seal("ROOM", SealedRound("seal", 0))
     assert (profile.token(), profile.seals("ROOM")) == (None, [])
     assert ["won't be remembered" in warning.plain for warning in warnings] == [True]
+
+
+def test_a_replaced_token_is_a_spare_and_deleting_keeps_the_spares(path):
+    profile = Profile("a", pytest.fail)
+    profile.keep_token("first")
+    profile.keep_token("second", old_refused=True)
+    profile.keep_token("third")
+    assert profile.spares() == [Spare("second"), Spare("first", refused=True)]
+    profile.keep_token("first")
+    profile.forget()
+    assert (profile.token(), profile.spares()) == (None, [Spare("third"), Spare("second")])
+    assert json.loads(path.read_text())["servers"] == {}

@@ -45,7 +45,7 @@ async def test_a_whole_game_from_a_pipe(play, node, ending, verdict):
 async def test_the_end_of_input_keeps_the_game_for_the_next_run(play):
     first = await play("--bot", "easy", "--younger", "me", "--turn-seconds=600")
     assert await first.run("") == 0
-    await first.expect(r"(?s)Seconds left: \d+.*Your seat is kept")
+    await first.expect(r"(?s)\d+ seconds left.*Your seat is kept")
     name = (await first.expect("You are (.+)\\.\n"))[1]
     second = await play()
     assert await second.run("resign") == 0
@@ -113,13 +113,6 @@ async def test_not_yet_is_explained(play, relay, language, saying):
     assert saying in terminal.said
 
 
-async def test_a_server_that_has_forgotten_you_gets_a_new_player(play, node, tmp_path):
-    (tmp_path / "profile.json").write_text(f'{{"servers": {{"{node.url}": {{"token": "old"}}}}}}')
-    terminal = await play()
-    assert await terminal.run() == 0
-    await terminal.expect(r"(?s)no longer knows you.*Your room is.*Your seat is kept")
-
-
 async def test_with_no_server_it_says_how_to_start_one(play, dead_url):
     terminal = await play("--server", dead_url)
     assert await terminal.run() == 1
@@ -130,6 +123,9 @@ async def test_an_address_that_answers_but_is_no_use_gets_its_cause(play, node):
     terminal = await play("--server", f"{node.url}/elsewhere")
     assert await terminal.run() == 1
     await terminal.expect("Can't connect to .*/elsewhere:\n.*HTTP 404")
+    terminal = await play("--server", f"{node.url}/elsewhere", language="pl")
+    assert await terminal.run() == 1
+    await terminal.expect("serwer odpowiada kodem HTTP 404")
 
 
 @pytest.mark.parametrize(

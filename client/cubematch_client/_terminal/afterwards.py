@@ -1,17 +1,21 @@
 """Once a game is over: the rating, the replay, and whether to play again."""
 
 import asyncio
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
-from cubematch_client import Client, Room, View
-from cubematch_client._terminal import story
+from cubematch_client import Client, CubematchError, OfferEnded, Refused, Room, View
+from cubematch_client._terminal import offers, story
 from cubematch_client._terminal.exits import Failed
 from cubematch_client._terminal.racing import either, meanwhile, never
 from cubematch_client._terminal.replays import save
 from cubematch_client._terminal.sitting import LINGER_SECONDS
-from cubematch_client._terminal.text import rating
+from cubematch_client._terminal.text import rating, refusal
 from cubematch_client._terminal.visit import Visit
 from cubematch_client._terminal.words import command
+
+LEAVING_SECONDS = 2
+"""How long quitting waits to end an offer. Without an answer, the offer lapses by itself."""
 
 
 async def afterwards(visit: Visit, client: Client, room: Room, *, just_ended: bool) -> Room | None:
@@ -23,15 +27,12 @@ async def afterwards(visit: Visit, client: Client, room: Room, *, just_ended: bo
     before = view.players[view.seat].rating
     if just_ended and before is not None and view.replay_key:
         screen.say("after.rating", before=before, after=rating(await client.profile()))
+    elif before is not None and view.rating_change:
+        screen.say("after.rated", before=before, after=before + view.rating_change[view.seat])
     if view.replay_key:
         screen.say("replay_link", link=visit.address.link("replay", view.replay_key))
-    _offer_choices(visit, view)
-    screen.show(*story.parting(None, view))
+    screen.show(offers.choices(view), *offers.news(None, view))
     return await _Afterwards(visit, client, room, view).choose()
-
-
-def _offer_choices(visit: Visit, view: View) -> None:
-    visit.screen.say("after.choices" if view.replay_key else "after.choices_unsaved")
 
 
 class _Afterwards:
@@ -40,60 +41,89 @@ class _Afterwards:
         self._client = client
         self._room = room
         self._shown = shown
-        self._asked = asyncio.Event()
-        if shown.seat in (shown.rematch or ()) and not shown.next_room:
-            self._asked.set()  # In an earlier run.
+        self._offers = AsyncExitStack()
 
     async def choose(self) -> Room | None:
-        async with (
-            meanwhile(self._rematch()) as rematch,
-            meanwhile(self._tell_news()) as news,
-            meanwhile(self._obey()) as obeying,
-        ):
-            await either(rematch, news, obeying)
-            return next(task for task in (rematch, news, obeying) if task.done()).result()
+        next_room = None
+        try:
+            async with (
+                self._offers,
+                meanwhile(self._tell_news()) as news,
+                meanwhile(self._obey()) as obeying,
+            ):
+                await either(news, obeying)
+                next_room = (news if news.done() else obeying).result()
+        finally:
+            if not next_room:
+                await self._take_offer_away()
+        return await self._client.join(next_room) if next_room else None
 
-    async def _rematch(self) -> Room:
-        await self._asked.wait()
-        return await self._room.rematch()
-
-    async def _tell_news(self) -> None:
+    async def _tell_news(self) -> str:
+        """Until a rematch is made, whichever of the player's devices agreed to it."""
         while True:
             view = await self._room.until(lambda view: view is not self._shown)
-            with self._visit.screen.interruption():
-                self._visit.screen.show(*story.parting(self._shown, view))
+            if view.next_room and not self._shown.next_room:
+                return view.next_room
+            if news := list(offers.news(self._shown, view)):
+                with self._visit.screen.interruption():
+                    self._visit.screen.show(*news)
             self._shown = view
-            if view.seat in (view.rematch or ()) and not view.next_room:
-                self._asked.set()  # Perhaps on another device.
 
-    async def _obey(self) -> None:
+    async def _obey(self) -> str | None:
+        """Until the player leaves, or asks for a rematch that was made before they came."""
         visit, room = self._visit, self._room
         while (line := await self._next_line()) is not None:
             visit.take(line)
-            match command(line):
-                case "quit":
-                    return
-                case "rematch":
-                    self._asked.set()
-                    await self._wait_for_answer()
-                case "save" if key := room.view.replay_key:
-                    game = await self._client.replay(key)
-                    try:
+            try:
+                match command(line):
+                    case "quit":
+                        break
+                    case "rematch" if room.view.next_room:
+                        return room.view.next_room
+                    case "rematch" if not offers.is_mine(room.view):
+                        await self._offer()
+                    case "decline" if room.view.rematch and not room.view.next_room:
+                        await room.decline("rematch")
+                    case "save" if key := room.view.replay_key:
+                        game = await self._client.replay(key)
                         save(visit, game, Path(f"cubematch-{room.code}.json"))
-                    except Failed as failed:
-                        visit.screen.show(failed.reason)
-                case _:
-                    _offer_choices(visit, room.view)
+                    case _:
+                        visit.screen.show(offers.choices(room.view))
+            except Failed as failed:
+                visit.screen.show(failed.reason)
+            except Refused as refused:
+                visit.screen.show(refusal(refused.code, refused.message))
+        return None
 
-    async def _wait_for_answer(self) -> None:
+    async def _offer(self) -> None:
         """What is typed next belongs to the rematch, unless that is not going to start."""
-        view = await self._room.until(lambda view: view.seat in (view.rematch or ()))
-        if not self._visit.keyboard.is_terminal:
-            view = await self._room.until(
-                lambda view: view.next_room or not view.players[1 - view.seat].online
-            )
-        if view.next_room:
+        room, at_keyboard = self._room, self._visit.keyboard.is_terminal
+
+        def free_to_go_on(view: View) -> bool:
+            return offers.is_mine(view) and (at_keyboard or not view.players[1 - view.seat].online)
+
+        asking = await self._offers.enter_async_context(meanwhile(room.rematch(lapses=True)))
+        before = room.view
+        async with meanwhile(room.until(free_to_go_on)) as standing:
+            await either(asking, standing)
+        if room.view.next_room:
             await never()
+        try:
+            if asking.done():
+                asking.result()
+        except OfferEnded:
+            if room.view is before:
+                self._visit.screen.say("after.yours.declined", name=story.opponent_name(before))
+
+    async def _take_offer_away(self) -> None:
+        """Otherwise the other player could accept, and be dealt a game against nobody."""
+        room, earlier = self._room, self._shown.next_room
+        if offers.is_mine(room.view):
+            with suppress(TimeoutError, CubematchError):
+                async with asyncio.timeout(LEAVING_SECONDS):
+                    await room.leave()
+        if (code := room.view.next_room) and not earlier:
+            self._visit.screen.say("after.too_late", link=self._visit.address.invite(code))
 
     async def _next_line(self) -> str | None:
         """A script that has nothing to say about the finished game is done."""
@@ -105,4 +135,4 @@ class _Afterwards:
             line = await asyncio.wait_for(keyboard.peek(), LINGER_SECONDS)
         except TimeoutError:
             return None
-        return line if line and command(line) in ("rematch", "save") else None
+        return line if line and command(line) in ("rematch", "decline", "save") else None

@@ -31,6 +31,11 @@ def round_verdict(names: Names, reason: str, winner: int | None) -> Text:
     return phrase(key, name=names[winner])
 
 
+def abort(names: Names, cause: str, by: int | None) -> Text:
+    name = "" if by is None else names[by]
+    return bold(phrase(f"aborted.{cause}.theirs", "nobody_won.aborted", name=name))
+
+
 def verdict(names: Names, reason: str, winner: int | None) -> Text:
     if winner is None:
         return bold(phrase(f"nobody_won.{reason}", "nobody_won.other"))

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import sys
 import unicodedata
 
@@ -14,10 +15,20 @@ _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe"})
 _UNSAFE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 """Controls, direction marks, lone surrogates and line breaks."""
 
+_JOINERS = re.compile(
+    r"(?<=[^\0-\u02ff\u2000-\u206f])[\u200c\u200d]|(?<=\U0001f3f4)[\U000e0020-\U000e007f]+"
+)
+"""The invisible characters that hold an emoji, a flag, or a Persian or Indic word together."""
+
 
 def safe(text: str) -> str:
     """Only what a terminal would show, and not obey."""
-    return "".join(c for c in text if unicodedata.category(c) not in _UNSAFE)
+    joining = {place for found in _JOINERS.finditer(text) for place in range(*found.span())}
+    return "".join(
+        letter
+        for place, letter in enumerate(text)
+        if place in joining or unicodedata.category(letter) not in _UNSAFE
+    )
 
 
 def fold(text: str) -> str:

@@ -2,18 +2,29 @@
 
 from contextlib import aclosing
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from cubematch_client import Ladder, Lobby, PastGame
-from cubematch_client._terminal.text import bold, known_as, phrase, plain, terms, when
+from cubematch_client._terminal.signing_in import sign_in
+from cubematch_client._terminal.text import (
+    bold,
+    columns,
+    known_as,
+    phrase,
+    pictured,
+    plain,
+    terms,
+    when,
+)
 from cubematch_client._terminal.visit import Visit
+from cubematch_client._terminal.words import in_language
 
 GAMES_A_PAGE = 10
 
 
 async def lobby(visit: Visit, live: bool) -> None:
-    client, shown = await visit.connect(), None
+    client, shown = await sign_in(visit), None
+    await visit.learn_theme()
     async with aclosing(client.lobby()) as lobbies:
         async for now in lobbies:
             if now != shown:
@@ -26,8 +37,8 @@ def _show_lobby(visit: Visit, now: Lobby) -> None:
     screen = visit.screen
     screen.show(None, bold(phrase("lobby.tables" if now.tables else "lobby.no_tables")))
     screen.show(
-        *_columns(
-            [(one.room, known_as(one), terms(one.mode, one.turn_seconds)) for one in now.tables]
+        *columns(
+            [(one.room, pictured(one), terms(one.mode, one.turn_seconds)) for one in now.tables]
         )
     )
     if now.tables:
@@ -36,22 +47,26 @@ def _show_lobby(visit: Visit, now: Lobby) -> None:
     screen.show(None, bold(phrase("lobby.queue" if now.pools else "lobby.no_queue")))
     for pool in now.pools:
         kind = terms(pool.mode, pool.turn_seconds)
-        screen.say("lobby.pool", terms=kind, people=pool.people, bots=pool.bots)
+        counts = {"lobby.people": pool.people, "lobby.bots": pool.bots}
+        waiting = Text(", ").join(phrase(key, count=n) for key, n in counts.items() if n)
+        screen.say("lobby.pool", terms=kind, waiting=waiting)
     screen.say("lobby.quick", command=visit.hint("play --quick"))
 
 
 async def leaderboard(visit: Visit, ladder: Ladder) -> None:
-    screen, client = visit.screen, await visit.connect()
+    screen, client = visit.screen, await sign_in(visit)
     screen.show(bold(phrase(f"ladder.{ladder}")))
     rows: list[tuple[object, ...]] = []
     for place, one in enumerate(await client.leaderboard(ladder=ladder), 1):
-        name = phrase("ladder.you", name=one.name) if one.id == client.player.id else one.name
-        rows.append((f"{place:2}.", name, one.rating, phrase("ladder.games", games=one.games)))
-    screen.show(*_columns(rows) or [phrase("ladder.empty")])
+        name = plain(in_language(one.name))
+        if one.id == client.player.id:
+            name = phrase("ladder.you", name=name)
+        rows.append((f"{place:2}.", name, one.rating, phrase("ladder.games", count=one.games)))
+    screen.show(*columns(rows) or [phrase("ladder.empty")])
 
 
 async def history(visit: Visit, page: int) -> None:
-    screen, client = visit.screen, await visit.connect()
+    screen, client = visit.screen, await sign_in(visit)
     first, games = (page - 1) * GAMES_A_PAGE, []
     async with aclosing(client.history()) as past:
         async for game in past:
@@ -62,7 +77,7 @@ async def history(visit: Visit, page: int) -> None:
     if not shown:
         screen.say("history.no_page" if games else "history.empty", page=page)
         return
-    for game, row in zip(shown, _columns(list(map(_summary, shown))), strict=True):
+    for game, row in zip(shown, columns(list(map(_summary, shown))), strict=True):
         screen.show(row, Text(f"    {visit.address.link('replay', game.key)}", "dim"))
     screen.show(None, phrase("history.replay"))
     if games[first + GAMES_A_PAGE :]:
@@ -78,13 +93,3 @@ def _summary(game: PastGame) -> tuple[object, ...]:
     notes = [phrase(f"history.by.{result.reason}", "history.by.other")]
     notes += [phrase("history.rated")] if game.rated else []
     return when(game.ended), known_as(game.players[other]), told, Text(", ").join(notes)
-
-
-def _columns(rows: list[tuple[object, ...]]) -> list[Text]:
-    cells = [[plain(cell).plain for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    padded = (
-        (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        for row in cells
-    )
-    return [Text(f"  {'  '.join(row).rstrip()}") for row in padded]

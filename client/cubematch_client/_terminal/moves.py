@@ -55,6 +55,11 @@ def read_move(line: str, view: View) -> Move:
     return Move(holes[0], _face(name, holes[0], held))
 
 
+def characters_named(typed: str) -> list[int]:
+    """Those of all the characters that a name, or its start, could mean."""
+    return _named(_tidy(typed), list(range(len(words.characters()))))
+
+
 def _held(view: View) -> list[int]:
     return [character for pair in view.hand or () for character in pair]
 

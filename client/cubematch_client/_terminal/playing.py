@@ -4,13 +4,15 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 
-from cubematch_client import Client, Level, Mode, Phase, Room, Starter
+from cubematch_client import Client, Level, Mode, Phase, Refused, Room, Starter
 from cubematch_client._terminal.afterwards import afterwards
-from cubematch_client._terminal.exits import Unclear
+from cubematch_client._terminal.exits import Failed, Unclear
 from cubematch_client._terminal.queueing import quick_match
+from cubematch_client._terminal.signing_in import sign_in
 from cubematch_client._terminal.sitting import Sitting
-from cubematch_client._terminal.text import phrase
-from cubematch_client._terminal.visit import Visit
+from cubematch_client._terminal.text import phrase, terms
+from cubematch_client._terminal.visit import TOO_NEW, Visit
+from cubematch_client._terminal.words import in_language
 from cubematch_protocol.codes import is_room_code, tidy
 
 ARRIVAL_SECONDS = 1
@@ -34,8 +36,8 @@ class Wishes:
 
 async def play(visit: Visit, wishes: Wishes) -> None:
     code = _code(visit, wishes)
-    client = await visit.connect()
-    visit.screen.say("welcome", name=client.player.name)
+    client = await sign_in(visit)
+    visit.screen.say("welcome", name=in_language(client.player.name))
     await visit.learn_theme()
     if wishes.quick:
         room = await quick_match(visit, client, wishes.mode, wishes.turn_seconds, wishes.with_bots)
@@ -52,7 +54,7 @@ async def play_on(visit: Visit, client: Client, room: Room | None) -> None:
             with suppress(TimeoutError):
                 async with asyncio.timeout(ARRIVAL_SECONDS):
                     await room.until(lambda view: all(one.online for one in view.players))
-        if not await Sitting(visit, room).play():
+        if not await Sitting(visit, client, room).play():
             return
         room = await afterwards(visit, client, room, just_ended=live)
 
@@ -74,6 +76,7 @@ def _code(visit: Visit, wishes: Wishes) -> str | None:
 async def _find_room(visit: Visit, client: Client, wishes: Wishes, code: str | None) -> Room:
     screen, address, unfinished = visit.screen, visit.address, client.unfinished
     if code:
+        await _check_invitation(visit, client, code)
         room = await client.join(code)
     elif unfinished and not wishes.new:
         room = await client.join(unfinished[0])
@@ -86,8 +89,13 @@ async def _find_room(visit: Visit, client: Client, wishes: Wishes, code: str | N
             bot=wishes.bot,
             listed=wishes.listed,
         )
-        if unfinished:
-            screen.say("also_unfinished", link=address.invite(unfinished[0]))
+    if not code and (others := [other for other in unfinished if other != room.code]):
+        screen.say(
+            "also_unfinished",
+            count=len(others),
+            link=address.invite(others[0]),
+            command=visit.hint("games"),
+        )
     if room.view.phase == Phase.WAITING:
         link = address.invite(room.code)
         screen.show(None, phrase("invite", code=room.code, link=link), None)
@@ -95,6 +103,21 @@ async def _find_room(visit: Visit, client: Client, wishes: Wishes, code: str | N
             screen.say("own_room", link=link)
         elif address.loopback:
             screen.say("invite_loopback")
-        if wishes.listed:
-            screen.say("listed", name=room.view.players[0].name)
+        if wishes.listed or room.view.listed:
+            screen.say("listed", name=in_language(room.view.players[0].name))
     return room
+
+
+async def _check_invitation(visit: Visit, client: Client, code: str) -> None:
+    """Say what the game is, or why it has no seat. `join` alone can't tell the reasons apart."""
+    try:
+        invitation = await client.peek(code)
+    except Refused as refused:
+        if refused.code not in TOO_NEW:
+            raise
+        return
+    if invitation.state in ("full", "over", "cancelled"):
+        raise Failed(phrase(f"invitation.{invitation.state}"))
+    if invitation.host and invitation.mode:
+        kind = terms(invitation.mode, invitation.turn_seconds)
+        visit.screen.say("invitation.open", name=in_language(invitation.host), terms=kind)

@@ -3,9 +3,11 @@
 import asyncio
 from contextlib import aclosing
 
+from rich.text import Text
+
 from cubematch_client import Client, Mode, Room
 from cubematch_client._terminal.racing import either, meanwhile, never
-from cubematch_client._terminal.text import terms
+from cubematch_client._terminal.text import phrase, terms
 from cubematch_client._terminal.visit import Visit
 from cubematch_client._terminal.words import command
 from cubematch_protocol.lobby import snapped
@@ -24,7 +26,7 @@ async def quick_match(
         mode=mode,
         turn_seconds=seconds,
         bots=with_bots,
-        on_delay=lambda delay: screen.interject("queue.delayed", seconds=round(delay)),
+        on_delay=lambda delay: screen.interject("queue.delayed", count=round(delay)),
     )
     async with (
         meanwhile(search) as paired,
@@ -53,7 +55,16 @@ async def _tell_numbers(visit: Visit, client: Client, mode: Mode, seconds: int) 
                 numbers = pool.people + pool.bots, everyone
                 if (pool.mode, pool.turn_seconds) == (mode, seconds) and numbers != told:
                     told = numbers
-                    visit.screen.interject("queue.waiting", here=numbers[0], everyone=everyone)
+                    with visit.screen.interruption():
+                        visit.screen.show(_others_waiting(*numbers))
+
+
+def _others_waiting(here: int, everyone: int) -> Text:
+    """`here` counts this player too, whose own ticket is no news to them."""
+    text = phrase("queue.waiting", count=here - 1) if here > 1 else phrase("queue.alone")
+    if everyone > here:
+        text.append(" ").append(phrase("queue.elsewhere", count=everyone - here))
+    return text
 
 
 async def _offer_bot(visit: Visit) -> None:

@@ -10,7 +10,8 @@ from rich.text import Text
 from cubematch_client import MIRROR, BadReplay, Reason, RecordedPush, SavedGame
 from cubematch_client._terminal import commentary, drawing
 from cubematch_client._terminal.exits import Failed
-from cubematch_client._terminal.text import bold, face, known_as, phrase, terms, when
+from cubematch_client._terminal.signing_in import sign_in
+from cubematch_client._terminal.text import bold, face, file_error, known_as, phrase, terms, when
 from cubematch_client._terminal.visit import Visit
 from cubematch_client._terminal.words import command
 from cubematch_protocol import replay_file
@@ -52,7 +53,7 @@ def save(visit: Visit, game: SavedGame, path: Path) -> None:
             with path.open("xb") as file:
                 file.write(data)
     except OSError as error:
-        raise Failed(phrase("replay.unsaved", path=path, message=error.strerror)) from None
+        raise Failed(phrase("replay.unsaved", path=path, message=file_error(error))) from None
     visit.screen.say("replay.saved", path=path)
 
 
@@ -62,7 +63,7 @@ def _is_link(source: str) -> bool:
 
 async def _fetch(visit: Visit, link: str) -> SavedGame:
     key = visit.read_link(link, "replay")
-    client = await visit.connect()
+    client = await sign_in(visit)
     await visit.learn_theme()
     return await client.replay(key)
 
@@ -72,7 +73,7 @@ def _read(path: Path) -> SavedGame:
         with path.open("rb") as file:
             return replay_file.decode(file.read(replay_file.MAX_BYTES + 1))
     except OSError as error:
-        raise Failed(phrase("replay.unread", path=path, message=error.strerror)) from None
+        raise Failed(phrase("replay.unread", path=path, message=file_error(error))) from None
 
 
 async def _step_through(visit: Visit, pages: list[Page]) -> None:

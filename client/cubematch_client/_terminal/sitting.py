@@ -4,9 +4,9 @@ import asyncio
 from contextlib import aclosing
 from functools import partial
 
-from cubematch_client import Phase, Refused, Result, Room, Seated, View
+from cubematch_client import Client, Phase, Refused, Result, Room, View
 from cubematch_client._seals import SealTracker
-from cubematch_client._terminal import story
+from cubematch_client._terminal import absence, story
 from cubematch_client._terminal.exits import Unclear
 from cubematch_client._terminal.moves import read_move
 from cubematch_client._terminal.racing import either, meanwhile, never
@@ -20,7 +20,8 @@ LINGER_SECONDS = 1.0
 
 
 class Sitting:
-    def __init__(self, visit: Visit, room: Room) -> None:
+    def __init__(self, visit: Visit, client: Client, room: Room) -> None:
+        self._now = client.now
         self._visit = visit
         self._room = room
         self._screen = visit.screen
@@ -31,13 +32,14 @@ class Sitting:
         self._view = room.view
         """The view on the screen, which a pause can leave behind the room's."""
         self._hinted = False
+        self._claim_told: int | None = None
 
     async def play(self) -> bool:
         """True when the game is over, and False if the player has quit."""
         async with aclosing(self._room.updates()) as updates:
             await self._show(None, await anext(updates))
             while self._view.phase != Phase.OVER:
-                async with meanwhile(anext(updates)) as coming:
+                async with meanwhile(anext(updates)) as coming, meanwhile(self._tell_of_claim()):
                     if not await self._obey_until(coming):
                         return False
                     await self._show(self._view, await coming)
@@ -46,7 +48,7 @@ class Sitting:
     async def _obey_until(self, coming: asyncio.Future[View]) -> bool:
         """Obey lines until there is a newer view to show. False if the player quits."""
         while self._room.view is self._view and not coming.done():
-            if self._view.turn == self._view.seat:
+            if self._view.turn == self._view.seat or self._can_claim():
                 self._screen.prompt()
             async with meanwhile(self._next_line()) as typing:
                 await either(coming, typing)
@@ -70,11 +72,29 @@ class Sitting:
         """A person is heard at once. A script's lines are all there early, so they wait a turn."""
         line = await self._keyboard.peek()
         if not self._keyboard.is_terminal and self._view.turn != self._view.seat:
+            if line and command(line) == "claim" and self._view.claim_at:
+                await self._until_claimable()
+                return line
             leaving = line is None or command(line) in ("quit", "resign")
             if not leaving or self._view.phase == Phase.CALLING:
                 await never()  # The next view cancels this.
             await asyncio.sleep(LINGER_SECONDS)
         return line
+
+    def _can_claim(self) -> bool:
+        return self._view.claim_at is not None and self._view.claim_at <= self._now()
+
+    async def _until_claimable(self) -> None:
+        while self._view.claim_at and not self._can_claim():
+            await asyncio.sleep((self._view.claim_at - self._now()) / 1000)
+
+    async def _tell_of_claim(self) -> None:
+        if self._view.claim_at not in (None, self._claim_told):
+            await self._until_claimable()
+            if self._can_claim():
+                self._claim_told = self._view.claim_at
+                self._screen.show(absence.claimable(self._view))
+                self._screen.prompt()
 
     async def _obey(self, line: str) -> None:
         view = self._view
@@ -89,6 +109,13 @@ class Sitting:
                 self._screen.say(
                     "watch.link", link=self._visit.address.link("watch", view.watch_key)
                 )
+            case "unshare":
+                await self._room.unshare()
+                self._screen.say("watch.unshared")
+            case "claim" if view.claim_at and not self._can_claim():
+                self._screen.show(absence.wait(view.claim_at, self._now()))
+            case "claim":
+                await self._room.claim()
             case "resign":
                 await self._room.resign()
             case "match":
@@ -112,14 +139,19 @@ class Sitting:
             if not story.moved(before, view):
                 if before.deadline != view.deadline:
                     self._show_timer()
+                elif (story.is_away(before), before.claim_at) != (
+                    story.is_away(view),
+                    view.claim_at,
+                ):
+                    screen.show(*absence.outlook(view, self._now()))
                 return
-            if _is_house_bot(other) and story.pusher(before, view) == 1 - view.seat:
+            if story.is_house_bot(other) and story.pusher(before, view) == 1 - view.seat:
                 await screen.pause()
             screen.show(*story.push(before, view))
         if view.result:
             await self._reveal(view, view.result)
             report_seal(self._visit, view, finding)
-        elif view.turn == view.seat or not _is_house_bot(other):
+        elif view.turn == view.seat or not story.is_house_bot(other):
             screen.show(*story.position(view))
             self._show_turn()
 
@@ -131,15 +163,11 @@ class Sitting:
     def _show_timer(self) -> None:
         view, seconds = self._view, self._room.seconds_left
         if seconds is not None and view.turn == view.seat and view.phase != Phase.CALLING:
-            self._screen.say("seconds_left", seconds=round(seconds))
+            self._screen.say("seconds_left", count=round(seconds))
+        self._screen.show(*absence.outlook(view, self._now()))
 
     async def _reveal(self, view: View, result: Result) -> None:
         for beat in story.reveal(view, result):
             if result.caller is not None:
                 await self._screen.pause()
             self._screen.show(*beat)
-
-
-def _is_house_bot(player: Seated | None) -> bool:
-    """One answers at once, where any other program may take as long as a person."""
-    return player is not None and player.bot not in (None, "remote")

@@ -7,7 +7,7 @@ from rich.text import Text
 from cubematch_client import HOLES, Phase, Reason, Result, Seated, View
 from cubematch_client._terminal import drawing
 from cubematch_client._terminal.moves import example
-from cubematch_client._terminal.text import bold, face, faces, known_as, phrase
+from cubematch_client._terminal.text import bold, face, faces, known_as, phrase, pictured
 from cubematch_protocol.board import OPENING_HOLE
 
 Lines = Iterator[Text | None]
@@ -23,17 +23,30 @@ def opponent_name(view: View) -> str:
     return known_as(other) if other else ""
 
 
+def is_away(view: View) -> bool:
+    """Whether the opponent is a person, or someone's program, with no connection to the room."""
+    other = opponent(view)
+    return other is not None and not other.online and not is_house_bot(other)
+
+
+def is_house_bot(player: Seated | None) -> bool:
+    """One answers at once, where any other program may take as long as a person."""
+    return player is not None and player.bot not in (None, "remote")
+
+
 def meeting(code: str, view: View) -> Lines:
     """Who is playing whom, for what."""
     me, other, name = view.players[view.seat], view.players[1 - view.seat], opponent_name(view)
-    yield from (None, phrase("versus", code=code, name=name))
+    yield from (None, phrase("versus", code=code, name=pictured(other)))
     if me.rating is not None and other.rating is not None:
         yield _score(view, (view.players[0].rating or 0, view.players[1].rating or 0), "rated")
     if view.score:
         yield phrase("points_rules")
     if not view.result:
         yield from series(view)
-        if not other.online and not other.bot:
+        if view.turn_seconds:
+            yield phrase("turn_timer", count=view.turn_seconds)
+        if is_away(view) and view.turn == view.seat:
             yield phrase("went_offline", name=name)
 
 
@@ -83,6 +96,8 @@ def turn(view: View, *, hint: bool) -> Lines:
         yield Text("  ").join([_score(view, view.score), cards])
     if view.phase == Phase.WAITING:
         yield phrase("waiting")
+    elif view.phase in (Phase.OPENING, Phase.PLAYING) and not mine and is_away(view):
+        yield phrase("absent.their_turn", name=name)
     elif view.phase == Phase.OPENING:
         yield phrase("your_opening" if mine else "their_opening", name=name, hole=OPENING_HOLE)
     elif view.phase == Phase.CALLING:
@@ -128,6 +143,11 @@ def _verdict(view: View, result: Result, character: Text) -> Lines:
     name = opponent_name(view)
     outcome = {None: "nobody_won", view.seat: "won"}.get(result.winner, "lost")
     keys = [f"{outcome}.{result.reason}", f"{outcome}.other"]
+    if result.cause:
+        whose = "yours" if result.by == view.seat else "theirs"
+        keys.insert(0, f"aborted.{result.cause}.{whose}" if name else "aborted.cancelled")
+    elif result.reason == Reason.TIMEOUT and outcome == "won" and is_away(view):
+        keys.insert(0, "won.absent")
     if view.score:
         if result.caller is not None and result.winner is not None and result.cards:
             owned = result.character in result.cards[result.winner]
@@ -149,14 +169,3 @@ def series(view: View) -> Lines:
     """The running score over a room's rematches. One win is no series yet."""
     if view.series and sum(view.series) > (view.phase == Phase.OVER):
         yield _score(view, view.series, "series")
-
-
-def parting(before: View | None, view: View) -> Lines:
-    """What has changed in a finished room."""
-    other, name = opponent(view), opponent_name(view)
-    was_here = before is None or before.players[1 - view.seat].online
-    if other and other.online != was_here:
-        yield phrase("came_back" if other.online else "after.gone", name=name)
-    if view.rematch and not view.next_room and view.rematch != (before and before.rematch):
-        asked = view.seat in view.rematch
-        yield bold(phrase("after.you_offered" if asked else "after.they_offered", name=name))

@@ -1,24 +1,30 @@
 """Words and values to styled text. A value is only ever text: never markup or an escape code."""
 
+import errno
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cache
 from pathlib import Path
 from string import Formatter
 from typing import get_args
 
+from rich.cells import chop_cells
 from rich.text import Text
 
-from cubematch_client import Code, Level, Participant, Player, Seated, Table
+from cubematch_client import Code, Level, Opponent, Participant, Player, Seated, Table
 from cubematch_client._terminal import words
 from cubematch_client._terminal.letters import safe
 
-LONGEST_NAME = 64
-"""A replay file can hold a name of any length."""
+LONGEST_NAME = 512
+"""In code points, of which one emoji can take ten. A replay file can hold a name of any length."""
+WIDEST_NAME = 64
 
 # By character. All are light enough for black letters, so they read on any terminal's background.
 _COLOURS = (153, 231, 218, 180, 214, 141, 203, 224, 143, 78, 248, 154, 174, 226, 39)
+
+
+Named = Seated | Participant | Table | Opponent
 
 
 def plain(value: object) -> Text:
@@ -26,9 +32,11 @@ def plain(value: object) -> Text:
 
 
 def phrase(*keys: str, **values: object) -> Text:
-    """The first of these sayings that exists, with its values filled in."""
+    """The first of these sayings that exists, with its values filled in. `count` picks a plural."""
+    count = values.get("count")
+    template = words.template(*keys, count=count if isinstance(count, int) else None)
     text, values = Text(), {"cubematch": _program(), "play": f"{_program()} play", **values}
-    for literal, field, _, _ in Formatter().parse(words.template(*keys)):
+    for literal, field, _, _ in Formatter().parse(template):
         text.append(literal)
         if field:
             value = values[field]
@@ -57,12 +65,35 @@ def faces(characters: Iterable[int], joiner: str = "and") -> Text:
     return phrase(joiner, most=Text(", ").join(most), last=last) if most else last
 
 
-def known_as(player: Seated | Participant | Table) -> str:
+def known_as(player: Named) -> str:
     """A player's name, which says so if they are a program."""
     if player.bot in get_args(Level):
         return words.template(f"/bots.{player.bot}")
-    name = (player.name or words.template("deleted_player"))[:LONGEST_NAME]
+    if not player.name or (isinstance(player, Seated) and player.deleted):
+        return words.template("deleted_player")
+    name = chop_cells(safe(words.in_language(player.name)[:LONGEST_NAME]) or "?", WIDEST_NAME)[0]
     return phrase("a_bot", name=name).plain if player.bot else name
+
+
+def pictured(player: Named) -> Text:
+    """Like `Ola [Fox]`."""
+    name = plain(known_as(player))
+    return (
+        name if player.picture is None else phrase("pictured", name=name, face=face(player.picture))
+    )
+
+
+def columns(rows: Sequence[Sequence[object]]) -> list[Text]:
+    cells = [[cell if isinstance(cell, Text) else plain(cell) for cell in row] for row in rows]
+    widths = [max(cell.cell_len for cell in column) for column in zip(*cells, strict=True)]
+    lines = []
+    for row in cells:
+        line = Text()
+        for cell, width in zip(row, widths, strict=True):
+            line.append("  ").append(cell).append(" " * (width - cell.cell_len))
+        line.rstrip()
+        lines.append(line)
+    return lines
 
 
 def rating(player: Player) -> Text:
@@ -89,6 +120,12 @@ def refusal(code: str, message: str = "") -> Text:
     """A plain reason. The server's own message stands in for a code that is new to us."""
     known = (f"refused.{code}", f"/errors.{code}") if code in tuple(Code) else ()
     return phrase(*known, "refused.other", message=message)
+
+
+def file_error(error: OSError) -> Text:
+    """The system's own message, which is in English, stands in for a rare error."""
+    name = errno.errorcode.get(error.errno or 0)
+    return phrase(f"file_error.{name}", "file_error.other", message=error.strerror)
 
 
 @cache

@@ -14,15 +14,16 @@ from rich.text import Text
 from cubematch_client import (
     BadAddress,
     Client,
+    Closed,
     Code,
-    CubematchError,
     Phase,
+    ProtocolError,
     Refused,
     Room,
     Unreachable,
 )
 from cubematch_client._address import DEFAULT_SERVER, Address
-from cubematch_client._link import Absent
+from cubematch_client._link import LinkLost
 from cubematch_client._terminal import theme, words
 from cubematch_client._terminal.exits import Exit, Failed, Unclear
 from cubematch_client._terminal.keyboard import Keyboard
@@ -30,8 +31,23 @@ from cubematch_client._terminal.profile import Profile
 from cubematch_client._terminal.screen import Screen
 from cubematch_client._terminal.text import phrase, refusal
 
-_COMMANDS = {"": "play", "watch": "watch", "replay": "replay", "transfer": "me transfer"}
+_COMMANDS = {
+    "": "play",
+    "watch": "watch",
+    "replay": "replay",
+    "transfer": "me transfer",
+    "card": "me card",
+}
 """By the kind of link that each takes. An invite's fragment is its code alone."""
+
+# What a link is copied with, out of a sentence.
+_BEFORE_A_LINK = "(<\"'“„«"
+_AFTER_A_LINK = ".,;:!?…)>\"'”»"
+
+_SYSTEMS = {"linux": "Linux", "darwin": "macOS", "win32": "Windows"}
+
+TOO_NEW = (Code.UNKNOWN_TYPE, Code.NOT_YET)
+"""How a server refuses what it, or another of its nodes, is too old for."""
 
 Arguments = ParamSpec("Arguments")
 
@@ -50,7 +66,7 @@ class Visit:
     def __init__(self, server: str) -> None:
         self._server = server
         self._clients = AsyncExitStack()
-        self._connected = False
+        self._connected = self._theme_learnt = False
         self.screen = Screen()
         self.room: Room | None = None
         """Where the player is sitting."""
@@ -74,7 +90,9 @@ class Visit:
 
     def read_link(self, typed: str, kind: str = "") -> str:
         """The code or key in a link of this kind, whose server is the one to visit."""
-        page, _, fragment = typed.strip().rpartition("#")
+        page, _, fragment = (
+            typed.strip().lstrip(_BEFORE_A_LINK).rstrip(_AFTER_A_LINK).rpartition("#")
+        )
         named, _, key = unquote(fragment).rpartition("=")
         if named != kind and named in _COMMANDS and (named or page):
             raise Unclear(phrase("other_link", command=_COMMANDS[named], link=typed))
@@ -88,30 +106,38 @@ class Visit:
         usual = self.address.url == DEFAULT_SERVER
         return command if usual else f"{command} --server {self.address.url}"
 
-    async def connect(self) -> Client:
-        """Be this terminal's player, or else a new one."""
-        try:
-            return await self.connect_as(token=self.profile.token())
-        except Refused as refused:
-            if refused.code != Code.BAD_TOKEN:
-                raise
-        self.screen.say("forgotten")
-        return await self.connect_as()
-
-    async def connect_as(self, *, token: str | None = None, transfer: str | None = None) -> Client:
+    async def connect(
+        self, *, token: str | None = None, transfer: str | None = None, card: str | None = None
+    ) -> Client:
+        """A client that lasts as long as the command. With no arguments, it is a new guest."""
         client = Client(
             self.address.url,
             token=token,
             transfer=transfer,
+            card=card,
+            device=f"Terminal, {_SYSTEMS.get(sys.platform, sys.platform)}",
             on_online=lambda online: self.screen.interject("link_back" if online else "link_lost"),
             on_store_full=lambda: self.screen.interject("store_full"),
         )
         await self._clients.enter_async_context(client)
         self._connected = True
-        self.profile.keep_token(client.token)
         return client
 
+    async def connect_if_known(self, token: str) -> Client | None:
+        try:
+            return await self.connect(token=token)
+        except Refused as refused:
+            if refused.code != Code.BAD_TOKEN:
+                raise
+            return None
+
+    async def disconnect(self, client: Client) -> None:
+        await client.__aexit__()
+
     async def learn_theme(self) -> None:
+        if self._theme_learnt:
+            return
+        self._theme_learnt = True
         try:
             words.rename(await theme.fetch_names(self.address) or words.characters())
         except theme.UnusableTheme:
@@ -144,9 +170,14 @@ class Visit:
             screen.complain(self._why_unreachable(error))
             self._goodbye()
         except Refused as refused:
-            screen.complain(refusal(refused.code, refused.message))
-        except CubematchError as error:
-            screen.complain(phrase("failed", message=error))
+            signed_out = refused.cause == "signed_out"
+            screen.complain(
+                phrase("signed_out") if signed_out else refusal(refused.code, refused.message)
+            )
+        except ProtocolError as error:
+            screen.complain(phrase("broken_protocol", detail=error))
+        except Closed:
+            screen.complain(refusal(Code.NO_SUCH_ROOM))
         else:
             self._goodbye()
             return Exit.FAILED if self.seal_broken else Exit.FINE
@@ -155,9 +186,13 @@ class Visit:
     def _why_unreachable(self, error: Unreachable) -> Text:
         if self._connected:
             return phrase("server_gone")
-        if isinstance(error.__cause__, Absent):
-            return phrase("no_server", url=self.address.url)
-        return phrase("server_unusable", url=self.address.url, cause=error.__cause__ or error)
+        lost, url = error.__cause__, self.address.url
+        if not isinstance(lost, LinkLost):
+            return phrase("server_unusable", url=url, cause=phrase("cause.busy"))
+        if lost.cause in ("silent", "refused"):
+            return phrase("no_server", url=url)
+        cause = phrase(f"cause.{lost.cause}", detail=lost.detail)
+        return phrase("server_unusable", url=url, cause=cause)
 
     def _goodbye(self) -> None:
         self.screen.end_prompt()

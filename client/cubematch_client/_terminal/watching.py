@@ -1,31 +1,45 @@
-"""`cubematch watch`: one player's side, as their game goes on."""
+"""`cubematch watch`: one player's side, as their game and its rematches go on."""
 
+import sys
 from contextlib import aclosing
 
-from cubematch_client import Phase, Result, View
+from cubematch_client import Code, Phase, Refused, Result, Room, View
 from cubematch_client._seals import SealTracker
 from cubematch_client._terminal import commentary, drawing, story
+from cubematch_client._terminal.exits import Failed
 from cubematch_client._terminal.playing import play_on
 from cubematch_client._terminal.seals import report_seal
+from cubematch_client._terminal.signing_in import sign_in
 from cubematch_client._terminal.text import face, known_as, phrase
 from cubematch_client._terminal.visit import Visit
 
 
 async def watch(visit: Visit, link: str) -> None:
     key = visit.read_link(link, "watch")
-    client = await visit.connect()
+    client = await sign_in(visit)
     await visit.learn_theme()
     room = await client.watch(key)
     if not room.view.watching:
         visit.screen.say("watch.own")
         await play_on(visit, client, room)
         return
+    try:
+        await _follow(visit, room)
+        while next_room := await _rematch(visit, room):
+            await _follow(visit, room := next_room)
+    except Refused as refused:
+        if refused.code != Code.NO_SUCH_ROOM:
+            raise
+        raise Failed(phrase("watch.ended")) from None
+
+
+async def _follow(visit: Visit, room: Room) -> None:
     screen, seals, before = visit.screen, SealTracker(), None
-    names = [known_as(player) for player in room.view.players]
-    screen.say("watch.begins", name=names[room.view.seat], other=names[1 - room.view.seat])
     async with aclosing(room.updates()) as updates:
         async for view in updates:
-            finding = seals.see(view)
+            finding, names = seals.see(view), [known_as(player) for player in view.players]
+            if len(names) == 2 and (before is None or len(before.players) < 2):
+                screen.say("watch.begins", name=names[view.seat], other=names[1 - view.seat])
             if before is None or story.moved(before, view):
                 screen.show(*_push(before, view, names))
                 if view.result:
@@ -33,9 +47,38 @@ async def watch(visit: Visit, link: str) -> None:
                     report_seal(visit, view, finding)
                 else:
                     screen.show(*_turn(view, names))
+            else:
+                screen.show(*_presence(before, view))
             before = view
     if room.view.replay_key:
         screen.say("replay_link", link=visit.address.link("replay", room.view.replay_key))
+
+
+async def _rematch(visit: Visit, room: Room) -> Room | None:
+    """The players' next game. A script that reads the output ends with the game, as it expects."""
+    if not sys.stdout.isatty():
+        return None
+    if not _is_settled(room.view):
+        visit.screen.show(None, phrase("watch.waiting"))
+    if not (await room.until(_is_settled)).next_room:
+        visit.screen.say("watch.no_rematch")
+        return None
+    next_room = await room.watch_rematch()
+    visit.screen.show(None, phrase("watch.rematch" if next_room else "watch.rematch_unseen"))
+    return next_room
+
+
+def _is_settled(view: View) -> bool:
+    """Whether there is a rematch, or nobody is left to make one."""
+    people = [player for player in view.players if not story.is_house_bot(player)]
+    gone = any(one.deleted for one in people) or not any(one.online for one in people)
+    return bool(view.next_room) or gone or len(view.players) < 2
+
+
+def _presence(before: View, view: View) -> story.Lines:
+    for was, now in zip(before.players, view.players, strict=False):
+        if was.online != now.online:
+            yield phrase("came_back" if now.online else "went_offline", name=known_as(now))
 
 
 def _push(before: View | None, view: View, names: commentary.Names) -> story.Lines:
@@ -56,8 +99,8 @@ def _turn(view: View, names: commentary.Names) -> story.Lines:
     if view.hand:
         yield drawing.hand(view.hand, "told.hand", name=names[view.seat])
     if view.turn is not None:
-        key = "their_call" if view.phase == Phase.CALLING else "their_turn"
-        yield phrase(key, name=names[view.turn])
+        key = "their_turn" if view.players[view.turn].online else "absent.their_turn"
+        yield phrase("their_call" if view.phase == Phase.CALLING else key, name=names[view.turn])
 
 
 def _reveal(view: View, result: Result, names: commentary.Names) -> story.Lines:
@@ -75,5 +118,7 @@ def _reveal(view: View, result: Result, names: commentary.Names) -> story.Lines:
         yield commentary.round_verdict(names, result.reason, result.winner)
     if view.score:
         yield commentary.score(names, view.score)
-    if view.phase == Phase.OVER:
+    if result.cause:
+        yield commentary.abort(names, result.cause, result.by)
+    elif view.phase == Phase.OVER:
         yield commentary.verdict(names, result.reason, result.winner)

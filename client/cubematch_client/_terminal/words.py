@@ -1,5 +1,6 @@
 """Everything that the terminal says or understands, from its language files and the page's."""
 
+import gettext
 import json
 import locale
 import os
@@ -17,7 +18,8 @@ FOLDER = Path(__file__).with_name("lang")
 SHARED_FOLDER = Path(__file__).parent.with_name("web") / "lang"
 """The page's files, for the characters' names and whatever else both clients say alike."""
 
-_sayings: dict[str, str] = {}
+_languages: list[dict[str, str]] = []
+"""The sayings of the reader's language, and then those of English."""
 _commands: dict[str, str] = {}
 _characters: list[str] = []
 
@@ -39,9 +41,8 @@ def speak(locales: Iterable[str]) -> None:
     }
     tags = (tag for name in locales for tag in _tags(name) if tag in files)
     english, chosen = read(files["en"]), read(files[next(tags, "en")])
-    _sayings.clear()
-    _sayings.update(english | chosen)
-    rename([name for key, name in _sayings.items() if key.startswith("characters.")])
+    _languages[:] = chosen, english
+    rename([name for key, name in (english | chosen).items() if key.startswith("characters.")])
     _commands.clear()
     for key, spellings in [*english.items(), *chosen.items()]:
         section, _, meaning = key.rpartition(".")
@@ -64,13 +65,41 @@ def command(line: str) -> str | None:
     return _commands.get(fold(line.rstrip("!")))
 
 
-def template(*keys: str) -> str:
+def template(*keys: str, count: int | None = None) -> str:
     """The first of these sayings that exists, with `{places}` for its values.
 
-    A key is in the terminal's own file, unless it starts with a slash.
+    A key is in the terminal's own file, unless it starts with a slash. A saying that depends on a
+    number has a form for each plural category of its language, and `count` picks the form.
     """
-    paths = (key[1:] if key.startswith("/") else f"terminal.{key}" for key in keys)
-    return next(_sayings[path] for path in paths if path in _sayings)
+    for key in keys:
+        path = key[1:] if key.startswith("/") else f"terminal.{key}"
+        for sayings in _languages:
+            forms = () if count is None else (_plural_category(sayings, count), "other")
+            for found in (*(f"{path}.{form}" for form in forms), path):
+                if found in sayings:
+                    return sayings[found]
+    raise KeyError(keys)
+
+
+def in_language(name: str) -> str:
+    """A generated name, such as `Gentle Heron`, as the page says it. Any other name stays."""
+    sayings = _languages[0]
+    adjective, _, animal = name.partition(" ")
+    for key, noun in sayings.items():
+        match key.split("."):
+            case ["names", "animals", gender, english] if english == animal:
+                if agreeing := sayings.get(f"names.adjectives.{gender}.{adjective}"):
+                    return sayings["names.pattern"].format(adjective=agreeing, animal=noun)
+    return name
+
+
+def _plural_category(sayings: dict[str, str], count: int) -> str:
+    """A language's `plurals` give each category's condition on `n`, in gettext's notation."""
+    for key, condition in sayings.items():
+        section, _, category = key.rpartition(".")
+        if section == "terminal.plurals" and gettext.c2py(condition)(count):
+            return category
+    return "other"
 
 
 def read(file_name: str) -> dict[str, str]:
