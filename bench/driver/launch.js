@@ -11,6 +11,7 @@ import { PYTHON, pinned } from "./child.js";
 const BENCH = join(import.meta.dirname, "..");
 const PEERS = { Colyseus: "@colyseus/core", "boardgame.io": "boardgame.io" };
 const TRIAL_SECONDS = 180;
+const NURSERY_MIB = 512;
 
 /** Something for whoever runs the benchmark to put right. */
 export class Mistake extends Error {}
@@ -64,8 +65,10 @@ export async function runTrial(trial, cores) {
   const folder = mkdtempSync(join(tmpdir(), "cubematch-bench-"));
   const order = JSON.stringify({ ...trial, core: cores.server, folder });
   const script = join(import.meta.dirname, "trial.js");
-  // A roomy nursery keeps the driver's own collections out of the latencies.
-  const node = [process.execPath, "--min-semi-space-size=64", "--max-semi-space-size=64"];
+  // With 18,000 sockets, one of the driver's own collections takes 60 ms, and three would make the
+  // p99. So the nursery holds all that a timed spell allocates, and is emptied before it.
+  const nursery = ["min", "max"].map((bound) => `--${bound}-semi-space-size=${NURSERY_MIB}`);
+  const node = [process.execPath, "--expose-gc", ...nursery];
   const [program, ...words] = pinned(cores.driver, [...node, script, order]);
   const seconds = TRIAL_SECONDS * Math.max(1, trial.length);
   const child = spawn(program, words, {

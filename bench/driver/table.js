@@ -100,6 +100,7 @@ export async function closedLoop(tables, seconds, thinkMs = 0) {
  * @returns {Promise<number[]>} Each push's latency, in milliseconds.
  */
 export async function onSchedule(tables, seconds, periodMs) {
+  globalThis.gc();
   const start = performance.now() + tables.length / 100; // Time enough to set every timer.
   const latencies = [];
   const play = async (table) => {

@@ -188,10 +188,16 @@ class Cache:
         entry.timer, code = None, entry.mailbox.code
         if entry.mailbox.busy or code in self._postponed:
             return
-        if (room := self.copy(code)) and self._runtime.clock.now() - room.moved < _QUIET_MS[0]:
-            self._at_rest(code)
+        version = entry.mailbox.version
+        if version and self._runtime.clock.now() - version.value.moved >= _QUIET_MS[0]:
+            self.records.check_then(code, version, partial(self._checked, entry))
         else:
-            self._refresh(code)
+            self._at_rest(code)
+
+    def _checked(self, entry: _Entry, unchanged: bool) -> None:
+        code = entry.mailbox.code
+        if self._entries.get(code) is entry and not entry.mailbox.busy:
+            self._at_rest(code) if unchanged else self._refresh(code)
 
     def _evict(self, entry: _Entry) -> None:
         if entry.timer:

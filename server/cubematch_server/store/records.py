@@ -79,6 +79,12 @@ class Records(Generic[T]):
         command = "GET", keys.record(shard, self.kind.name, name)
         self._store.send(shard, command, partial(self._answer, None, then))
 
+    def check_then(self, name: str, seen: Version[T], then: Callable[[bool], None]) -> None:
+        """Learn whether the store is known to hold `seen` still. It is far cheaper than a read."""
+        shard = keys.shard_of(name)
+        command = "GETRANGE", keys.record(shard, self.kind.name, name), 0, HEAD - 1
+        self._store.send(shard, command, lambda head: then(head == seen.head))
+
     def swap_then(
         self,
         name: str,
