@@ -9,8 +9,7 @@ from random import Random
 
 from cubematch_server.matchmaking.queue import Queue, Ticket
 from cubematch_server.players.player import PROVISIONAL_GAMES
-from cubematch_server.results.ratings import after
-from cubematch_server.rooms.room import Skill
+from cubematch_server.rooms.skill import Skill, after
 
 PLAYERS = 100
 SPREAD = 200

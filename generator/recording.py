@@ -12,7 +12,7 @@ from cubematch_protocol.errors import Code
 from cubematch_protocol.fields import Mode
 from cubematch_protocol.view import Phase, Reason
 from cubematch_server.game.game import Game
-from cubematch_server.rooms import steps, timers
+from cubematch_server.rooms import forfeits, steps, timers
 from cubematch_server.rooms.changes import change_between
 from cubematch_server.rooms.room import Occupant, Origin, Presence, Room
 from cubematch_server.rooms.viewers import Place
@@ -93,7 +93,10 @@ class Recording:
         self._act(game.turn, request, game.push(game.turn, game.ply, *move))
 
     def resign(self, seat: int) -> None:
-        self._act(seat, requests.Resign(room=CODE), self.room.game.forfeit(seat, Reason.RESIGN))
+        self._now += _THINKING_MS
+        nodes = LiveNodes(me="node", taken=self._now, leases={})
+        ended = forfeits.forfeit(self.room, seat, Reason.RESIGN, nodes, self._now, _SETTINGS)
+        self._commit(ended, self.tapes[seat].ask(requests.Resign(room=CODE)))
 
     def sit_out_the_pause(self) -> None:
         assert self.room.game.phase is Phase.BETWEEN and self.room.deadline
@@ -105,7 +108,7 @@ class Recording:
         tape, player = self.tapes[seat], _PLAYERS[seat]
         welcome = frames.Welcome(
             protocol=VERSION,
-            player=frames.Player(id=player.id, name=player.name),
+            player=frames.Player(id=player.id, name=player.name, generated=player.generated),
             token=f"{player.id}.{'0' * 32}",
             rooms=(),
             now=self._now,

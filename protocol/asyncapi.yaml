@@ -353,7 +353,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/RenameRequest'
     action: receive
-    summary: Change your name, for waiting rooms and those that you enter later. The reply is `profile`.
+    summary: Change your name, in waiting rooms and those that you enter later. The reply is `profile`.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -649,7 +649,7 @@ components:
         $ref: '#/components/schemas/ProfileRequest'
     RenameRequest:
       name: rename
-      summary: Change your name, for waiting rooms and those that you enter later. The reply is `profile`.
+      summary: Change your name, in waiting rooms and those that you enter later. The reply is `profile`.
       correlationId:
         location: $message.payload#/id
       payload:
@@ -1420,7 +1420,7 @@ components:
             maxLength: 64
           - type: 'null'
     RenameRequest:
-      description: Change your name, for waiting rooms and those that you enter later. The reply is `profile`.
+      description: Change your name, in waiting rooms and those that you enter later. The reply is `profile`.
       type: object
       required:
       - type

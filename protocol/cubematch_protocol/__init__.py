@@ -5,3 +5,6 @@ VERSION = 1
 
 MAX_FRAME_BYTES = 4096
 """The largest request that a server reads."""
+
+SIGNED_OUT = 4001
+"""The close code for the connections of a device that has been signed out."""

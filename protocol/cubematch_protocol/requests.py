@@ -196,7 +196,7 @@ class Profile(Request, frozen=True, kw_only=True, tag="profile"):
 
 
 class Rename(Request, frozen=True, kw_only=True, tag="rename"):
-    """Change your name, for waiting rooms and those that you enter later. The reply is `profile`."""
+    """Change your name, in waiting rooms and those that you enter later. The reply is `profile`."""
 
     name: Annotated[str, about("An empty one returns you to your generated name.")]
 

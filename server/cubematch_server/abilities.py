@@ -3,20 +3,35 @@
 from typing import Any, get_args
 
 from cubematch_protocol.fields import Level, Mode
-from cubematch_server.matchmaking.open_tables import TABLES
+from cubematch_server.matchmaking.postings import TABLES
 from cubematch_server.matchmaking.queue import QUEUE
+from cubematch_server.players.devices import TRANSFER
+from cubematch_server.players.news import MORE_NEWS
+from cubematch_server.players.placeholders import ABORTED
 from cubematch_server.players.player import PLAYER
-from cubematch_server.players.players import TRANSFER
+from cubematch_server.players.profiles import PROFILE
 from cubematch_server.players.seating import KEY
 from cubematch_server.results.archived import GAME
 from cubematch_server.results.ladders import LADDER
 from cubematch_server.rooms.room import ROOM
 from cubematch_server.store.formats import Kind
 
-KINDS: tuple[Kind[Any], ...] = (ROOM, PLAYER, TRANSFER, KEY, QUEUE, TABLES, GAME, LADDER)
+KINDS: tuple[Kind[Any], ...] = (
+    ROOM,
+    PLAYER,
+    PROFILE,
+    ABORTED,
+    TRANSFER,
+    KEY,
+    QUEUE,
+    TABLES,
+    GAME,
+    LADDER,
+)
 
 ABILITIES = frozenset(
     {
+        MORE_NEWS,
         *(ability for kind in KINDS for ability in kind.abilities()),
         *(f"mode/{mode}" for mode in get_args(Mode)),
         *(f"bot/{level}" for level in get_args(Level)),

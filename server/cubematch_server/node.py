@@ -22,10 +22,15 @@ from cubematch_server.matchmaking.pairings import Pairings
 from cubematch_server.matchmaking.queue import QUEUE
 from cubematch_server.matchmaking.queue_record import QueueRecord
 from cubematch_server.players.deletion import Deletion
+from cubematch_server.players.devices import Devices
+from cubematch_server.players.live_games import LiveGames
 from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.news import PlayerNews
+from cubematch_server.players.placeholders import Placeholders
 from cubematch_server.players.player import PLAYER
 from cubematch_server.players.players import Players
+from cubematch_server.players.profiles import Profiles
+from cubematch_server.players.rematches import Rematches
 from cubematch_server.players.seating import Seating
 from cubematch_server.results.archive import Archive
 from cubematch_server.results.careers import count_game
@@ -64,22 +69,35 @@ class NodeConfig(NamedTuple):
 def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
     """Build the features, and say who handles each event and each kind of owed work."""
     rooms, players, player_news = Rooms(runtime, cache), Players(runtime), PlayerNews(runtime)
-    archive, ladders = Archive(runtime, players), Ladders(runtime, players)
-    endings = Endings([archive.add, partial(count_game, players), ladders.rank])
+    budgets, profiles = Budgets(runtime.settings), Profiles(runtime, players)
+    archive, ladders = Archive(runtime, players, profiles), Ladders(runtime, players, profiles)
+    placeholders = Placeholders(runtime, budgets, rooms, players)
+    endings = Endings(
+        [placeholders.remember, archive.add, partial(count_game, players), ladders.rank]
+    )
 
-    budgets = Budgets(runtime.settings)
     my_games = MyGames(runtime, budgets, rooms, players, endings)
-    seating = Seating(runtime, rooms, players, my_games)
+    live_games = LiveGames(runtime, rooms, players, my_games)
+    seating = Seating(runtime, budgets, rooms, players, profiles, my_games, live_games)
+    rematches = Rematches(runtime, rooms, my_games, seating)
     tasks, queue = TaskPool(), QueueRecord(runtime)
     pairings = Pairings(queue, seating, player_news, tasks)
     deletion = Deletion(
         runtime,
         players,
         player_news,
-        [queue.forget, my_games.resign_all, archive.forget, ladders.forget],
+        [
+            queue.forget,
+            my_games.resign_all,
+            placeholders.forget,
+            archive.forget,
+            ladders.forget,
+            profiles.forget,
+        ],
     )
 
-    runtime.scheduler.register(ROOM, Upkeep(runtime, budgets, cache, endings).run_due)
+    upkeep = Upkeep(runtime, budgets, cache, endings, rematches.make_room)
+    runtime.scheduler.register(ROOM, upkeep.run_due)
     runtime.scheduler.register(QUEUE, pairings.run_due)
     runtime.scheduler.register(PLAYER, deletion.run_due)
     return Services(
@@ -94,7 +112,12 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
         players=players,
         player_news=player_news,
         my_games=my_games,
+        live_games=live_games,
+        profiles=profiles,
+        devices=Devices(runtime, players, profiles, player_news),
+        placeholders=placeholders,
         seating=seating,
+        rematches=rematches,
         deletion=deletion,
         matchmaker=Matchmaker(runtime, queue, pairings, rooms, players, my_games),
         open_tables=OpenTables(runtime, rooms, queue.records),
@@ -126,6 +149,7 @@ class Node:
             await self._runtime.start(background)
             background.keep(self._services.matchmaker.run)
             background.keep(self._services.open_tables.keep_fresh)
+            background.keep(self._services.live_games.run)
             server = await asyncio.get_running_loop().create_server(
                 lambda: HttpConnection(
                     self._services, self._addresses, self._site.respond, self._connections

@@ -35,6 +35,7 @@ class Settings:
     rooms_per_hour: float = 5_000
     rooms_per_player_per_hour: float = 1_000
     wrong_codes_per_hour: float = 300
+    wrong_cards_per_hour: float = 30
     rooms_per_player: float = 100
     name_length: float = 32
 
@@ -87,6 +88,7 @@ class Settings:
             rooms_per_hour=math.inf,
             rooms_per_player_per_hour=math.inf,
             wrong_codes_per_hour=math.inf,
+            wrong_cards_per_hour=math.inf,
             rooms_per_player=math.inf,
         )
 

@@ -67,7 +67,8 @@ class Truth:
 
     def _forfeit(self, referee, result):
         if self._ply < 2:
-            return {"reason": "aborted"}
+            why = {name: result[name] for name in ("cause", "by") if name in result}
+            return {"reason": "aborted"} | why
         if result["reason"] == "timeout" and not referee.reveal():
             return {"reason": "timeout", "winner": 1 - referee.turn}
         for number, seat in enumerate(self._table.seats):

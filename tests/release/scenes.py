@@ -181,6 +181,44 @@ async def lobby(tape):
 
 
 @scene
+async def invitations(tape):
+    tape.start()
+    host, guest = await tape.player("host", name="Zosia"), await tape.player("guest")
+    await host.ask("set_picture", picture=3)
+    await host.ask("create", starter="host", turn_seconds=600)
+    room = host.room
+    await guest.ask("peek", room=room)
+    tablet = await tape.player("tablet", token=host.token)
+    await tablet.ask("games")
+    tape.deal(scripted("match")[0])
+    await guest.ask("join", room=room)
+    await tablet.receive()
+    await tablet.ask("games", follow=False)
+    await host.until(phase="opening")
+    await guest.ask("claim", room=room)
+    await host.ask("unshare", room=room, key=host.view["watch_key"])
+    await host.ask("resign", room=room)
+    await host.ask("rematch", room=room, lapses=True)
+    await guest.until(rematch=[0])
+    await guest.ask("decline", room=room, offer="rematch", ply=0)
+    await host.ask("rematch", room=room)
+    await tablet.ask("forget")
+    await guest.until(lambda view: view["players"][0].get("deleted") and not online(view)[0])
+    await guest.ask("rematch", room=room)
+
+
+@scene
+async def devices(tape):
+    tape.start()
+    phone = await tape.player("phone", device="Safari, iPhone")
+    [own] = (await phone.ask("devices"))["devices"]
+    await phone.ask("sign_out", device=own["id"])
+    tablet = await tape.player("tablet", card=(await phone.ask("card"))["code"])
+    await tablet.ask("sign_out", device=own["id"])
+    await phone.close_code()
+
+
+@scene
 async def limits(tape):
     tape.start(CUBEMATCH_ROOMS_PER_PLAYER="1", CUBEMATCH_GUESTS_PER_HOUR="1")
     wire = await tape.player("player")

@@ -21,6 +21,7 @@ from collections import Counter
 from tests.support.wire import Wire, online
 
 _NUMBERS = {"now", "seq", "deadline", "ended", "expires", "retry_ms", "delay_ms"}
+_NUMBERS |= {"moved", "claim_at", "seen", "card_made"}
 _OPAQUE = {
     "id": "player",
     "token": "token",
@@ -29,6 +30,7 @@ _OPAQUE = {
     "next_room": "room",
     "watch_key": "key",
     "replay_key": "key",
+    "next_key": "key",
     "key": "key",
 }
 
@@ -125,8 +127,8 @@ class Tape:
 
     def received(self, who, frame):
         blanked = self._blanked(None, frame)
-        if frame["type"] == "transfer":
-            blanked["code"] = self._blank("transfer", frame["code"])
+        if frame["type"] in ("transfer", "card"):
+            blanked["code"] = self._blank(frame["type"], frame["code"])
         self.steps.append({"who": who, "receive": blanked})
 
     def met(self, who, room, view):
@@ -144,7 +146,9 @@ class Tape:
                 return "<text>"
             case str() if self._stored:
                 return value
-            case str() if field in ("name", "public_name") and value not in self._chosen_names:
+            case str() if (
+                field in ("name", "public_name", "host") and value not in self._chosen_names
+            ):
                 return "<text>"
             case str() if field in _OPAQUE:
                 return self._blank(_OPAQUE[field], value)

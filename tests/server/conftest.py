@@ -4,6 +4,7 @@ from cubematch_server.hosting.open_store import in_process
 from cubematch_server.store.connection import Source
 from cubematch_server.store.store import Store
 from tests.support.games import scripted
+from tests.support.processes import Node
 from tests.support.wire import play
 
 
@@ -51,3 +52,9 @@ def source(request):
 async def store(source):
     async with Store(source, timeout=20) as store:
         yield store
+
+
+@pytest.fixture
+def impatient_node(own, redis):
+    """Start a node on which a player counts as absent after a second, not half a minute."""
+    return lambda: own(Node, redis.url, env={"RIGGED_ABSENCE_MS": "1000"})

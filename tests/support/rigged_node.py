@@ -1,5 +1,6 @@
 """`cubematch-server`, except that a test can fix its next deal by leaving it in a file.
 
+`RIGGED_ABSENCE_MS` shortens the half minute after which a game is claimed or an offer lapses.
 Under pytest it also checks its traffic against schema.json, whoever the client is.
 """
 
@@ -15,7 +16,7 @@ from cubematch_server import cli
 from cubematch_server.game.deal import Setup, deal
 from cubematch_server.gateway import session
 from cubematch_server.gateway.connection import Connection
-from cubematch_server.rooms import steps
+from cubematch_server.rooms import forfeits, offers, room, steps
 
 
 def next_deal(chance):
@@ -54,6 +55,8 @@ def check_traffic():
 
 if __name__ == "__main__":
     steps.deal = next_deal
+    if absence_ms := os.environ.get("RIGGED_ABSENCE_MS"):
+        room.ABSENCE_MS = forfeits.ABSENCE_MS = offers.ABSENCE_MS = int(absence_ms)
     if os.environ.get("RIGGED_CHECKS"):
         check_traffic()
     cli.main()

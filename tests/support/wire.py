@@ -101,6 +101,15 @@ class Wire:
             await self.receive()
         return self.view
 
+    async def until_games(self, check):
+        """Read until the latest list of games passes the check, and give it."""
+        lists = (frame["games"] for frame in reversed(self.frames) if frame["type"] == "games")
+        games = next(lists, None)
+        while games is None or not check(games):
+            frame = await self.receive()
+            games = frame["games"] if frame["type"] == "games" else games
+        return games
+
     async def close_code(self):
         async with asyncio.timeout(PATIENCE):
             try:

@@ -15,8 +15,8 @@ BY_PLAY = {"match", "steal", "draw"}
 LOSER_RATING, WINNER_RATING = 1395, 1605
 """After one game between two newcomers."""
 
-NEWER_FIELDS = {"round"}
-"""The fields of a view that 0.1.0 does not send."""
+NEWER_FIELDS = {"round", "turn_seconds", "listed", "rating_change", "generated", "deleted"}
+"""The fields, at any depth, that today's node sends beside a 0.1.0 node, and that one does not."""
 
 
 async def play(*wires, until_ply=None):
@@ -55,9 +55,11 @@ async def career(wire):
     return profile["player"].get("rating"), [game["key"] for game in history["games"]]
 
 
-def as_released(view):
-    """A view or a patch, as 0.1.0 would send it."""
-    return {name: view[name] for name in view.keys() - NEWER_FIELDS}
+def as_released(value):
+    """A view, a patch or a part of a frame, as 0.1.0 would send it."""
+    if isinstance(value, dict):
+        return {name: as_released(value[name]) for name in value.keys() - NEWER_FIELDS}
+    return list(map(as_released, value)) if isinstance(value, list) else value
 
 
 def assert_shown_alike(one, other):

@@ -1,7 +1,7 @@
 """An ending on one node is history, a replay and a rating on both."""
 
 from tests.support.wire import concede
-from tests.upgrade.players import LOSER_RATING, WINNER_RATING, career, pair, play
+from tests.upgrade.players import LOSER_RATING, WINNER_RATING, as_released, career, pair, play
 
 PROVISIONAL_GAMES = 20
 
@@ -30,12 +30,13 @@ async def test_a_game_played_on_one_node_reads_the_same_on_the_other(here, there
     replays = [await wire.ask("replay", key=key) for wire in (away, host)]
     histories = [(await wire.ask("history"))["games"] for wire in (away, host)]
 
-    for part in ("game", "round"):
-        assert replays[0][part] == replays[1][part]
+    assert as_released(replays[0]["game"]) == as_released(replays[1]["game"])
+    older, newer = sorted((one["round"] for one in replays), key=len)
+    assert older.items() <= newer.items()
     rounds = replays[0]["game"]["rounds"]
     assert sum(len(one["pushes"]) for one in rounds) == host.view["ply"]
     assert rounds[-1]["deal"] == result["deal"]
-    assert histories[0] == histories[1]
+    assert as_released(histories[0]) == as_released(histories[1])
     assert [(game["key"], game["result"]["reason"]) for game in histories[0]] == [
         (key, result["reason"])
     ]

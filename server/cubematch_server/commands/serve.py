@@ -87,7 +87,7 @@ def serve(
             else:
                 raise CannotStart("--workers needs a real Redis. Install one, or give --redis URL.")
             async with serving:
-                banner.show(host, port, found, lan=lan, warning=few_files)
+                banner.show(host, port, found, data, lan=lan, warning=few_files)
                 await stop.wait()
 
     process.run(run())

@@ -23,7 +23,17 @@ class Ending(Struct, frozen=True, array_like=True, gc=False):
     reason: Reason
     winner: int | None = None
     quitter: int | None = None
-    """The seat that resigned or ran out of time, even if that only aborted the game."""
+    """The seat that resigned or ran out of time. In an abort, the seat that is to blame."""
+
+
+def verdict(past: Round) -> tuple[Ending | None, int]:
+    """How a round was played out, if it was, and the points that its winner took."""
+    if not (past.called and (line := past.line)):
+        return Ending(Reason.DRAW) if past.drawn else None, 0
+    cards = past.setup.cards
+    if line.character in cards[1 - line.seat]:
+        return Ending(Reason.STEAL, 1 - line.seat), 2
+    return Ending(Reason.MATCH, line.seat), 2 if line.character in cards[line.seat] else 1
 
 
 class Game(Struct, frozen=True, array_like=True, gc=False):
@@ -78,11 +88,9 @@ class Game(Struct, frozen=True, array_like=True, gc=False):
             return Code.WRONG_PHASE
         called = replace(self.rounds[-1], called=True)
         game = replace(self, rounds=(*self.rounds[:-1], called))
-        cards = called.setup.cards
-        if line.character in cards[1 - seat]:
-            return game._end_round(Ending(Reason.STEAL, 1 - seat), points=2)
-        points = 2 if line.character in cards[seat] else 1
-        return game._end_round(Ending(Reason.MATCH, seat), points)
+        ending, points = verdict(called)
+        assert ending, "the round has been called"
+        return game._end_round(ending, points)
 
     def forfeit(self, seat: int, reason: Reason) -> "Game":
         """End the game because `seat` resigned or ran out of time."""

@@ -81,7 +81,7 @@ def push_patches(before: Game, game: Game) -> tuple[Patch, Patch]:
 
 def watched(seat_view: View) -> View:
     """What a watcher of that seat may know."""
-    return replace(seat_view, watching=True, watch_key=None, cards=None)
+    return replace(seat_view, watching=True, watch_key=None, cards=None, claim_at=None)
 
 
 def views_so_far(game: Game, seat: int) -> list[View]:

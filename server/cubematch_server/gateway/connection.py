@@ -156,7 +156,7 @@ class Connection(asyncio.Protocol):
         if not (self._closed or self._transport.is_closing()):
             self._transport.pause_reading() if self._pauses else self._transport.resume_reading()
 
-    def close(self, code: CloseCode, reason: str) -> None:
+    def close(self, code: int, reason: str) -> None:
         if not self._closed:
             ws = self._need_ws()
             ws.fail(code, reason)

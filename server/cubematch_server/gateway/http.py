@@ -12,6 +12,7 @@ from functools import partial
 from http import HTTPMethod, HTTPStatus
 from typing import cast
 
+import structlog
 from websockets.frames import CloseCode
 
 from cubematch_server.gateway import handshake
@@ -22,6 +23,8 @@ from cubematch_server.gateway.services import Services
 from cubematch_server.http_messages import HttpRequest, HttpResponse
 from cubematch_server.runtime.alarms import Alarm
 from cubematch_server.runtime.budget import Budget, Turn, Urgency
+
+log = structlog.get_logger()
 
 _DOWNLOAD_SECONDS = 60
 
@@ -173,7 +176,14 @@ class HttpConnection(asyncio.Protocol):
             return HttpResponse.plain(HTTPStatus.NOT_IMPLEMENTED)
         if request.method not in ("GET", "HEAD"):
             return HttpResponse.plain(HTTPStatus.METHOD_NOT_ALLOWED, {"Allow": "GET, HEAD"})
-        return handshake.answer(request) if request.path == "/ws" else self._respond(request)
+        if request.path != "/ws":
+            return self._respond(request)
+        if _has_lost_upgrade(request) and not self._services.limits.proxy_warnings.spend():
+            log.warning(
+                "A request for a WebSocket came without its Upgrade, so nobody can play that way. "
+                "The proxy must pass on the headers Upgrade and Connection, in HTTP/1.1."
+            )
+        return handshake.answer(request)
 
     def _may_idle(self) -> bool:
         services = self._services
@@ -236,3 +246,9 @@ class HttpConnection(asyncio.Protocol):
         if self._timer:
             self._timer.cancel()
             self._timer = None
+
+
+def _has_lost_upgrade(request: HttpRequest) -> bool:
+    """A proxy passes a WebSocket's key on, even if it drops the headers that are for one hop."""
+    asks = "upgrade" in request.listed("connection") and "websocket" in request.listed("upgrade")
+    return "sec-websocket-key" in request.headers and (not asks or request.version == "1.0")

@@ -92,9 +92,11 @@ class Limits:
         self._rooms_by_address = HourlyRates(settings.rooms_per_hour)
         self._rooms_by_player = HourlyRates(settings.rooms_per_player_per_hour)
         self.wrong_codes = HourlyRates(settings.wrong_codes_per_hour)
+        self.wrong_cards = HourlyRates(settings.wrong_cards_per_hour)
         self.websockets = SocketCounts(settings.connections_per_address)
         self.http_sockets = SocketCounts(settings.connections_per_address)
         """Counted apart, so that a school's browsers, with six each, take no player's place."""
+        self.proxy_warnings = Rate(1, 60)
         self._frames = settings.requests_per_5_seconds
         self._flooded_at: dict[str, float] = {}
 

@@ -25,6 +25,7 @@ async def show_pairing(session: Session, news: Paired) -> None:
     """If this fails, the matchmaker finds that it still holds the ticket, and tells again."""
     rooms, matchmaker = session.services.rooms, session.services.matchmaker
     session.paid_for_pairing = False
+    session.services.live_games.doubt(session.player)
     room = await rooms.read(news.room) if session.open else None
     if room and tickets.is_news(room, matchmaker.ticket_of(session)):
         if room.code not in session.joined:
@@ -39,20 +40,25 @@ def tell_unqueued(session: Session, news: frames.Unqueued) -> None:
     session.finish()
 
 
+async def games(session: Session, request: requests.Games) -> frames.Games:
+    follow = request.follow is not False
+    return await session.services.live_games.show(session.player, session, follow=follow)
+
+
 async def lobby(session: Session, request: requests.Lobby) -> frames.Lobby:
     return await session.services.open_tables.show(session, follow=request.follow is not False)
 
 
 async def leaderboard(session: Session, request: requests.Leaderboard) -> frames.Leaderboard:
     board = await session.services.ladders.leaderboard(request.ladder or "people")
-    session.budget.charge(2 * len(board.players))
+    session.budget.charge(3 * len(board.players))
     return board
 
 
 async def history(session: Session, request: requests.History) -> frames.History:
     player = await session.services.my_games.with_endings_settled(session.player)
     page = await session.services.archive.history(player, request.before)
-    session.budget.charge(4 * len(page.games))
+    session.budget.charge(5 * len(page.games))
     return page
 
 

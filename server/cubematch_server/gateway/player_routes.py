@@ -1,5 +1,8 @@
 """Requests about who the player is, from `hello` to the end of the connection."""
 
+import asyncio
+
+from msgspec.structs import replace
 from websockets.frames import CloseCode
 
 from cubematch_protocol import VERSION, frames, requests
@@ -7,8 +10,12 @@ from cubematch_protocol.errors import Code, Refused
 from cubematch_server.gateway.room_routes import leave_every_room
 from cubematch_server.gateway.session import Closed, Session
 from cubematch_server.players import names
+from cubematch_server.players.devices import Device
 from cubematch_server.players.news import Deleted
 from cubematch_server.players.player import Player
+from cubematch_server.players.profiles import EMPTY, Profile
+
+_NEW_DEVICE_COST = 8
 
 
 async def hello(session: Session, request: requests.Hello) -> frames.Welcome:
@@ -18,26 +25,48 @@ async def hello(session: Session, request: requests.Hello) -> frames.Welcome:
     name = names.cleaned(request.name or "", services.settings.name_length)
     if VERSION not in request.protocols:
         raise Refused(Code.UNSUPPORTED_PROTOCOL, protocols=(VERSION,))
-    token = request.token
-    if request.transfer is not None:
-        services.limits.guests.spend(session.address)
-        token = await players.take_transfer(request.transfer)
-    if token is None:
+    if (token := await _token(session, request)) is None:
         services.limits.guests.spend(session.address)
         player, token = await players.admit(name, bot=bool(request.bot))
+        returning = False
     else:
-        player = await players.recognise(token, name, bot=bool(request.bot))
+        player, returning = await players.recognise(token, name, bot=bool(request.bot)), True
     budget = services.budgets.of_player(player.id, session.budget)
-    games = await services.my_games.read(player)
-    session.player, session.budget = player.id, budget
+    device, profile, rooms = Device.of(token, request.device), EMPTY, []
+    if returning:
+        games, profile = await asyncio.gather(
+            services.my_games.read(player), services.devices.greet(player, device)
+        )
+        rooms = games.unfinished
+    if name:
+        await services.seating.show_name(player, rooms)
+    session.player, session.device, session.budget = player.id, device, budget
     services.player_news.follow(player.id, session)
     return frames.Welcome(
         protocol=VERSION,
-        player=_shown(session, player),
+        player=_shown(session, player, profile),
         token=token,
-        rooms=tuple(room.code for room in games.unfinished),
+        rooms=tuple(room.code for room in rooms),
         now=services.clock.now(),
     )
+
+
+async def _token(session: Session, request: requests.Hello) -> str | None:
+    """A transfer code or a card gives a new one."""
+    limits, devices = session.services.limits, session.services.devices
+    if request.transfer is None and request.card is None:
+        return request.token
+    limits.guests.spend(session.address)
+    session.budget.charge(_NEW_DEVICE_COST)
+    if request.card is None:
+        return await devices.take_transfer(request.transfer or "")
+    if wait := limits.wrong_cards.wait_ms(session.address):
+        raise Refused(Code.RATE_LIMITED, retry_ms=wait)
+    try:
+        return await devices.take_card(request.card)
+    except Refused:
+        limits.wrong_cards.spend(session.address)
+        raise
 
 
 async def ping(session: Session, _: requests.Ping) -> frames.Pong:
@@ -46,21 +75,29 @@ async def ping(session: Session, _: requests.Ping) -> frames.Pong:
 
 
 async def profile(session: Session, _: requests.Profile) -> frames.Profile:
-    player = await session.services.my_games.with_endings_settled(session.player)
-    return frames.Profile(player=_shown(session, player))
+    services = session.services
+    player = await services.my_games.with_endings_settled(session.player)
+    return frames.Profile(player=_shown(session, player, await services.profiles.get(player.id)))
 
 
 async def rename(session: Session, request: requests.Rename) -> frames.Profile:
-    player = await session.services.players.rename(session.player, request.name)
-    return frames.Profile(player=_shown(session, player))
+    services = session.services
+    player = await services.players.rename(session.player, request.name)
+    await services.seating.show_name(player, (await services.my_games.read(player)).unfinished)
+    return frames.Profile(player=_shown(session, player, await services.profiles.get(player.id)))
 
 
-async def transfer(session: Session, _: requests.Transfer) -> frames.Transfer:
-    session.services.limits.guests.spend(session.address)
-    return await session.services.players.offer_transfer(session.player)
+async def set_picture(session: Session, request: requests.SetPicture) -> frames.Profile:
+    services, picture = session.services, request.picture
+    kept = await services.profiles.change(session.player, lambda one: replace(one, picture=picture))
+    player = await services.players.get(session.player)
+    games = await services.my_games.read(player)
+    await services.seating.show_picture(player.id, picture, games.unfinished)
+    return frames.Profile(player=_shown(session, player, kept))
 
 
 async def forget(session: Session, _: requests.Forget) -> None:
+    await session.services.devices.require(session.player, session.device)
     session.services.matchmaker.release(session)
     await session.services.deletion.delete(session.player)
 
@@ -75,10 +112,22 @@ def hang_up(session: Session, _: Closed) -> None:
     if session.player:
         services.player_news.unfollow(session.player, session)
         services.open_tables.unfollow(session)
+        services.live_games.unfollow(session.player, session)
     leave_every_room(session)
     session.budget.linger()
     session.finish()
 
 
-def _shown(session: Session, player: Player) -> frames.Player:
-    return player.profile(public_names=session.services.settings.public_names)
+def _shown(session: Session, player: Player, profile: Profile) -> frames.Player:
+    private = player.chosen_name and not session.services.settings.public_names
+    return frames.Player(
+        id=player.id,
+        name=player.name,
+        public_name=player.generated_name if private else None,
+        bot=player.bot,
+        rating=player.skill.rating if player.rated_games else None,
+        provisional=player.provisional and player.rated_games > 0,
+        picture=profile.picture,
+        generated=player.has_generated_name(to_friends=True),
+        card_made=profile.card.made if profile.card else None,
+    )

@@ -5,11 +5,12 @@ from contextlib import asynccontextmanager
 from functools import partial
 from itertools import islice
 
-from cubematch_protocol import codes, requests
+from cubematch_protocol import codes, frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.gateway.session import Session
 from cubematch_server.rooms.codes import code_in
-from cubematch_server.rooms.steps import Action
+from cubematch_server.rooms.invitations import invitation
+from cubematch_server.rooms.rooms import Action
 from cubematch_server.runtime.budget import Turn, Urgency
 
 _MAX_FINISHED_ROOMS = 100
@@ -27,13 +28,34 @@ def move(session: Session, request: Action) -> None:
 
 
 def leave(session: Session, request: requests.Leave) -> None:
-    session.services.rooms.leave(request.room, session)
-    session.finish()
+    session.services.rooms.walk_out(request.room, session.player, session, session.finish)
 
 
 async def rematch(session: Session, request: requests.Rematch) -> None:
-    session.services.limits.count_room(session.address, session.player)
-    await session.services.seating.rematch(session.player, request.room, session)
+    services, code = session.services, request.room
+    services.limits.count_room(session.address, session.player)
+    await services.placeholders.check(services.rooms.shown(code), session.player)
+    await services.rematches.ask(session.player, code, session, lapses=bool(request.lapses))
+
+
+async def decline(session: Session, request: requests.Decline) -> None:
+    await session.services.rematches.decline(session.player, request.room, session)
+
+
+async def claim(session: Session, request: requests.Claim) -> None:
+    await session.services.rooms.claim(request.room, session.player, session)
+
+
+async def unshare(session: Session, request: requests.Unshare) -> None:
+    await session.services.rooms.unshare(request.room, session.player, request.key, session)
+
+
+async def peek(session: Session, request: requests.Peek) -> frames.Invitation:
+    code = codes.tidy(request.room)
+    async with _as_a_guess(session, code):
+        if (room := await session.services.rooms.read(code)) is None:
+            raise Refused(Code.NO_SUCH_ROOM)
+    return invitation(room, session.player)
 
 
 async def create(session: Session, request: requests.Create) -> None:
@@ -45,18 +67,22 @@ async def create(session: Session, request: requests.Create) -> None:
 
 
 async def join(session: Session, request: requests.Join) -> None:
-    code = codes.tidy(request.room)
+    services, code = session.services, codes.tidy(request.room)
     async with _as_a_guess(session, code):
         leave_old_rooms(session)
-        await session.services.seating.join(session.player, code, session)
-    session.services.open_tables.offer(code, session.address)
+        await services.seating.join(session.player, code, session)
+    services.open_tables.offer(code, session.address)
+    await services.placeholders.check(services.rooms.shown(code), session.player)
 
 
 async def watch(session: Session, request: requests.Watch) -> None:
+    services, code = session.services, code_in(request.key)
     leave_old_rooms(session)
-    if len(session.joined) >= MOST_JOINED and code_in(request.key) not in session.joined:
+    if len(session.joined) >= MOST_JOINED and code not in session.joined:
         raise Refused(Code.TOO_MANY_ROOMS, "This connection has too many rooms. Leave one first.")
-    await session.services.rooms.watch(request.key, session.player, session)
+    room = services.rooms.shown(code) or await services.rooms.read(code)
+    await services.placeholders.check(room, session.player)
+    await services.rooms.watch(request.key, session.player, session)
 
 
 async def refuse_outsider(session: Session, request: requests.RoomRequest) -> None:

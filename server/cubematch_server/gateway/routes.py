@@ -11,10 +11,9 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from cubematch_protocol import codes, frames, requests
-from cubematch_protocol.errors import Code, Refused
-from cubematch_server.gateway import lobby_routes, player_routes, room_routes
+from cubematch_server.gateway import device_routes, lobby_routes, player_routes, room_routes
 from cubematch_server.gateway.session import Closed, Route, Session, Start
-from cubematch_server.players.news import Deleted, Paired
+from cubematch_server.players.news import Deleted, Paired, SignedOut
 from cubematch_server.runtime.budget import Urgency
 
 R = TypeVar("R")
@@ -55,10 +54,6 @@ def joined(start: Start) -> Start:
     return checked
 
 
-async def _not_yet(_session: Session, _request: object) -> None:
-    raise Refused(Code.NOT_YET)
-
-
 _MOVE = Route(joined(room_routes.move), cost=0)
 
 ROUTES: dict[type, Route] = {
@@ -67,38 +62,34 @@ ROUTES: dict[type, Route] = {
     requests.Resign: _MOVE,
     requests.Leave: Route(joined(room_routes.leave), room_routes.LEAVE_COST),
     requests.Rematch: Route(joined(task(room_routes.rematch)), 60),
+    requests.Decline: Route(joined(task(room_routes.decline)), 6),
+    requests.Claim: Route(joined(task(room_routes.claim)), 6),
+    requests.Unshare: Route(joined(task(room_routes.unshare)), 10),
+    requests.Peek: Route(task(room_routes.peek), 6),
     requests.Create: Route(task(room_routes.create), 60),
     requests.Join: Route(task(room_routes.join), 16, Urgency.RETURN),
-    requests.Watch: Route(task(room_routes.watch), 10),
+    requests.Watch: Route(task(room_routes.watch), 12),
     requests.Hello: Route(task(player_routes.hello), 10, Urgency.RETURN),
     requests.Ping: Route(task(player_routes.ping), cost=0),
     requests.Profile: lookup(player_routes.profile, 6),
     requests.Rename: lookup(player_routes.rename, 6),
-    requests.Transfer: lookup(player_routes.transfer, 6),
+    requests.SetPicture: lookup(player_routes.set_picture, 10),
+    requests.Transfer: lookup(device_routes.transfer, 10),
+    requests.Card: lookup(device_routes.card, 10),
+    requests.Devices: lookup(device_routes.devices, 10),
+    requests.SignOut: lookup(device_routes.sign_out, 12),
     requests.Forget: Route(task(player_routes.forget), 40),
     requests.Queue: Route(task(lobby_routes.queue), 60),
     requests.Unqueue: Route(task(lobby_routes.unqueue), 16),
+    requests.Games: lookup(lobby_routes.games, 6),
     requests.Lobby: lookup(lobby_routes.lobby, 10),
     requests.Leaderboard: lookup(lobby_routes.leaderboard, 6),
     requests.History: lookup(lobby_routes.history, 6),
     requests.Replay: lookup(lobby_routes.replay, 16),
-    **dict.fromkeys(
-        (
-            requests.Games,
-            requests.Peek,
-            requests.Decline,
-            requests.Claim,
-            requests.Unshare,
-            requests.SetPicture,
-            requests.Card,
-            requests.Devices,
-            requests.SignOut,
-        ),
-        lookup(_not_yet, 1),
-    ),
     # News is never refused.
     Paired: Route(task(lobby_routes.show_pairing), 12, Urgency.SEATED),
     frames.Unqueued: Route(lobby_routes.tell_unqueued, cost=0),
     Deleted: Route(player_routes.dismiss, cost=0),
+    SignedOut: Route(device_routes.dismiss, cost=0),
     Closed: Route(player_routes.hang_up, cost=0),
 }

@@ -6,9 +6,14 @@ from cubematch_server.gateway.limits import Limits
 from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.open_tables import OpenTables
 from cubematch_server.players.deletion import Deletion
+from cubematch_server.players.devices import Devices
+from cubematch_server.players.live_games import LiveGames
 from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.news import PlayerNews
+from cubematch_server.players.placeholders import Placeholders
 from cubematch_server.players.players import Players
+from cubematch_server.players.profiles import Profiles
+from cubematch_server.players.rematches import Rematches
 from cubematch_server.players.seating import Seating
 from cubematch_server.results.archive import Archive
 from cubematch_server.results.ladders import Ladders
@@ -35,7 +40,12 @@ class Services:
     players: Players
     player_news: PlayerNews
     my_games: MyGames
+    live_games: LiveGames
+    profiles: Profiles
+    devices: Devices
+    placeholders: Placeholders
     seating: Seating
+    rematches: Rematches
     deletion: Deletion
     matchmaker: Matchmaker
     open_tables: OpenTables

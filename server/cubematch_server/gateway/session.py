@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Protocol
 
 import structlog
 from msgspec.structs import replace
-from websockets.frames import CloseCode
 
 from cubematch_protocol import frames
 from cubematch_protocol.codec import decode_request, encode, request_id
@@ -16,6 +15,7 @@ from cubematch_protocol.requests import Hello, Ping, Request
 from cubematch_server import metrics
 from cubematch_server.gateway.limits import Rate
 from cubematch_server.gateway.services import Services
+from cubematch_server.players.devices import Device
 from cubematch_server.runtime.budget import Budget, Turn, Urgency
 from cubematch_server.store.connection import Unavailable, as_refusal
 
@@ -47,7 +47,7 @@ class Peer(Protocol):
 
     def read(self, wanted: bool) -> None: ...
 
-    def close(self, code: CloseCode, reason: str) -> None: ...
+    def close(self, code: int, reason: str) -> None: ...
 
 
 class Closed:
@@ -75,6 +75,7 @@ class Session:
         "_waiting",
         "address",
         "budget",
+        "device",
         "joined",
         "kept_waiting",
         "open",
@@ -97,6 +98,7 @@ class Session:
         self.open = True
         self.player = ""
         """Empty until `hello` has succeeded."""
+        self.device = Device()
         self.joined: set[str] = set()
         self.paid_for_pairing = False
         """Whether the next game that the queue gives has been counted as a new room."""

@@ -2,6 +2,8 @@
 
 import io
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 import segno
 import structlog
@@ -12,7 +14,7 @@ from cubematch_server.hosting.open_store import Found
 log = structlog.get_logger()
 
 
-def show(host: str, port: int, found: Found, *, lan: bool, warning: str | None) -> None:
+def show(host: str, port: int, found: Found, data: Path, *, lan: bool, warning: str | None) -> None:
     for text in filter(None, (*found.warnings, warning)):
         log.warning(text)
     everywhere = host in listener.EVERYWHERE
@@ -25,9 +27,26 @@ def show(host: str, port: int, found: Found, *, lan: bool, warning: str | None) 
         lines += [] if everywhere else ["To play from phones at home, start with --lan."]
     elif address := listener.lan_url(host, port):
         lines += [f"On your home network: {address}", _qr_code(address)]
+        lines += _compare_and_save(address, data / "lan-address")
     else:
         lines.append("This machine is on no network, so there is no address for phones.")
     print(*lines, "Ctrl-C stops it.", sep="\n", flush=True)
+
+
+def _compare_and_save(address: str, saved: Path) -> list[str]:
+    """A browser keeps its player under the address, so at a new one everybody is a new guest."""
+    last = address
+    with suppress(OSError):
+        last = saved.read_text("utf-8", "replace").strip() or address
+    with suppress(OSError):
+        saved.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        saved.write_text(address + "\n", "utf-8")
+    if last == address:
+        return []
+    return [
+        f"Warning: last time the address was {last}. Phones know their players only at that one.",
+        "A player card brings a player back. Your router can keep this machine's address fixed.",
+    ]
 
 
 def _qr_code(address: str) -> str:

@@ -11,15 +11,21 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import partial
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from cubematch_protocol import frames
 from cubematch_protocol.codec import encode
 from cubematch_protocol.lobby import Pool, Table
-from cubematch_protocol.view import Phase
+from cubematch_server.matchmaking.postings import (
+    TABLES,
+    Posting,
+    Postings,
+    table_of,
+    without_extras,
+)
 from cubematch_server.matchmaking.queue import NAME, Queue
 from cubematch_server.matchmaking.shortlist import shortlist
-from cubematch_server.rooms.room import Origin, Room
+from cubematch_server.rooms.room import Room
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.budget import Turn, Urgency
@@ -27,25 +33,10 @@ from cubematch_server.runtime.leases import BEAT_SECONDS
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import ms
 from cubematch_server.store.connection import Unavailable
-from cubematch_server.store.formats import Kind
 from cubematch_server.store.records import Records
 
 _SENDS_A_BEAT = 500
 _FRAME_COST = 2
-
-
-class Posting(Struct, frozen=True, array_like=True, gc=False):
-    table: Table
-    host: str
-    opened: int
-    node: str
-    at: int
-    """When the host came to that node."""
-
-
-Postings = tuple[Posting, ...]
-
-TABLES = Kind("tables", Postings)
 
 
 class OpenTables:
@@ -54,6 +45,7 @@ class OpenTables:
         self._records = runtime.records(TABLES, keep_ms=lambda _: keep_ms)
         self._queue = queue
         self._clock = runtime.clock
+        self._fleet = runtime.fleet
         self._leases = runtime.leases
         self._rooms = rooms
         self._hosted: dict[str, tuple[Posting, str]] = {}
@@ -69,12 +61,8 @@ class OpenTables:
     def offer(self, code: str, address: str) -> None:
         """A connection has just joined a room, which may be an open table of theirs."""
         if room := self._open(code):
-            host = room.occupants[0]
-            seconds = room.turn_ms and room.turn_ms // 1000
-            table = Table(
-                room=code, name=host.name, mode=room.game.mode, turn_seconds=seconds, bot=host.bot
-            )
-            posting = Posting(table, host.id, room.moved, self._leases.node, self._clock.now())
+            host, node = room.occupants[0].id, self._leases.node
+            posting = Posting(table_of(room), host, room.moved, node, self._clock.now())
             self._hosted[code] = posting, address
 
     async def show(self, viewer: Viewer, *, follow: bool) -> frames.Lobby:
@@ -113,15 +101,19 @@ class OpenTables:
 
     def _open(self, code: str) -> Room | None:
         room = self._rooms.shown(code)
-        if room and room.origin is Origin.LISTED and room.game.phase is Phase.WAITING:
-            return room if room.seats_on(self._leases.node) else None
-        return None
+        return room if room and room.listed and room.seats_on(self._leases.node) else None
+
+    def _up_to_date(self, posting: Posting) -> Posting:
+        """Its host may have another name or picture by now."""
+        if room := self._open(posting.table.room):
+            posting = replace(posting, table=table_of(room))
+        return posting if self._fleet.has("tables/2") else without_extras(posting)
 
     async def _post(self) -> None:
         self._hosted = {code: one for code, one in self._hosted.items() if self._open(code)}
         if not (self._hosted or self._posted):
             return
-        mine, nodes = self._own_shortlist(), self._leases.live_nodes()
+        mine, nodes = list(map(self._up_to_date, self._own_shortlist())), self._leases.live_nodes()
 
         def posted(listed: Postings) -> Postings:
             live = [one for one in listed if not nodes.is_dead(one.node, one.at)]

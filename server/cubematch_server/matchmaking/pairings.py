@@ -71,5 +71,5 @@ class Pairings:
             )
             for one in pairing.tickets
         ]
-        news = Paired(await self._seating.bring_together(pairing.id, terms, occupants))
+        news = Paired((await self._seating.bring_together(pairing.id, terms, occupants)).code)
         await asyncio.gather(*(self._player_news.tell(one.player, news) for one in pairing.tickets))

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cubematch_protocol.fields import Mode
-from cubematch_server.rooms.room import Skill
+from cubematch_server.rooms.skill import Skill
 from cubematch_server.store.formats import Kind
 
 NAME = "all"

@@ -16,7 +16,7 @@ from cubematch_server.store.formats import Unreadable
 
 _READ_COST = 2
 
-_IN_FLIGHT_MS = 60_000
+IN_FLIGHT_MS = 60_000
 """A listed room that still lacks the player after this long is never going to have them."""
 
 
@@ -47,7 +47,7 @@ class MyGames:
         for entry, room in reversed(await self._readable(listed)):
             if room and room.seat_of(player.id) is not None:
                 (games.finished if room.over else games.unfinished).append(room)
-            elif now - entry.at > _IN_FLIGHT_MS:
+            elif now - entry.at > IN_FLIGHT_MS:
                 games.never_seated.append(entry.code)
         return games
 

@@ -1,13 +1,26 @@
 """Names: the ones that the server makes up, and the ones that people type."""
 
+import re
 import secrets
 import unicodedata
+from typing import get_args
 
 from cubematch_protocol.errors import Code, Refused
-from cubematch_protocol.names import ADJECTIVES, ANIMALS
+from cubematch_protocol.fields import Level
+from cubematch_protocol.names import ADJECTIVES, ANIMALS, DELETED
+from cubematch_server.players.visible import visible_characters
 
-# Controls, format characters (which include every direction mark), separators and private use.
-_UNSEEN = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}
+_POLISH = ("Łatwy bot", "Średni bot", "Trudny bot", "Usunięty gracz")
+"""The same names, as the clients that come with the server show them."""
+
+# Digits, and letters of other scripts, that look like the Latin letters of the reserved names.
+_LOOKALIKES = str.maketrans(
+    "аαɑᴀвьβʙсϲԁᴅеεᴇ3ɡнηʜіιɪł1l|мμᴍνɴоοσօᴏ0рρᴘгʀѕꜱ5тτᴛ7υսᴜԝᴡуγүʏζ",
+    "aaaabbbbccddeeeeghhhiiiiiiimmmnnooooooppprrsssttttuuuwwyyyyz",
+)
+
+_MOST_CODE_POINTS = 8
+"""For each character that a name may have. A family or a flag takes seven."""
 
 
 def generated() -> str:
@@ -19,10 +32,22 @@ def of_house_bot(level: str) -> str:
 
 
 def cleaned(typed: str, limit: float) -> str | None:
-    """A typed name with only what can be seen in it, or None if that leaves nothing."""
-    spaced = " ".join(typed.split())
-    seen = "".join(char for char in spaced if unicodedata.category(char) not in _UNSEEN)
-    name = unicodedata.normalize("NFC", " ".join(seen.split()))
-    if len(name) > limit:
+    """A typed name with only what shows, or None if that is nothing, or is the server's own."""
+    characters = visible_characters(typed)
+    name = "".join(characters)
+    if len(characters) > limit or len(name) > limit * _MOST_CODE_POINTS:
         raise Refused(Code.BAD_MESSAGE, f"`name` may have at most {limit:g} characters.")
-    return name or None
+    return name if name and _skeleton(name) not in _RESERVED else None
+
+
+def _skeleton(name: str) -> str:
+    """What is left without case, accents, spaces, symbols and the choice of script."""
+    folded = unicodedata.normalize("NFKD", name).casefold().translate(_LOOKALIKES)
+    return re.sub(r"[\W_]", "", folded)
+
+
+_RESERVED = {
+    _skeleton(" ".join(words))
+    for name in (*map(of_house_bot, get_args(Level)), DELETED, *_POLISH)
+    for words in (name.split(), reversed(name.split()))
+}

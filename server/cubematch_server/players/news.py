@@ -8,6 +8,9 @@ from cubematch_server.runtime.bus import BUS, Topic
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store import keys
 
+MORE_NEWS = "news/2"
+"""The ability to hear of a device that is signed out, and to tell of a player's new room."""
+
 
 class Paired(Struct, frozen=True, tag="paired"):
     """The queue has given the player a seat in this room."""
@@ -19,7 +22,13 @@ class Deleted(Struct, frozen=True, tag="deleted"):
     """The player no longer exists."""
 
 
-News = Paired | Deleted
+class SignedOut(Struct, frozen=True, tag="signed_out"):
+    """This device's token has ended."""
+
+    device: str
+
+
+News = Paired | Deleted | SignedOut
 
 
 class PlayerNews:

@@ -3,8 +3,9 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cubematch_protocol import frames
-from cubematch_server.rooms.room import REMOTE, Skill
+from cubematch_protocol import names
+from cubematch_server.rooms.room import REMOTE, Occupant
+from cubematch_server.rooms.skill import Skill
 from cubematch_server.store.formats import Kind
 
 PROVISIONAL_GAMES = 20
@@ -32,6 +33,7 @@ class Player(Struct, frozen=True, array_like=True, gc=False):
     rooms: tuple[Listed, ...] = ()
     """Written before the room is and removed after it ends, so that none is ever missing."""
     played: bool = False
+    """Whether they have had a seat or a profile, and so are kept for longer than a week."""
     history: tuple[str, ...] = ()
     """Replay keys, newest first. A game that is here has been counted."""
     skill: Skill = Skill()
@@ -66,15 +68,14 @@ class Player(Struct, frozen=True, array_like=True, gc=False):
     def known_as(self, *, to_friends: bool) -> str:
         return self.name if to_friends else self.generated_name
 
-    def profile(self, *, public_names: bool) -> frames.Player:
-        return frames.Player(
-            id=self.id,
-            name=self.name,
-            public_name=self.generated_name if self.chosen_name and not public_names else None,
-            bot=self.bot,
-            rating=self.skill.rating if self.rated_games else None,
-            provisional=self.provisional and self.rated_games > 0,
-        )
+    def has_generated_name(self, *, to_friends: bool) -> bool:
+        return not (to_friends and self.chosen_name)
+
+    def shown_in(self, occupant: Occupant, *, to_friends: bool) -> Occupant:
+        """A seat of theirs, with the name that they have now."""
+        name = self.known_as(to_friends=to_friends)
+        chosen = not self.has_generated_name(to_friends=to_friends)
+        return replace(occupant, name=name, typed=chosen and names.could_be_generated(name))
 
     def declared_bot(self) -> "Player":
         """Bots have a ladder of their own, and start at the foot of it."""

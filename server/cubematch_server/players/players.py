@@ -1,30 +1,23 @@
-"""Guests, their tokens, and carrying a player to another device."""
+"""Guests, and their tokens."""
 
 import hashlib
 import hmac
+import math
 import re
 import secrets
 from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from cubematch_protocol import codes, frames
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.players import names
 from cubematch_server.players.player import PLAYER, Player
-from cubematch_server.rooms.codes import new_code
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import ms
-from cubematch_server.store.formats import Kind
-
-TRANSFER = Kind("transfer", str)
-"""By a transfer code's hash: its player's id."""
 
 # A token begins with its player's id, so that it needs no index to find the player.
 _TOKEN = re.compile(r"(p_[\w-]{12})\.[\w-]{32}", re.ASCII)
-
-_MAX_DEVICES = 10
 
 
 class Players:
@@ -32,16 +25,14 @@ class Players:
         self.records = runtime.records(
             PLAYER, keep_ms=self._keep_ms, due=lambda one: one.seen if one.deleted else None
         )
-        self._transfer_ms = ms(runtime.settings.transfer_seconds)
-        self._transfers = runtime.records(TRANSFER, keep_ms=lambda _: self._transfer_ms)
         self._clock = runtime.clock
         self._settings = runtime.settings
 
     async def admit(self, name: str | None, *, bot: bool) -> tuple[Player, str]:
         """A new guest, and their token."""
         player_id = f"p_{secrets.token_urlsafe(9)}"
-        token, now = _new_token(player_id), self._clock.now()
-        player = Player(player_id, names.generated(), (_hashed(token),), now, name, bot)
+        token, now = new_token(player_id), self._clock.now()
+        player = Player(player_id, names.generated(), (hashed(token),), now, name, bot)
         done, _ = await self.records.swap(player_id, None, player)
         assert done, "72 random bits don't repeat"
         return player, token
@@ -51,37 +42,21 @@ class Players:
         now = self._clock.now()
 
         def greet(player: Player) -> Player:
-            if not any(hmac.compare_digest(_hashed(token), known) for known in player.tokens):
+            if not any(hmac.compare_digest(hashed(token), known) for known in player.tokens):
                 raise Refused(Code.BAD_TOKEN)
             player = player.declared_bot() if bot else player
             # Coming back renews the record's life, but that need not cost a write every time.
             fresh = now - player.seen < self._keep_ms(player) // 100
-            if fresh and name in (None, player.chosen_name):
+            # An older release may have stored a name that this one would drop.
+            chosen = name or (player.chosen_name and names.cleaned(player.chosen_name, math.inf))
+            if fresh and chosen == player.chosen_name:
                 return player
-            return replace(player, seen=now, chosen_name=name or player.chosen_name)
+            return replace(player, seen=now, chosen_name=chosen)
 
         shaped = _TOKEN.fullmatch(token)
         if shaped and (player := await self.records.update(shaped[1], greet)):
             return player
         raise Refused(Code.BAD_TOKEN)
-
-    async def offer_transfer(self, player_id: str) -> frames.Transfer:
-        code = new_code(codes.TRANSFER_LENGTH)
-        await self._transfers.swap(_hashed(code).hex(), None, player_id)
-        return frames.Transfer(code=code, expires=self._clock.now() + self._transfer_ms)
-
-    async def take_transfer(self, code: str) -> str:
-        """Use up a transfer code, and give a new token for its player."""
-        name = _hashed(codes.tidy(code)).hex()
-        offer = await self._transfers.read(name)
-        if not (offer and (await self._transfers.swap(name, offer, None))[0]):
-            raise Refused(Code.BAD_TOKEN, "That transfer code is wrong, used up or too old.")
-        token = _new_token(offer.value)
-        await self.change(
-            offer.value,
-            lambda player: replace(player, tokens=(*player.tokens, _hashed(token))[-_MAX_DEVICES:]),
-        )
-        return token
 
     async def change(self, player_id: str, change: Callable[[Player], Player]) -> Player:
         """Update the player behind a request, who may since have been deleted."""
@@ -109,9 +84,9 @@ class Players:
         return ms(settings.idle_player_seconds if player.played else settings.unused_guest_seconds)
 
 
-def _new_token(player_id: str) -> str:
+def new_token(player_id: str) -> str:
     return f"{player_id}.{secrets.token_urlsafe(24)}"
 
 
-def _hashed(secret: str) -> bytes:
+def hashed(secret: str) -> bytes:
     return hashlib.sha256(secret.encode()).digest()

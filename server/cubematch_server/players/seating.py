@@ -2,21 +2,25 @@
 
 import asyncio
 import hashlib
-import itertools
 import secrets
+from collections.abc import Iterable
 from functools import partial
 
 from msgspec.structs import replace
 
 from cubematch_protocol.requests import Create
 from cubematch_server.players import names
+from cubematch_server.players.live_games import LiveGames
 from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
+from cubematch_server.players.profiles import Profiles
 from cubematch_server.rooms.codes import code_from, new_code, new_key
 from cubematch_server.rooms.room import Occupant, Origin, Room
-from cubematch_server.rooms.rooms import Rooms, Terms
+from cubematch_server.rooms.rooms import Rooms, SeatStep, Terms
 from cubematch_server.rooms.viewers import Viewer
+from cubematch_server.runtime.batches import in_batches
+from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.contention import Tries
 from cubematch_server.store.formats import Kind
@@ -26,15 +30,28 @@ KEY = Kind("key", str)
 """By the hash of a player and the `key` of their `create`: its room's code."""
 
 _KEY_MS = 10 * 60 * 1000
+_AMEND_COST = 6
 
 
 class Seating:
-    def __init__(self, runtime: Runtime, rooms: Rooms, players: Players, my_games: MyGames) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        budgets: Budgets,
+        rooms: Rooms,
+        players: Players,
+        profiles: Profiles,
+        my_games: MyGames,
+        live_games: LiveGames,
+    ) -> None:
         self._keys = runtime.records(KEY, keep_ms=lambda _: _KEY_MS)
         self._runtime = runtime
         self._rooms = rooms
         self._players = players
+        self._budgets = budgets
+        self._profiles = profiles
         self._my_games = my_games
+        self._live_games = live_games
 
     async def create(self, player_id: str, request: Create, viewer: Viewer) -> str:
         """Make a room for its host, and give its code."""
@@ -44,6 +61,7 @@ class Seating:
             {"host": 0, "guest": 1}.get(request.starter or "toss", secrets.randbelow(2)),
             request.turn_seconds and request.turn_seconds * 1000,
             Origin.LISTED if request.listed and not level else Origin.INVITED,
+            tossed=request.starter in (None, "toss"),
         )
         self._runtime.fleet.require(f"mode/{terms.mode}")
         if level:
@@ -63,50 +81,82 @@ class Seating:
                 if made and made.seat_of(player_id) == 0:
                     await self._rooms.resume(code, player_id, viewer)
                     break
-            host = self._occupant(await self._my_games.add(player_id, code), code, terms.origin)
+            host = await self._newcomer(player_id, code, terms.origin)
             occupants = (host, _house_bot(level, code)) if level else (host,)
             if await self._rooms.create(code, terms, occupants, viewer):
                 break
+        self._live_games.announce(player_id)
         return code
 
     async def join(self, player_id: str, code: str, viewer: Viewer) -> None:
         if waiting := await self._rooms.resume(code, player_id, viewer):
-            guest = self._occupant(await self._my_games.add(player_id, code), code, waiting.origin)
+            guest = await self._newcomer(player_id, code, waiting.origin)
             await self._rooms.sit(code, guest, viewer)
+            self._live_games.announce(player_id)
 
-    async def rematch(self, player_id: str, code: str, viewer: Viewer) -> None:
-        async def make_next(room: Room) -> str:
-            origin = Origin.INVITED if room.origin is Origin.INVITED else Origin.AGAIN
-            terms = Terms(room.game.mode, 1 - room.game.starter, room.turn_ms, origin, room.wins)
-            await self._my_games.add(player_id, code_from(room.replay_key))
-            left = await self._players.those_left(one.id for one in room.people)
-
-            def as_they_are_now(one: Occupant) -> Occupant:
-                if one.id in left:
-                    return self._occupant(left[one.id], room.code, origin)
-                return one if one.level else Occupant(one.id, names.generated(), "", one.bot)
-
-            occupants = list(map(as_they_are_now, room.occupants))
-            return await self.bring_together(room.replay_key, terms, occupants)
-
-        await self._rooms.rematch(code, player_id, viewer, make_next)
-
-    async def bring_together(self, seed: str, terms: Terms, occupants: list[Occupant]) -> str:
+    async def bring_together(self, seed: str, terms: Terms, occupants: list[Occupant]) -> Room:
         """Make a room with both seats taken. The same seed gives the same room, however often."""
         now, paired = self._runtime.clock.now(), terms.origin is Origin.PAIRED
-        people = [one.id for one in occupants if not one.level]
-        for attempt in itertools.count():
-            code = code_from(seed, attempt)
-            seat = partial(Player.seated, code=code, now=now, paired=paired)
-            await asyncio.gather(*(self._players.records.update(each, seat) for each in people))
-            keyed = tuple(replace(one, watch_key=new_key(code)) for one in occupants)
-            if await self._rooms.create(code, terms, keyed):
-                break
-        return code
 
-    def _occupant(self, player: Player, code: str, origin: Origin) -> Occupant:
+        async def seat(one: Occupant, code: str) -> Occupant:
+            one = replace(one, watch_key=new_key(code))
+            if one.level:
+                return one
+            listed = partial(Player.seated, code=code, now=now, paired=paired)
+            player, profile = await asyncio.gather(
+                self._players.records.update(one.id, listed), self._profiles.get(one.id)
+            )
+            if player is None or player.deleted:
+                return one.erased()
+            one = replace(one, picture=profile.picture, bot=one.bot if paired else player.mark)
+            return self._named(one, player, terms.origin)
+
+        attempt, room = 0, None
+        while room is None:
+            code = code_from(seed, attempt)
+            seated = await asyncio.gather(*(seat(one, code) for one in occupants))
+            attempt, room = attempt + 1, await self._rooms.create(code, terms, tuple(seated))
+        for one in () if paired else room.people:  # A pairing has news of its own.
+            self._live_games.announce(one.id)
+        return room
+
+    async def show_name(self, player: Player, rooms: Iterable[Room]) -> None:
+        """Give a player's new name to those of their rooms that are waiting for a guest."""
+
+        def renamed(room: Room, seat: int, _: int) -> Room:
+            own = room.occupants[seat]
+            if len(room.occupants) == 2 or own.deleted:
+                return room
+            return room.with_occupant(seat, self._named(own, player, room.origin))
+
+        await self._amend(player.id, rooms, renamed)
+
+    async def show_picture(
+        self, player_id: str, picture: int | None, rooms: Iterable[Room]
+    ) -> None:
+        def pictured(room: Room, seat: int, _: int) -> Room:
+            own = room.occupants[seat]
+            return room if own.deleted else room.with_occupant(seat, replace(own, picture=picture))
+
+        await self._amend(player_id, rooms, pictured)
+
+    async def _amend(self, player_id: str, rooms: Iterable[Room], step: SeatStep) -> None:
+        seats = ((room, room.seat_of(player_id) or 0) for room in rooms)
+        codes = [room.code for room, seat in seats if step(room, seat, 0) is not room]
+        self._budgets.charge(player_id, _AMEND_COST * len(codes))
+        await in_batches(lambda code: self._rooms.amend(code, player_id, step), codes)
+
+    async def _newcomer(self, player_id: str, code: str, origin: Origin) -> Occupant:
+        """Put a room on a player's list, and give them as it will show them."""
+        player, profile = await asyncio.gather(
+            self._my_games.add(player_id, code), self._profiles.get(player_id)
+        )
+        occupant = Occupant(player.id, "", new_key(code), player.mark, picture=profile.picture)
+        return self._named(occupant, player, origin)
+
+    def _named(self, occupant: Occupant, player: Player, origin: Origin) -> Occupant:
         friends = origin is Origin.INVITED or self._runtime.settings.public_names
-        return Occupant(player.id, player.known_as(to_friends=friends), new_key(code), player.mark)
+        return player.shown_in(occupant, to_friends=friends)
 
 
 def _house_bot(level: str, code: str) -> Occupant:

@@ -15,10 +15,11 @@ from cubematch_protocol.board import HOLES
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import PastGame, ShownRound, Step
 from cubematch_protocol.replay import Outcome, Participant, SavedGame, SavedRound
-from cubematch_server.game.game import Game
+from cubematch_server.game.game import Game, verdict
 from cubematch_server.players import names
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
+from cubematch_server.players.profiles import Profiles
 from cubematch_server.results.archived import GAME, Archived
 from cubematch_server.rooms.room import REMOTE, Origin, Room
 from cubematch_server.runtime.batches import in_batches
@@ -30,12 +31,13 @@ _KEY = re.compile(r"[\w-]{22}", re.ASCII)
 
 
 class Archive:
-    def __init__(self, runtime: Runtime, players: Players) -> None:
+    def __init__(self, runtime: Runtime, players: Players, profiles: Profiles) -> None:
         keep_ms = ms(runtime.settings.history_seconds)
         self._records = runtime.records(GAME, keep_ms=lambda _: keep_ms)
         self._clock = runtime.clock
         self._settings = runtime.settings
         self._players = players
+        self._profiles = profiles
 
     async def add(self, room: Room) -> None:
         """Keep a room's game, unless it was aborted or is kept already."""
@@ -68,13 +70,14 @@ class Archive:
         known = await self._players.those_left(
             each for one in kept.values() for each in one.players if each
         )
+        pictures = await self._profiles.pictures(known)
         games = tuple(
             PastGame(
                 key=key,
                 mode=one.game.mode,
                 ended=one.ended,
                 seat=one.players.index(player.id),
-                players=self._participants(one, known, player.id),
+                players=self._participants(one, known, pictures, player.id),
                 result=_outcome(one.game),
                 rated=one.rated,
             )
@@ -89,15 +92,16 @@ class Archive:
         one = await self._records.get(key) if _KEY.fullmatch(key) else None
         if one is None:
             raise Refused(Code.NO_SUCH_GAME)
-        if number >= len(rounds := one.unpacked().game.rounds):
+        if number >= len(rounds := (game := one.unpacked().game).rounds):
             raise Refused(Code.BAD_MESSAGE, f"`round` must be below {len(rounds)} for this game.")
         known = await self._players.those_left(each for each in one.players if each)
+        pictures = await self._profiles.pictures(known)
         saved = SavedGame(
             format=replay.FORMAT,
             version=replay.FORMAT_VERSION,
             mode=one.game.mode,
             ended=one.ended,
-            players=self._participants(one, known, asker),
+            players=self._participants(one, known, pictures, asker),
             rounds=tuple(
                 SavedRound(seal=past.seal, deal=past.setup.text(), pushes=past.pushes())
                 for past in rounds
@@ -118,7 +122,7 @@ class Archive:
             caller=line.seat if line else None,
             line=line.holes if line else None,
         )
-        return frames.Replay(game=saved, round=shown)
+        return frames.Replay(game=saved, round=_with_verdict(shown, game))
 
     async def forget(self, player: Player) -> None:
         await in_batches(partial(self._take_out, {player.id}), player.history)
@@ -133,7 +137,7 @@ class Archive:
         await self._records.update(key, without)
 
     def _participants(
-        self, one: Archived, known: dict[str, Player], asker: str
+        self, one: Archived, known: dict[str, Player], pictures: dict[str, int | None], asker: str
     ) -> tuple[Participant, Participant]:
         # A replay's link can be passed on, and whoever gets it is a stranger.
         friends = (one.friends and asker in one.players) or self._settings.public_names
@@ -141,9 +145,13 @@ class Archive:
         def participant(player_id: str | None, bot: str | None) -> Participant:
             if bot and bot != REMOTE:
                 return Participant(name=names.of_house_bot(bot), bot=bot)
-            player = known.get(player_id or "")
+            if (player := known.get(player_id or "")) is None:
+                return Participant(bot=bot)
             return Participant(
-                name=player.known_as(to_friends=friends) if player else None, bot=bot
+                name=player.known_as(to_friends=friends),
+                bot=bot,
+                picture=pictures[player.id],
+                generated=player.has_generated_name(to_friends=friends),
             )
 
         first, second = map(participant, one.players, one.bots)
@@ -154,6 +162,21 @@ def _outcome(game: Game) -> Outcome:
     assert game.ending, "only finished games are kept"
     score = game.score if game.mode == "points" else None
     return Outcome(reason=game.ending.reason, winner=game.ending.winner, score=score)
+
+
+def _with_verdict(shown: ShownRound, game: Game) -> ShownRound:
+    """Add who took the round, for how many points, and the score after it."""
+    verdicts = [verdict(past) for past in game.rounds[: shown.number + 1]]
+    (ending, points), line = verdicts[-1], game.rounds[shown.number].line
+    if ending:
+        character = line.character if line else None
+        shown = replace(shown, reason=ending.reason, winner=ending.winner, character=character)
+    if game.mode != "points":
+        return shown
+    first, second = (
+        sum(won for end, won in verdicts if end and end.winner == seat) for seat in (0, 1)
+    )
+    return replace(shown, points=points or None, score=(first, second))
 
 
 def _side(board: dict[str, int]) -> tuple[int, ...]:

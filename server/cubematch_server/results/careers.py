@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
-from cubematch_server.results import ratings
 from cubematch_server.rooms.room import Origin, Room
+from cubematch_server.rooms.skill import after
 
 MAX_HISTORY = 200
 
@@ -33,7 +33,7 @@ def counted(player: Player, room: Room) -> Player:
     if own.skill and opponent.skill and own.bot == player.mark:
         # From the player's skill as it is now, since another game may have ended since the pairing.
         skills = (opponent.skill, player.skill) if seat else (player.skill, opponent.skill)
-        skill = ratings.after(*skills, ending.winner)[seat]
+        skill = after(*skills, ending.winner)[seat]
         player = replace(player, skill=skill, rated_games=player.rated_games + 1)
     return player
 

@@ -7,6 +7,7 @@ from cubematch_protocol.fields import Ladder
 from cubematch_protocol.lobby import Ranked
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
+from cubematch_server.players.profiles import Profiles
 from cubematch_server.rooms.room import Room
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import ms
@@ -24,11 +25,12 @@ LADDER = Kind("ladder", Rungs)
 
 
 class Ladders:
-    def __init__(self, runtime: Runtime, players: Players) -> None:
+    def __init__(self, runtime: Runtime, players: Players, profiles: Profiles) -> None:
         keep_ms = ms(runtime.settings.idle_player_seconds)
         self._records = runtime.records(LADDER, keep_ms=lambda _: keep_ms)
         self._settings = runtime.settings
         self._players = players
+        self._profiles = profiles
 
     async def rank(self, room: Room) -> None:
         """Give the players of a rated game their new places."""
@@ -67,12 +69,15 @@ class Ladders:
             if len(players) == len(best):
                 break
             await self._remove(ladder, set(best).difference(player.id for player in players))
+        pictures, public = await self._profiles.pictures(best), self._settings.public_names
         ranked = (
             Ranked(
                 id=player.id,
-                name=player.known_as(to_friends=self._settings.public_names),
+                name=player.known_as(to_friends=public),
                 rating=player.skill.rating,
                 games=player.rated_games,
+                picture=pictures[player.id],
+                generated=player.has_generated_name(to_friends=public),
             )
             for player in sorted(players, key=lambda player: (-player.skill.mu, player.id))
         )

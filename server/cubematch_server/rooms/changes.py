@@ -20,10 +20,14 @@ class Change(Struct, frozen=True, gc=False):
     views: tuple[list[View], list[View]] | None = None
     """Before and after, unless it is a plain push, which watchers see just as their seat does."""
 
-    def frame(self, room: Room, seat: int, *, watching: bool = False) -> frames.Change:
+    def frame(
+        self, room: Room, seat: int, *, watching: bool = False, next_key: str | None = None
+    ) -> frames.Change:
         made = self.patches[seat]
         if watching and self.views:
             made = patch.between(*(watched(views[seat]) for views in self.views))
+            if next_key and "next_room" in made:
+                made["next_key"] = next_key
         if self.event is None:
             return frames.Reveal(room=room.code, seq=room.seq, patch=made)
         return frames.Diff(room=room.code, seq=room.seq, event=self.event, patch=made)
@@ -46,6 +50,7 @@ def is_plain_push(before: Room, room: Room) -> bool:
     return (
         game.phase is before.game.phase is _PLAYING
         and game.ply == before.game.ply + 1
+        and not room.absences
         and replace(before, game=game, moved=room.moved, seq=room.seq, deadline=room.deadline)
         == room
     )
@@ -67,6 +72,8 @@ def _event(before: Room, room: Room) -> str | None:
         return "push"
     if len(game.rounds) != len(was.rounds):
         return "start"
+    if room.occupants != before.occupants:
+        return "player"
     if room.rematch != before.rematch:
         return "rematch"
     return "timer" if room.present == before.present else "presence"

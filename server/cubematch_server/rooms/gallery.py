@@ -67,5 +67,7 @@ class Gallery:
             viewer.send(encode(place.snapshot(room, self._clock.now())))
             return
         if place not in self._encoded:
-            self._encoded[place] = encode(change.frame(room, place.seat, watching=place.watching))
+            next_key = place.next_key(room)
+            frame = change.frame(room, place.seat, watching=place.watching, next_key=next_key)
+            self._encoded[place] = encode(frame)
         viewer.send(self._encoded[place])

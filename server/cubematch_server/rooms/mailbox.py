@@ -15,7 +15,7 @@ from cubematch_protocol.errors import Code, Refused
 from cubematch_server import metrics
 from cubematch_server.rooms.audience import Audience
 from cubematch_server.rooms.changes import Change, change_between
-from cubematch_server.rooms.room import Room
+from cubematch_server.rooms.room import EXTRAS, Room, without_extras
 from cubematch_server.rooms.steps import Step, stay
 from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.runtime import Runtime
@@ -130,7 +130,11 @@ class Mailbox:
             room = command.step(seen.value, self._runtime.clock.now())
         else:
             room = command.new_room or Code.NO_SUCH_ROOM
-        if isinstance(room, Room) and not (seen and room is seen.value):
+        changed = not (seen and room is seen.value)
+        if changed and not self._runtime.fleet.has(EXTRAS) and isinstance(room, Room):
+            room = without_extras(room)
+            changed = not (seen and room == seen.value)
+        if changed and isinstance(room, Room):
             self._commit(seen, room)
         elif not confirmed:
             self._records.read_then(self.code, self._answered)

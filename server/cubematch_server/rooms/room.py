@@ -1,17 +1,25 @@
 """A room, as it is stored: a game, its players, its timer, and the nodes that show it."""
 
 from enum import IntEnum
+from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec import Struct, defstruct
+from msgspec.structs import astuple, replace
 
-from cubematch_protocol.view import Phase, Reason, Seated, View
-from cubematch_server.game.game import Game
+from cubematch_protocol import names
+from cubematch_protocol.view import EndedOffer, Phase, Reason, Seated, View
+from cubematch_server.game.game import PUSHING, Game
 from cubematch_server.game.view import view
-from cubematch_server.store.formats import Kind
+from cubematch_server.rooms.skill import Skill, after
+from cubematch_server.store.formats import Kind, OlderFormat, before_field
 
 REMOTE = "remote"
 """In place of a house bot's level: a program that declared itself."""
+
+ABSENCE_MS = 30_000
+"""For how long a player must be away before their game can be claimed, or their offer lapses."""
+
+_MOST_ARRIVAL_MS = 20_000
 
 
 class Origin(IntEnum):
@@ -24,24 +32,27 @@ class Origin(IntEnum):
     """A rematch of strangers. A rematch of friends stays `INVITED`."""
 
 
-class Skill(Struct, frozen=True, array_like=True, gc=False):
-    """What is believed of a player's strength: the mean and the deviation."""
-
-    mu: float = 25
-    sigma: float = 25 / 3
-
-    @property
-    def rating(self) -> int:
-        return round(1500 + 40 * (self.mu - 25))
-
-
-class Occupant(Struct, frozen=True, array_like=True, gc=False):
+class Occupant(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     id: str
     name: str
     watch_key: str
     bot: str | None = None
     skill: Skill | None = None
     """In a rated game: as it was at the pairing."""
+    picture: int | None = None
+    typed: bool = False
+    """Whether the player chose a name that looks like a generated one."""
+
+    @property
+    def generated(self) -> bool:
+        return names.could_be_generated(self.name) and not self.typed
+
+    @property
+    def deleted(self) -> bool:
+        return self.name == names.DELETED
+
+    def erased(self) -> "Occupant":
+        return replace(self, name=names.DELETED, picture=None, typed=False)
 
     @property
     def level(self) -> str | None:
@@ -58,7 +69,26 @@ class Presence(Struct, frozen=True, array_like=True, gc=False):
     at: int
 
 
-class Room(Struct, frozen=True, array_like=True, gc=False):
+class Absence(Struct, frozen=True, array_like=True, gc=False):
+    since: int
+    ours: bool = False
+    """Whether it began with the server's trouble."""
+
+
+class Offer(Struct, frozen=True, array_like=True, gc=False):
+    """A rematch that needs a node: it can lapse, or it has been accepted and its room is owed."""
+
+    at: int
+    """When it was accepted, or else when its maker was last looked for."""
+    accepted: bool = False
+
+
+class Abort(Struct, frozen=True, array_like=True, gc=False):
+    cause: str
+    by: int | None = None
+
+
+class Room(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     code: str
     replay_key: str
     game: Game
@@ -76,10 +106,33 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     """Whether every handler of its ending has run."""
     rematch: tuple[int, ...] = ()
     next_room: str | None = None
+    tossed: bool = False
+    """While it waits: whether the starter was left to chance, which a guest must not see yet."""
+    absences: tuple[Absence | None, ...] = ()
+    """By seat. Empty unless someone is away whose absence has an effect."""
+    abort: Abort | None = None
+    offer: Offer | None = None
+    rematch_ended: tuple[int, str] | None = None
+    """Whose offer it was, and why it ended."""
+    next_keys: tuple[str, ...] = ()
+    """The watch keys of `next_room`, for as long as anyone is connected to this room."""
 
     @property
     def over(self) -> bool:
         return self.game.phase is Phase.OVER
+
+    @property
+    def listed(self) -> bool:
+        """Whether it is an open table."""
+        return self.origin is Origin.LISTED and self.game.phase is Phase.WAITING
+
+    @property
+    def turn_seconds(self) -> int | None:
+        return self.turn_ms and self.turn_ms // 1000
+
+    @property
+    def between_strangers(self) -> bool:
+        return self.origin is not Origin.INVITED and len(self.occupants) == 2
 
     @property
     def played_out(self) -> bool:
@@ -127,15 +180,42 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
                 return presence.seats
         return None
 
+    def is_online(self, seat: int) -> bool:
+        return any(seat in one.seats for one in self.present) or bool(self.occupants[seat].level)
+
+    def absence_of(self, seat: int) -> Absence | None:
+        return self.absences[seat] if self.absences else None
+
+    def claim_at(self, seat: int) -> int | None:
+        """From when this seat can claim the game, if its opponent stays away."""
+        absence = self.absence_of(1 - seat)
+        if absence and self.deadline and self.game.turn == 1 - seat and self.game.phase in PUSHING:
+            at = max(absence.since, self.deadline - self.ms_for_turn(self.game)) + ABSENCE_MS
+            return at if at < self.deadline else None
+        return None
+
+    def ms_for_turn(self, game: Game) -> int:
+        """The length of the turn that this game is at, or 0 if there is no timer."""
+        turn_ms = self.turn_ms or 0
+        return turn_ms + min(turn_ms, _MOST_ARRIVAL_MS) if game.ply < 2 else turn_ms
+
+    def with_occupant(self, seat: int, occupant: Occupant) -> "Room":
+        if occupant == self.occupants[seat]:
+            return self
+        occupants = (*self.occupants[:seat], occupant, *self.occupants[seat + 1 :])
+        return replace(self, occupants=occupants)
+
     def players(self) -> tuple[Seated, ...]:
-        online = {seat for presence in self.present for seat in presence.seats}
         return tuple(
             Seated(
                 id=one.id,
                 name=one.name,
-                online=seat in online or one.level is not None,
+                online=self.is_online(seat),
                 bot=one.bot,
                 rating=one.skill.rating if one.skill else None,
+                picture=one.picture,
+                generated=one.generated,
+                deleted=one.deleted,
             )
             for seat, one in enumerate(self.occupants)
         )
@@ -145,16 +225,65 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
         game, players, wins = self.game, self.players(), self.wins
         series = wins if wins != (0, 0) else None
         views = [
-            view(game, seat, players, self.deadline, one.watch_key, series)
+            replace(
+                view(game, seat, players, self.deadline, one.watch_key, series),
+                turn_seconds=self.turn_seconds,
+                listed=self.listed,
+                claim_at=self.claim_at(seat),
+            )
             for seat, one in enumerate(self.occupants)
         ]
-        if game.phase is not Phase.OVER:
-            return views
-        rematch, replay_key = self.rematch or None, self.replay_key if self.played_out else None
-        return [
-            replace(one, rematch=rematch, next_room=self.next_room, replay_key=replay_key)
-            for one in views
-        ]
+        return list(map(self._with_aftermath, views)) if self.over else views
+
+    def _with_aftermath(self, seen: View) -> View:
+        result, ended = seen.result, self.rematch_ended
+        if result and self.abort:
+            result = replace(result, cause=self.abort.cause, by=self.abort.by)
+        return replace(
+            seen,
+            result=result,
+            rating_change=self._rating_change(),
+            replay_key=self.replay_key if self.played_out else None,
+            rematch=self.rematch or None,
+            rematch_ended=ended and EndedOffer(seat=ended[0], why=ended[1]),
+            next_room=self.next_room,
+        )
+
+    def _rating_change(self) -> tuple[int, int] | None:
+        first, second = self.occupants[0].skill, self.occupants[-1].skill
+        if not (first and second and self.played_out and self.game.ending):
+            return None
+        one, other = after(first, second, self.game.ending.winner)
+        return one.rating - first.rating, other.rating - second.rating
 
 
-ROOM = Kind("room", Room)
+_OCCUPANT_1 = before_field(Occupant, "picture")
+_FIELDS_1 = Room.__struct_fields__.index("tossed")
+_Room1 = defstruct(
+    "Room",
+    [("occupants", tuple[_OCCUPANT_1.shape, ...])],  # type: ignore[name-defined]
+    bases=(before_field(Room, "tossed").shape,),
+)
+
+
+def without_extras(room: Room) -> Room:
+    """A room with only what format 1 carries. The game can go on without the rest."""
+    occupants = tuple(replace(one, picture=None, typed=False) for one in room.occupants)
+    return replace(Room(*astuple(room)[:_FIELDS_1]), occupants=occupants)
+
+
+def _upgrade(old: Any) -> Room:
+    return replace(Room(*astuple(old)), occupants=tuple(map(_OCCUPANT_1.upgrade, old.occupants)))
+
+
+def _downgrade(room: Room) -> Struct | None:
+    if room != without_extras(room):
+        return None
+    occupants = tuple(map(_OCCUPANT_1.downgrade, room.occupants))
+    return replace(_Room1(*astuple(room)[:_FIELDS_1]), occupants=occupants)
+
+
+ROOM = Kind("room", Room, older=[OlderFormat(_Room1, _upgrade, _downgrade)])
+
+EXTRAS = "room/2"
+"""The ability to carry what `without_extras` takes out."""

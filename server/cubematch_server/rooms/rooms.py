@@ -2,24 +2,33 @@
 
 import asyncio
 import hmac
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from cubematch_protocol import codes
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.fields import Mode
+from cubematch_protocol.requests import Match, Push, Resign
 from cubematch_protocol.view import Reason
 from cubematch_server.chance import CHANCE
 from cubematch_server.game.game import Game
-from cubematch_server.rooms import steps
+from cubematch_server.rooms import forfeits, offers, steps
 from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.codes import code_in, new_key
 from cubematch_server.rooms.mailbox import Command, Done
-from cubematch_server.rooms.presence import update_presence
-from cubematch_server.rooms.room import Occupant, Origin, Room
-from cubematch_server.rooms.viewers import Place, Viewer
+from cubematch_server.rooms.presence import update_presence, with_absences
+from cubematch_server.rooms.room import EXTRAS, Occupant, Origin, Room
+from cubematch_server.rooms.viewers import Listener, Place, Viewer
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.calls import promise
+
+Action = Push | Match | Resign
+"""What a seat can do to a game."""
+
+SeatStep = Callable[[Room, int, int], Room | Code]
+"""A step that is given a room, a seat and the time."""
 
 
 class Terms(NamedTuple):
@@ -30,37 +39,42 @@ class Terms(NamedTuple):
     turn_ms: int | None
     origin: Origin
     earlier_wins: tuple[int, int] = (0, 0)
+    tossed: bool = False
 
 
 class Rooms:
     def __init__(self, runtime: Runtime, cache: Cache) -> None:
         self._cache = cache
         self._clock = runtime.clock
+        self._fleet = runtime.fleet
         self._leases = runtime.leases
         self._settings = runtime.settings
 
-    def act(self, code: str, player: str, action: steps.Action, mover: Viewer, done: Done) -> None:
+    def act(self, code: str, player: str, action: Action, mover: Viewer, done: Done) -> None:
         """Push, call or resign, in a room that the connection has joined."""
 
         def step(room: Room, now: int) -> Room | Code:
             if (seat := room.seat_of(player)) is None:
                 return Code.NOT_SEATED
+            if isinstance(action, Resign):
+                return self._resigned(room, seat, now)
             return steps.act(room, seat, action, now, self._settings)
 
         self._cache.mailbox(code).post(Command(step, done, player, mover))
 
     async def create(
         self, code: str, terms: Terms, occupants: tuple[Occupant, ...], viewer: Viewer | None = None
-    ) -> bool:
+    ) -> Room | None:
         """Make a room, unless it has been made, and show it to its host if `viewer` is theirs.
 
-        With both seats taken, it is dealt. False means that the code is another room's.
+        With both seats taken, it is dealt. None means that the code is another room's.
         """
         now, (host, *guests) = self._clock.now(), occupants
         game = Game(terms.mode, terms.starter)
         room = Room(
             code, new_key(code), game, (host,), terms.origin, terms.turn_ms, now, terms.earlier_wins
         )
+        room = replace(room, tossed=terms.tossed)
         for guest in guests:
             room = steps.seated(room, guest, now, self._settings, CHANCE)
 
@@ -72,8 +86,8 @@ class Rooms:
             room = update_presence(room, (0,), self._leases.live_nodes(), now)
             stored = await self._show(code, host.id, viewer, host_place, new_room=room)
         else:
-            stored = await self._ask(code, None, steps.stay, new_room=room)
-        return host_place(stored) is not None
+            stored = await self._ask(code, None, steps.stay, new_room=with_absences(room, now))
+        return stored if host_place(stored) else None
 
     async def resume(self, code: str, player: str, viewer: Viewer) -> Room | None:
         """Show a player their own seat. If they have none but one is free, give the room."""
@@ -97,41 +111,87 @@ class Rooms:
         def place_in(room: Room) -> Place | None:
             for seat, one in enumerate(room.occupants):
                 if hmac.compare_digest(one.watch_key.encode(), key.encode()):
-                    return _own_place(room, player) or Place(seat, one.id, watching=True)
+                    watcher = Place(seat, one.id, key, before_rematch=not room.next_room)
+                    return _own_place(room, player) or watcher
             return None
 
         if place_in(await self._show(code_in(key), player, viewer, place_in)) is None:
             raise Refused(Code.NO_SUCH_ROOM)
 
-    async def rematch(
-        self, code: str, player: str, mover: Viewer, make_next: Callable[[Room], Awaitable[str]]
-    ) -> None:
-        """The next room is made before it is named, so that nobody is sent to half a room."""
-        next_room = None
+    async def ask(
+        self, code: str, player: str, step: SeatStep, mover: Viewer | None = None
+    ) -> Room:
+        """Step a room for one of its players. `mover` gets the change as its reply."""
 
-        def step(room: Room, _: int) -> Room | Code:
+        def for_seat(room: Room, now: int) -> Room | Code:
             seat = room.seat_of(player)
-            return Code.NOT_SEATED if seat is None else steps.rematch(room, seat, next_room)
+            return Code.NOT_SEATED if seat is None else step(room, seat, now)
 
-        room = await self._ask(code, player, step, mover)
-        if room.seat_of(player) not in room.rematch:
-            next_room = await make_next(room)
-            await self._ask(code, player, step, mover)
+        return await self._ask(code, player, for_seat, mover)
+
+    async def amend(self, code: str, player: str, step: SeatStep) -> None:
+        """The same, whether or not the player is connected, and if the room and the seat exist."""
+
+        def for_seat(room: Room, now: int) -> Room | Code:
+            seat = room.seat_of(player)
+            return room if seat is None else step(room, seat, now)
+
+        try:
+            await self._ask(code, None, for_seat)
+        except Refused as refusal:
+            if refusal.code != Code.NO_SUCH_ROOM:
+                raise
 
     async def forfeit(self, code: str, player: str) -> None:
-        """Resign for a player, whether or not they are connected."""
+        await self.amend(code, player, self._resigned)
 
-        def step(room: Room, now: int) -> Room | Code:
-            if (seat := room.seat_of(player)) is None:
+    async def claim(self, code: str, player: str, mover: Viewer) -> None:
+        def step(room: Room, seat: int, now: int) -> Room | Code:
+            return forfeits.claim(room, seat, self._leases.live_nodes(), now, self._settings)
+
+        self._fleet.require(EXTRAS)
+        await self.ask(code, player, step, mover)
+
+    async def unshare(self, code: str, player: str, key: str, mover: Viewer) -> None:
+        def step(room: Room, seat: int, _: int) -> Room:
+            own = room.occupants[seat]
+            if own.watch_key != key:
                 return room
-            return steps.play(room, room.game.forfeit(seat, Reason.RESIGN), now, self._settings)
+            return room.with_occupant(seat, replace(own, watch_key=new_key(code)))
 
-        await self._ask(code, None, step)
+        self._fleet.require(EXTRAS)  # A 0.1.0 node would go on showing its watchers the game.
+        await self.ask(code, player, step, mover)
 
     def leave(self, code: str, viewer: Viewer) -> None:
         """Stop showing a room. The cache then commits the change of presence."""
         mailbox = self._cache.mailbox(code)
         mailbox.audience.remove(viewer)
+        self._cache.audience_changed(mailbox)
+
+    def walk_out(self, code: str, player: str, viewer: Viewer, done: Callable[[], None]) -> None:
+        """Leave on purpose, which ends an offer that lapses. If that fails, it lapses later."""
+        mailbox, copy = self._cache.mailbox(code), self._cache.copy(code)
+        if not (copy and copy.offer) or (seat := copy.seat_of(player)) is None:
+            self.leave(code, viewer)
+            done()
+            return
+
+        def step(room: Room, now: int) -> Room:
+            nodes = self._leases.live_nodes()
+            return offers.left(update_presence(room, mailbox.audience.seats, nodes, now), seat)
+
+        mailbox.audience.remove(viewer)
+        mailbox.post(Command(step, lambda _: done()))
+
+    async def listen(self, code: str, listener: Listener) -> None:
+        """Be given a room now and after each change, which every node then tells this one of."""
+        self._cache.mailbox(code).audience.add_listener(listener)
+        await self._cache.step_with_presence(code, steps.stay)
+        listener(self._cache.copy(code))
+
+    def stop_listening(self, code: str, listener: Listener) -> None:
+        mailbox = self._cache.mailbox(code)
+        mailbox.audience.remove_listener(listener)
         self._cache.audience_changed(mailbox)
 
     async def read(self, code: str) -> Room | None:
@@ -141,6 +201,10 @@ class Rooms:
     def shown(self, code: str) -> Room | None:
         """This node's copy of a room, which may be stale."""
         return self._cache.copy(code)
+
+    def _resigned(self, room: Room, seat: int, now: int) -> Room:
+        nodes = self._leases.live_nodes()
+        return forfeits.forfeit(room, seat, Reason.RESIGN, nodes, now, self._settings)
 
     def _ask(
         self,

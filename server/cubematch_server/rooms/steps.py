@@ -9,8 +9,8 @@ from random import Random
 from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code
-from cubematch_protocol.requests import Match, Push, Resign
-from cubematch_protocol.view import Phase, Reason
+from cubematch_protocol.requests import Match, Push
+from cubematch_protocol.view import Phase
 from cubematch_server.game.deal import deal
 from cubematch_server.game.game import PUSHING, Game
 from cubematch_server.rooms.room import Occupant, Room
@@ -19,21 +19,16 @@ from cubematch_server.settings import Settings, ms
 Step = Callable[[Room, int], Room | Code]
 """A step with all its arguments given, but for the room and the time."""
 
-Action = Push | Match | Resign
-"""What a seat can do to a game."""
-
 
 def stay(room: Room, _now: int) -> Room:
     return room
 
 
-def act(room: Room, seat: int, action: Action, now: int, settings: Settings) -> Room | Code:
+def act(room: Room, seat: int, action: Push | Match, now: int, settings: Settings) -> Room | Code:
     if isinstance(action, Push):
         game = room.game.push(seat, action.ply, action.hole, action.face)
-    elif isinstance(action, Match):
-        game = room.game.call(seat, action.ply)
     else:
-        game = room.game.forfeit(seat, Reason.RESIGN)
+        game = room.game.call(seat, action.ply)
     return play(room, game, now, settings)
 
 
@@ -50,7 +45,8 @@ def sit(room: Room, guest: Occupant, now: int, settings: Settings, chance: Rando
 
 
 def seated(room: Room, guest: Occupant, now: int, settings: Settings, chance: Random) -> Room:
-    return dealt(replace(room, occupants=(*room.occupants, guest)), now, settings, chance)
+    full = replace(room, occupants=(*room.occupants, guest), tossed=False)
+    return dealt(full, now, settings, chance)
 
 
 def dealt(room: Room, now: int, settings: Settings, chance: Random) -> Room:
@@ -63,23 +59,12 @@ def closed_to_guests(room: Room) -> Code | None:
     return Code.NO_SUCH_ROOM if room.over else None
 
 
-def rematch(room: Room, seat: int, next_room: str | None) -> Room | Code:
-    """Ask to play again. A house bot agrees. Once both have, nothing moves without `next_room`."""
-    if not room.over or len(room.occupants) < 2:
-        return Code.WRONG_PHASE
-    if seat in room.rematch:
-        return room
-    if not (room.rematch or room.occupants[1 - seat].level):
-        return replace(room, rematch=(seat,))
-    return replace(room, rematch=(0, 1), next_room=next_room) if next_room else room
-
-
 def moved(room: Room, game: Game, now: int, settings: Settings) -> Room:
     """The room with its game moved on, and its timer set for what comes next."""
     if game is room.game:
         return room
     if game.phase in PUSHING:
-        wait = room.turn_ms
+        wait = room.turn_ms and room.ms_for_turn(game)
     elif game.phase is Phase.CALLING:
         wait = ms(settings.call_seconds)
     else:

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code
 from cubematch_protocol.view import Phase, Reason
-from cubematch_server.rooms import steps
-from cubematch_server.rooms.room import Room
+from cubematch_server.rooms import forfeits, offers, steps
+from cubematch_server.rooms.room import Abort, Room
 from cubematch_server.runtime.live_nodes import LiveNodes
 from cubematch_server.settings import Settings, ms
 from cubematch_server.store import keys
@@ -19,7 +19,7 @@ _LATEST_JUDGEMENT_MS = 60_000
 def due(room: Room, settings: Settings) -> int | None:
     """When some node must next attend to the room, though no player asks."""
     if room.over:
-        return None if room.settled else room.moved
+        return offers.due(room) if room.settled else room.moved
     if room.bot_to_act:
         return room.moved
     if room.deadline is not None:
@@ -40,13 +40,16 @@ def keep_ms(room: Room, now: int, settings: Settings) -> int:
 def expire(
     room: Room, nodes: LiveNodes, now: int, settings: Settings, chance: Random
 ) -> Room | Code:
-    """End the turn, the call, the pause or the idle game whose time is up."""
+    """End the turn, the call, the pause, the idle game or the offer whose time is up."""
     game = room.game
-    if room.over or room.bot_to_act:
+    if room.over:
+        return offers.expire(room, now)
+    if room.bot_to_act:
         return room
     if room.deadline is None:
-        idle = now >= room.moved + ms(settings.idle_room_seconds)
-        return steps.moved(room, game.abort(), now, settings) if idle else room
+        if now < room.moved + ms(settings.idle_room_seconds):
+            return room
+        return replace(steps.moved(room, game.abort(), now, settings), abort=Abort("idle"))
     if now < room.deadline:
         return room
     if (turn := game.turn) is None:
@@ -63,7 +66,7 @@ def expire(
     unjudged = now - room.deadline > _LATEST_JUDGEMENT_MS
     if unjudged or any(was_unsteady(room, node, nodes) for node in witnesses):
         return with_fresh_timer(room, now)
-    return steps.moved(room, game.forfeit(turn, Reason.TIMEOUT), now, settings)
+    return forfeits.forfeit(room, turn, Reason.TIMEOUT, nodes, now, settings)
 
 
 def was_unsteady(room: Room, node: str, nodes: LiveNodes) -> bool:
@@ -76,11 +79,11 @@ def was_unsteady(room: Room, node: str, nodes: LiveNodes) -> bool:
         return False
     if (lease := nodes.leases.get(node)) is None:
         return True
-    began = room.deadline - room.turn_ms
+    began = room.deadline - room.ms_for_turn(room.game)
     if any(room.game.turn in one.seats and one.at <= began for one in room.present):
         return lease.steady_since(keys.shard_of(room.code)) > began
     return lease.since > began
 
 
 def with_fresh_timer(room: Room, now: int) -> Room:
-    return replace(room, deadline=now + (room.turn_ms or 0))
+    return replace(room, deadline=now + room.ms_for_turn(room.game))

@@ -1,4 +1,6 @@
-"""A room's job for the scheduler: a house bot's move, an ending, or a timer that has run out."""
+"""A room's job for the scheduler: a house bot's move, an ending, a rematch's room or a timer."""
+
+from collections.abc import Awaitable, Callable
 
 from msgspec.structs import replace
 
@@ -6,7 +8,7 @@ from cubematch_protocol.errors import Code, Refused
 from cubematch_server.bots import house
 from cubematch_server.bots.pool import BotPool
 from cubematch_server.chance import CHANCE
-from cubematch_server.rooms import steps, timers
+from cubematch_server.rooms import offers, steps, timers
 from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.endings import Endings
 from cubematch_server.rooms.room import Room
@@ -17,11 +19,19 @@ _BOT_MOVE_COST = 40
 
 
 class Upkeep:
-    def __init__(self, runtime: Runtime, budgets: Budgets, cache: Cache, endings: Endings) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        budgets: Budgets,
+        cache: Cache,
+        endings: Endings,
+        make_rematch: Callable[[Room], Awaitable[Room]],
+    ) -> None:
         self._runtime = runtime
         self._budgets = budgets
         self._cache = cache
         self._endings = endings
+        self._make_rematch = make_rematch
         self._bots = BotPool()
 
     async def run_due(self, code: str) -> int | None:
@@ -54,4 +64,7 @@ class Upkeep:
             return lambda room, _: (
                 replace(room, settled=True) if room.owes_ending and room.game == seen.game else room
             )
+        if offers.is_accepted(seen):
+            made = await self._make_rematch(seen)
+            return lambda room, _: offers.agreed(room, made)
         return lambda room, now: timers.expire(room, leases.live_nodes(), now, settings, CHANCE)

@@ -1,10 +1,13 @@
 """A connection as a room knows it, and whose side it is shown."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cubematch_protocol import frames
+from cubematch_protocol.errors import Code
 from cubematch_server.game.view import watched
 from cubematch_server.rooms.room import Room
 from cubematch_server.runtime.budget import Budget
@@ -23,12 +26,34 @@ class Viewer(Protocol):
         """Pass on a frame as the answer to the request in hand."""
 
 
+Listener = Callable[[Room | None], None]
+"""Is given a room after each change, or None once it is gone. It puts no seat online."""
+
+
 class Place(Struct, frozen=True, gc=False):
     seat: int
     player: str
-    watching: bool = False
+    key: str | None = None
+    """A watcher's."""
+    before_rematch: bool = False
+    """Whether this watcher came before the rematch was made, and so may follow it."""
+
+    @property
+    def watching(self) -> bool:
+        return self.key is not None
+
+    def next_key(self, room: Room) -> str | None:
+        return room.next_keys[self.seat] if self.before_rematch and room.next_keys else None
+
+    def lost_in(self, room: Room | None) -> Code | None:
+        """Why the room no longer has this place."""
+        if room and room.seat_of(self.player) != self.seat:
+            return Code.NOT_SEATED
+        if room is None or self.key not in (None, room.occupants[self.seat].watch_key):
+            return Code.NO_SUCH_ROOM
+        return None
 
     def snapshot(self, room: Room, now: int) -> frames.Room:
         view = room.views()[self.seat]
-        shown = watched(view) if self.watching else view
+        shown = replace(watched(view), next_key=self.next_key(room)) if self.watching else view
         return frames.Room(room=room.code, seq=room.seq, view=shown, now=now)

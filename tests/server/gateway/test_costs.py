@@ -73,6 +73,14 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
             for _ in range(58):
                 await player.ask("create")
             await bill(player, "rematch", room=finished)
+            await bill(player, "decline", room=finished, offer="rematch")
+            await bill(player, "claim", room=finished)
+            await bill(player, "unshare", room=finished, key=player.views[finished]["watch_key"])
+            await rivals[-1].ask("rematch", room=finished)
+            await bill(player, "rematch", room=finished)
+            await player.ask("join", room=player.views[finished]["next_room"])
+            await player.ask("resign", room=player.room)
+            await bill(player, "peek", room=finished)
             await bill(rivals[0], "create", starter="host")
             await bill(player, "join", room=rivals[0].room)
             await rivals[0].until(phase="opening")
@@ -82,11 +90,16 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
             await bill(await connect(node, hello=False), "hello", protocols=[1], token=player.token)
             await bill(player, "replay", key=key)
             await bill(player, "rename", name="Ola")
+            await bill(player, "set_picture", picture=1)
+            await bill(rivals[3], "card")
+            await bill(rivals[4], "sign_out", device="unknown")
+            await bill(rivals[5], "devices")
             await bill(player, "lobby", follow=False)
             for type in ("profile", "history", "leaderboard", "transfer", "queue", "unqueue"):
                 await bill(player, type)
             await bill(rivals[0], "leave", room=rivals[0].room)
             await bill(rivals[2], "forget")
+            await bill(player, "games")  # Last, since it goes on working afterwards.
 
     free = {"push", "match", "resign", "ping"}  # One call at most, which reading a frame covers.
     types = {kind.__struct_config__.tag for kind in get_args(ClientMessage)}

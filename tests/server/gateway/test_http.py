@@ -1,9 +1,10 @@
 """HTTP/1.1, as bytes on a socket."""
 
 import asyncio
+import http.client
 import re
 import socket
-from contextlib import suppress
+from contextlib import closing, suppress
 from email.utils import parsedate_to_datetime
 
 import pytest
@@ -199,3 +200,18 @@ async def test_a_client_that_pipelines_and_does_not_read_is_not_answered_ahead(v
         assert answered.count("/big") == 1
 
         assert [await deaf.ask() for _ in range(4)] == [200] * 4
+
+
+def test_a_proxy_that_drops_upgrade_is_logged_once(start_node):
+    def ask(headers):
+        link = http.client.HTTPConnection("127.0.0.1", node.port, timeout=PATIENCE)
+        with closing(link):
+            link.request("GET", "/ws", headers=headers)
+            assert link.getresponse().status == 426
+
+    node = start_node()
+    ask({})
+    assert "Upgrade" not in node.output
+    for _ in range(3):
+        ask({"Sec-WebSocket-Key": "A" * 22 + "==", "Sec-WebSocket-Version": "13"})
+    assert node.output.count("came without its Upgrade") == 1

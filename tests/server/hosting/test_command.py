@@ -263,3 +263,14 @@ def test_lan_shows_an_address_with_its_qr_code(own, redis):
     node = own(Node, redis.url, "--lan", "--host", "127.0.0.1")
     assert f"On your home network: {node.url}/" in node.output
     assert len([line for line in node.output.splitlines() if "█" in line]) > 12
+
+
+def test_lan_warns_when_the_address_differs_from_last_time(own, redis, tmp_path):
+    flags = "--lan", "--host", "127.0.0.1", "--data", tmp_path / "home"
+    first = own(Node, redis.url, *flags)
+    first.stop()
+    assert "Warning" not in first.start().output
+
+    moved = own(Node, redis.url, *flags)
+
+    assert f"Warning: last time the address was {first.url}/." in moved.output

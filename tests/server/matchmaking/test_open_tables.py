@@ -24,6 +24,7 @@ async def test_a_table_is_listed_while_its_host_waits_in_it(start_node, connect)
             "name": host.player["public_name"],
             "mode": "points",
             "turn_seconds": 45,
+            "generated": True,
         }
     ]
 
@@ -102,3 +103,17 @@ async def test_lookups_have_a_rate_of_their_own(start_node, connect):
     await wire.ask("lobby")
     assert await wire.refusal("history") == "rate_limited"
     assert (await wire.ask("create"))["type"] == "room"
+
+
+async def test_a_table_shows_the_name_and_picture_that_its_host_has_now(start_node, connect):
+    one, other = start_node("--public-names"), start_node("--public-names")
+    host, onlooker = await connect(one), await connect(other)
+    await host.ask("create", listed=True)
+    await until_listed(onlooker, host.room)
+
+    await host.ask("rename", name="Ola")
+    await host.ask("set_picture", picture=0)
+
+    wanted = [{"room": host.room, "name": "Ola", "mode": "classic", "picture": 0}]
+    while (await onlooker.receive())["tables"] != wanted:
+        pass

@@ -74,7 +74,8 @@ async def test_a_pairing_reaches_every_connection_of_both_players(start_node, co
         assert "re" not in wire.frames[-1]
     assert ann.room == bob.room == tab.room
     assert view["mode"] == "points"
-    assert 110_000 < view["deadline"] - tab.frames[-1]["now"] <= 120_000
+    assert view["turn_seconds"] == 120
+    assert 130_000 < view["deadline"] - tab.frames[-1]["now"] <= 140_000  # a first turn
     assert {p["id"]: (p["name"], p["rating"]) for p in view["players"]} == {
         ann.player["id"]: (ann.player["public_name"], 1500),
         bob.player["id"]: (bob.player["name"], 1500),

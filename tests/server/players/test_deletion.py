@@ -11,7 +11,8 @@ from cubematch_server.hosting.copying import copy_out
 from cubematch_server.node import wire
 from cubematch_server.players.player import PROVISIONAL_GAMES
 from cubematch_server.rooms.cache import Cache
-from cubematch_server.rooms.room import Origin, Skill
+from cubematch_server.rooms.room import Origin
+from cubematch_server.rooms.skill import Skill
 from tests.support.processes import PATIENCE, Node, eventually
 from tests.support.records import ANN, BOB, BOT, room_in
 from tests.support.stores import runtime_on
@@ -104,3 +105,37 @@ async def test_another_node_finishes_a_deletion_whose_node_dies(
     eventually(lambda: not redis.client.keys(f"*:player:{me.player['id']}"))
     [game] = redis.client.mget(redis.client.keys("*:game:*"))
     assert [wire.player["id"].encode() in game for wire in (me, friend)] == [False, True]
+
+
+async def test_a_name_leaves_every_room_and_link_at_once(start_node, connect, redis):
+    here, there = start_node(), start_node()
+    me, friend, watcher = (
+        await connect(here, name="Zosia"),
+        await connect(there),
+        await connect(there),
+    )
+    await me.ask("set_picture", picture=1)
+    keys = []
+    for ending in ("played out", "aborted", "unfinished"):
+        await me.ask("create")
+        await friend.ask("join", room=me.room)
+        keys.append((await me.until(phase="opening"))["watch_key"])
+        if ending == "played out":
+            await concede(me, friend)
+        elif ending == "aborted":
+            await me.ask("resign", room=me.room)
+    await me.ask("create")
+    await me.ask("resign", room=me.room)
+    await me.ask("create")
+    await me.ask("profile")
+
+    await me.ask("forget")
+
+    assert not any(b"Zosia" in one for one in redis.client.mget(redis.client.keys("*:room:*")))
+    assert redis.client.keys(f"*{me.player['id']}*") == []
+    gone = {"id": me.player["id"], "name": "Deleted player", "deleted": True}
+    for key in keys:
+        seated = (await watcher.ask("watch", key=key))["view"]["players"][0]
+        assert seated == gone | {"online": seated["online"]}
+    while not all(view["players"][0].get("deleted") for view in friend.views.values()):
+        await friend.receive()

@@ -56,12 +56,11 @@ async def test_a_room_that_never_had_a_guest_has_no_rematch(node, connect):
 async def test_a_rematch_has_the_names_of_today(node, finished):
     host, guest = await finished(node)
     await host.ask("rematch", room=host.room)
-    await host.ask("rename", name="Secret")
-    await host.ask("forget")
+    await host.ask("set_picture", picture=4)
     await guest.ask("rename", name="New")
 
     patch = (await guest.ask("rematch", room=guest.room))["patch"]
 
     players = (await guest.ask("join", room=patch["next_room"]))["view"]["players"]
-    assert players[0]["name"] != "Secret"
+    assert players[0]["picture"] == 4
     assert players[1]["name"] == "New"

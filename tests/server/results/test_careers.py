@@ -5,7 +5,8 @@ from msgspec.structs import replace
 
 from cubematch_server.players.player import Listed, Player
 from cubematch_server.results.careers import counted
-from cubematch_server.rooms.room import Origin, Skill
+from cubematch_server.rooms.room import Origin
+from cubematch_server.rooms.skill import Skill
 from tests.support.records import ANN, BOB, room_in
 
 RATED = {

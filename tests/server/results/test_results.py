@@ -8,8 +8,7 @@ import pytest
 from cubematch_protocol.board import HOLES
 from cubematch_protocol.seal import seal_of
 from cubematch_server.players.player import PROVISIONAL_GAMES
-from cubematch_server.results.ratings import after
-from cubematch_server.rooms.room import Skill
+from cubematch_server.rooms.skill import Skill, after
 from tests.support.games import scripted
 from tests.support.wire import concede, play
 
@@ -62,6 +61,7 @@ async def test_a_leaderboard_leaves_out_the_provisional(start_node, connect, pai
     best = sorted([await profile(wire) for wire in wires], key=lambda one: -one["rating"])
     assert listed == [
         {"id": p["id"], "name": p["public_name"], "rating": p["rating"], "games": PROVISIONAL_GAMES}
+        | {"generated": True}
         for p in best
     ]
     assert await board(other) == []
@@ -125,3 +125,22 @@ async def test_a_live_game_has_no_replay_even_for_its_own_key(start_node, table,
 
     for guess in (key, host.view["watch_key"], host.room, "", "{1}: *"):
         assert await host.refusal("replay", key=guess) == "no_such_game"
+
+
+async def test_a_replay_says_who_took_each_round_and_for_how_much(start_node, table):
+    node = start_node(pause_seconds=0.1)
+    setup, moves = scripted("steal")
+    host, guest = seats = await table(node, setup=setup, mode="points")
+    await play(seats, moves)
+    await host.ask("match", room=host.room)
+    character = host.view["result"]["character"]
+    await guest.until(round=1)
+    await guest.ask("resign", room=guest.room)
+
+    key, fields = guest.view["replay_key"], ("reason", "winner", "character", "points", "score")
+    rounds = [(await guest.ask("replay", key=key, round=number))["round"] for number in (0, 1)]
+
+    assert [[one.get(name) for name in fields] for one in rounds] == [
+        ["steal", 1, character, 2, [0, 2]],
+        [None, None, None, None, [0, 2]],
+    ]

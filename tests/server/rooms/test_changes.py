@@ -17,7 +17,7 @@ from cubematch_server.game.game import Game
 from cubematch_server.game.view import view, watched
 from cubematch_server.rooms import steps
 from cubematch_server.rooms.changes import change_between, is_plain_push
-from cubematch_server.rooms.room import Presence, Room
+from cubematch_server.rooms.room import Abort, Absence, Offer, Origin, Presence, Room
 from cubematch_server.settings import Settings
 from tests.support.playouts import for_seeds, playout
 from tests.support.records import ANN, BOT, room_in
@@ -34,12 +34,14 @@ def check(before, room):
     return change.patches
 
 
-@pytest.mark.parametrize("turn_ms", [None, 30_000])
+@pytest.mark.parametrize("turn_ms", [None, 120_000])
 @pytest.mark.parametrize("mode", get_args(Mode))
 @for_seeds(15)
 def test_every_patch_is_the_difference_of_the_reference_views(mode, turn_ms, seed):
     chance, now = Random(seed), 0
     rooms = [room_in("playing", turn_ms=turn_ms, earlier_wins=(seed % 2, 0), on={"n": (0,)})]
+    if seed % 3 == 0:  # A stranger is away, so that `claim_at` comes and goes.
+        rooms = [replace(rooms[0], origin=Origin.PAIRED, absences=(None, Absence(0)))]
     for game in playout(seed, mode):
         now += chance.choice([0, 700])  # Two pushes in one millisecond have one deadline.
         rooms.append(steps.moved(rooms[-1], game, now, SETTINGS))
@@ -87,6 +89,12 @@ OTHER_VALUES = {
     "settled": True,
     "rematch": (0,),
     "next_room": "444444",
+    "tossed": True,
+    "absences": (Absence(0), None),
+    "abort": Abort("idle"),
+    "offer": Offer(0),
+    "rematch_ended": (0, "lapsed"),
+    "next_keys": ("one", "other"),
 }
 
 

@@ -9,10 +9,12 @@ from structlog.testing import capture_logs
 
 from cubematch_protocol.codec import encode
 from cubematch_protocol.errors import Code
+from cubematch_server.abilities import ABILITIES
 from cubematch_server.rooms import mailbox as mailboxes
 from cubematch_server.rooms.mailbox import MOST_WAITING, Command, Mailbox
 from cubematch_server.rooms.steps import stay
 from cubematch_server.rooms.viewers import Place
+from cubematch_server.runtime.fleet import Fleet
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.contention import MOST_TRIES, Contended
 from cubematch_server.store.records import Version
@@ -33,6 +35,7 @@ class Scene:
     def __init__(self):
         self.calls, self.outcomes, self.frames, self.joined = [], [], [], set()
         runtime = SimpleNamespace(clock=SimpleNamespace(now=int), leases=SimpleNamespace(node="n"))
+        runtime.fleet = Fleet(ABILITIES)
         self.mailbox = Mailbox("222222", self, runtime, lambda _: None)
         self.mailbox.version = version(2, b"first")
         self.mailbox.audience.add(self, Place(1, "bob"), self.mailbox.version.value)

@@ -1,0 +1,84 @@
+"""A player's list of games, kept up to date for the connections that follow it.
+
+The node lists itself in each room's presence, as it does for a watcher. Every node then tells it of
+each commit, even a 0.1.0 one, and a room that nobody follows costs nothing more. News of a new room
+comes on a topic. A 0.1.0 node sends none, so beside one the player is read at every beat.
+"""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from cubematch_protocol import frames
+from cubematch_server.players.followed_list import GAMES_A_UNIT, FollowedList, Games, summaries
+from cubematch_server.players.my_games import MyGames
+from cubematch_server.players.news import MORE_NEWS
+from cubematch_server.players.players import Players
+from cubematch_server.rooms.rooms import Rooms
+from cubematch_server.rooms.viewers import Viewer
+from cubematch_server.runtime.bus import Topic
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.runtime.tasks import TaskPool
+from cubematch_server.store.connection import Unavailable
+
+
+class LiveGames:
+    def __init__(self, runtime: Runtime, rooms: Rooms, players: Players, my_games: MyGames) -> None:
+        self._runtime = runtime
+        self._rooms = rooms
+        self._players = players
+        self._my_games = my_games
+        self._topic: Topic[None] = runtime.bus.topic("games", None)
+        self._lists: dict[str, FollowedList] = {}
+        self._tasks = TaskPool()
+        runtime.bus.after_gap(lambda _: self._doubt_all())
+        runtime.after_beat(lambda: None if runtime.fleet.has(MORE_NEWS) else self._doubt_all())
+
+    async def run(self) -> None:
+        """Own the lists' tasks until the node stops."""
+        try:
+            await asyncio.Event().wait()
+        finally:
+            await self._tasks.stop()
+
+    def announce(self, player_id: str) -> None:
+        """Say that a player has a new seat. Nobody waits for this."""
+
+        async def publish() -> None:
+            with suppress(Unavailable):
+                await self._topic.publish(player_id, None)
+
+        self._tasks.start(publish())
+
+    def doubt(self, player_id: str) -> None:
+        """This node has heard in another way that a player has a new seat."""
+        self._topic.deliver(player_id, None)
+
+    async def show(self, player_id: str, viewer: Viewer, *, follow: bool) -> frames.Games:
+        self.unfollow(player_id, viewer)
+        if follow:
+            games = await self._follow(player_id, viewer)
+        else:
+            read = await self._my_games.read(await self._players.get(player_id))
+            games = summaries(read.unfinished, player_id)
+        viewer.budget.charge(len(games) / GAMES_A_UNIT)
+        return frames.Games(games=games, now=self._runtime.clock.now())
+
+    def unfollow(self, player_id: str, viewer: Viewer) -> None:
+        if followed := self._lists.get(player_id):
+            followed.remove(viewer)
+
+    async def _follow(self, player_id: str, viewer: Viewer) -> Games:
+        if (followed := self._lists.get(player_id)) is None:
+            followed = FollowedList(self._runtime, self._rooms, self._players, player_id, viewer)
+            self._lists[player_id] = followed
+            self._topic.follow(player_id, followed)
+            self._tasks.start(followed.run(partial(self._drop, player_id)))
+        return await followed.add(viewer)
+
+    def _drop(self, player_id: str) -> None:
+        self._topic.unfollow(player_id, self._lists.pop(player_id))
+
+    def _doubt_all(self) -> None:
+        for followed in self._lists.values():
+            followed.hear(None)

@@ -1,0 +1,47 @@
+"""Playing again: a player's offer or answer, and the room that an acceptance is owed."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from cubematch_server.players.my_games import MyGames
+from cubematch_server.players.seating import Seating
+from cubematch_server.rooms import offers
+from cubematch_server.rooms.codes import code_from
+from cubematch_server.rooms.room import EXTRAS, Origin, Room
+from cubematch_server.rooms.rooms import Rooms, Terms
+from cubematch_server.rooms.viewers import Viewer
+from cubematch_server.runtime.runtime import Runtime
+
+
+class Rematches:
+    def __init__(self, runtime: Runtime, rooms: Rooms, my_games: MyGames, seating: Seating) -> None:
+        self._fleet = runtime.fleet
+        self._rooms = rooms
+        self._my_games = my_games
+        self._seating = seating
+
+    async def ask(self, player_id: str, code: str, viewer: Viewer, *, lapses: bool) -> None:
+        """The next room is made before it is named, so that nobody is sent to half a room."""
+        step = partial(self._rooms.ask, code, player_id, mover=viewer)
+        room = await step(partial(offers.make, lapses=lapses))
+        if (seat := room.seat_of(player_id)) is None or not offers.can_accept(room, seat):
+            return
+        await self._my_games.add(player_id, code_from(room.replay_key))
+        if room.rematch:  # A house bot can't change its mind.
+            room = await step(partial(offers.accept, lapses=lapses))
+        if offers.can_accept(room, seat):
+            made = await self.make_room(room)
+            await step(lambda room, _seat, _now: offers.agreed(room, made))
+
+    async def decline(self, player_id: str, code: str, viewer: Viewer) -> None:
+        self._fleet.require(EXTRAS)
+        await self._rooms.ask(
+            code, player_id, lambda room, seat, _: offers.decline(room, seat), viewer
+        )
+
+    async def make_room(self, room: Room) -> Room:
+        origin = Origin.INVITED if room.origin is Origin.INVITED else Origin.AGAIN
+        terms = Terms(room.game.mode, 1 - room.game.starter, room.turn_ms, origin, room.wins)
+        unrated = [replace(one, skill=None) for one in room.occupants]
+        return await self._seating.bring_together(room.replay_key, terms, unrated)
