@@ -53,9 +53,9 @@ class Guest:
             self._replies[number] = answer = asyncio.get_running_loop().create_future()
             await self._socket.send(json.dumps({"type": type, "id": number, **fields}))
             reply, _ = await answer, await rested
-            if reply.get("code") != "rate_limited":
+            if reply.get("code") not in ("rate_limited", "unavailable"):
                 return reply
-            await asyncio.sleep(reply["retry_ms"] / 1000)
+            await asyncio.sleep(reply.get("retry_ms", 1000) / 1000)
 
     async def until(self, check):
         while not (found := check()):
