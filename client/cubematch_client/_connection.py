@@ -14,13 +14,12 @@ from cubematch_client._link import Link, LinkLost, backoff
 from cubematch_client._room import Reply
 from cubematch_client._rooms import Rooms
 from cubematch_client._signal import Signal
-from cubematch_protocol import frames
+from cubematch_protocol import SIGNED_OUT, frames
 from cubematch_protocol.codec import ProtocolError
 from cubematch_protocol.errors import STORE_FULL, Code, Refused
 from cubematch_protocol.requests import Hello, Request
 
 SLOWEST_HANDSHAKE_SECONDS = 10.0
-SIGNED_OUT = 4001
 
 
 class Connection:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.needs import need
+from tests.support.processes import Node
 
 ROOT = Path(__file__).parents[2]
 SUITES = sorted((Path(__file__).parent / "library").glob("*.test.js"))
@@ -20,8 +21,8 @@ def node_22():
 
 
 @pytest.mark.parametrize("suite", SUITES, ids=lambda path: path.name)
-async def test_the_library_under_node(suite, start_node):
-    node = start_node("--no-rate-limits")
+async def test_the_library_under_node(suite, own, redis):
+    node = own(Node, redis.url, "--no-rate-limits", env={"RIGGED_ABSENCE_MS": "1000"})
 
     async def restart(reader, writer):
         halt = {b"kill\n": node.kill, b"stop\n": node.stop}[await reader.readline()]

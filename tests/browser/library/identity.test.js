@@ -20,3 +20,48 @@ test("a token that was refused in mid-game is kept, and works again later", asyn
   const again = player(t, { token: client.token, keepToken: true }).client;
   assert.equal((await again.join(room.code)).view.seat, 0);
 });
+
+test("a card brings a player back, and is never sent twice", async (t) => {
+  const { client } = player(t);
+  const { client: phone, tap } = player(t, { card: await client.newCard(), device: "Phone" });
+  assert.equal((await phone.profile()).id, client.player.id);
+  tap.cut(1012);
+  await phone.profile();
+  const hellos = tap.requests("hello").map(({ card, device }) => [card !== undefined, device]);
+  assert.deepEqual(hellos, [
+    [true, "Phone"],
+    [false, "Phone"],
+  ]);
+});
+
+test("a wrong card stops the client, and so does a node that ignores cards", async (t) => {
+  const card = "2".repeat(32);
+  await assert.rejects(player(t, { card }).client.profile(), { code: "bad_token" });
+  const { client, tap } = player(t, { card });
+  tap.answers = () => ({ type: "welcome", player: { id: "p" }, token: "a guest's", rooms: [] });
+  await assert.rejects(client.profile(), { code: "not_yet" });
+  assert.deepEqual([client.token, client.online], [undefined, false]);
+});
+
+test("a device is signed out by another, or by itself", async (t) => {
+  const home = player(t, { device: "Home" }).client;
+  const card = await home.newCard();
+  const phone = player(t, { card, device: "Phone", keepToken: true }).client;
+  const room = await phone.create();
+  const tablet = player(t, { card, device: "Tablet" }).client;
+  const ids = Object.fromEntries((await tablet.devices()).map(({ label, id }) => [label, id]));
+  const gone = once(room, "gone");
+  await home.signOut(ids.Phone);
+  await gone;
+  assert.deepEqual([phone.error.code, phone.error.cause], ["bad_token", "signed_out"]);
+  const left = await tablet.signOut(ids.Tablet);
+  assert.deepEqual([left.map(({ label }) => label), tablet.error.code], [["Home"], "closed"]);
+  await assert.rejects(home.signOut(ids.Home), { code: "last_device" });
+});
+
+test("a picture can be character 0, and can be removed", async (t) => {
+  const { client } = player(t);
+  assert.equal((await client.setPicture(0)).picture, 0);
+  await client.setPicture();
+  assert.equal(client.player.picture, undefined);
+});

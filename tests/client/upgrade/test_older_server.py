@@ -1,0 +1,38 @@
+"""What is newer than a server is refused, and the client carries on. The server is a real 0.1.0."""
+
+import pytest
+
+from cubematch_client import Code, Refused
+from tests.upgrade.fleet import OLD, MixedFleet
+
+
+@pytest.fixture(scope="module")
+def node(tmp_path_factory):
+    with MixedFleet(tmp_path_factory.mktemp("older")) as fleet:
+        yield fleet.start(fleet.node(OLD))[0]
+
+
+async def test_each_newer_call_is_refused_and_the_game_goes_on(player):
+    ola = await player(device="Home")
+    room = await ola.create(bot="easy")
+    calls = [anext(ola.games()), ola.peek(room.code), ola.set_picture(1), ola.new_card()]
+    calls += [ola.devices(), ola.sign_out("x"), room.claim(), room.unshare()]
+    for call in (*calls, room.decline("rematch")):
+        with pytest.raises(Refused) as refusal:
+            await call
+        assert refusal.value.code == Code.UNKNOWN_TYPE
+    await room.resign()
+    assert (await room.rematch(lapses=True)).code != room.code
+
+
+async def test_a_card_that_is_ignored_leaves_the_terminal_who_it_was(output):
+    await output("me", "rename", "Ola")
+    assert "being upgraded" in await output("me", "card", "2" * 32, lines=["yes"], status=1)
+    assert "You are Ola" in await output("me")
+
+
+async def test_the_terminal_joins_lists_and_explains(output, player):
+    room = await (await player()).create()
+    assert "you against" in await output("play", room.code)
+    assert f"  {room.code}\n" in await output("games")
+    assert "too old" in await output("me", "devices", status=1)
