@@ -52,7 +52,7 @@ async def cubematch(node, tmp_path):
         )
         processes.append(process)
         if not person:
-            return Terminal(process, encoding, process.stdin, process.stdout)
+            return Terminal(process, encoding)
         os.close(theirs)
         keys, screen = os.fdopen(ours, "r+b", buffering=0), asyncio.StreamReader()
         reading, _ = await asyncio.get_running_loop().connect_read_pipe(

@@ -9,12 +9,12 @@ COMMAND = Path(sys.executable).with_name("cubematch")
 
 
 class Terminal:
-    def __init__(self, process, encoding, keys, screen):
+    def __init__(self, process, encoding, keys=None, screen=None):
         self.process = process
         self.encoding = encoding
         self.said = ""
-        self._keys = keys
-        self._screen = screen
+        self._keys = keys or process.stdin
+        self._screen = screen or process.stdout
 
     def type(self, *lines):
         self._keys.write("".join(f"{line}\n" for line in lines).encode(self.encoding))

@@ -31,7 +31,7 @@ async def afterwards(visit: Visit, client: Client, room: Room, *, just_ended: bo
         screen.say("after.rated", before=before, after=before + view.rating_change[view.seat])
     if view.replay_key:
         screen.say("replay_link", link=visit.address.link("replay", view.replay_key))
-    screen.show(offers.choices(view), *offers.news(None, view))
+    screen.show(*offers.news(None, view), offers.choices(view))
     return await _Afterwards(visit, client, room, view).choose()
 
 

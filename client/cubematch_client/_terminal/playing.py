@@ -50,13 +50,18 @@ async def play_on(visit: Visit, client: Client, room: Room | None) -> None:
     while room:
         visit.room = room
         live = room.view.phase != Phase.OVER
-        if room.view.phase == Phase.OPENING:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(ARRIVAL_SECONDS):
-                    await room.until(lambda view: all(one.online for one in view.players))
+        await await_arrival(room)
         if not await Sitting(visit, client, room).play():
             return
         room = await afterwards(visit, client, room, just_ended=live)
+
+
+async def await_arrival(room: Room) -> None:
+    """Give both players of a new game a moment to come, before either is called away."""
+    if room.view.phase == Phase.OPENING:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(ARRIVAL_SECONDS):
+                await room.until(lambda view: all(one.online for one in view.players))
 
 
 def _code(visit: Visit, wishes: Wishes) -> str | None:

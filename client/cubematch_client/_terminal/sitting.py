@@ -120,6 +120,8 @@ class Sitting:
                 await self._room.resign()
             case "match":
                 await self._room.match()
+            case _ if line and view.phase == Phase.WAITING:
+                self._screen.say("still_waiting")
             case _ if mine and view.phase == Phase.CALLING:
                 if line:
                     self._show_turn()

@@ -45,7 +45,8 @@ def meeting(code: str, view: View) -> Lines:
     if not view.result:
         yield from series(view)
         if view.turn_seconds:
-            yield phrase("turn_timer", count=view.turn_seconds)
+            timer = phrase("turn_timer", count=view.turn_seconds)
+            yield timer.append(" ").append(phrase("first_turn")) if view.ply < 2 else timer
         if is_away(view) and view.turn == view.seat:
             yield phrase("went_offline", name=name)
 
@@ -143,7 +144,7 @@ def _verdict(view: View, result: Result, character: Text) -> Lines:
     name = opponent_name(view)
     outcome = {None: "nobody_won", view.seat: "won"}.get(result.winner, "lost")
     keys = [f"{outcome}.{result.reason}", f"{outcome}.other"]
-    if result.cause:
+    if result.reason == Reason.ABORTED and result.cause:
         whose = "yours" if result.by == view.seat else "theirs"
         keys.insert(0, f"aborted.{result.cause}.{whose}" if name else "aborted.cancelled")
     elif result.reason == Reason.TIMEOUT and outcome == "won" and is_away(view):

@@ -3,11 +3,11 @@
 import sys
 from contextlib import aclosing
 
-from cubematch_client import Code, Phase, Refused, Result, Room, View
+from cubematch_client import Code, Phase, Reason, Refused, Result, Room, View
 from cubematch_client._seals import SealTracker
 from cubematch_client._terminal import commentary, drawing, story
 from cubematch_client._terminal.exits import Failed
-from cubematch_client._terminal.playing import play_on
+from cubematch_client._terminal.playing import await_arrival, play_on
 from cubematch_client._terminal.seals import report_seal
 from cubematch_client._terminal.signing_in import sign_in
 from cubematch_client._terminal.text import face, known_as, phrase
@@ -26,7 +26,8 @@ async def watch(visit: Visit, link: str) -> None:
     try:
         await _follow(visit, room)
         while next_room := await _rematch(visit, room):
-            await _follow(visit, room := next_room)
+            await await_arrival(room := next_room)
+            await _follow(visit, room)
     except Refused as refused:
         if refused.code != Code.NO_SUCH_ROOM:
             raise
@@ -118,7 +119,7 @@ def _reveal(view: View, result: Result, names: commentary.Names) -> story.Lines:
         yield commentary.round_verdict(names, result.reason, result.winner)
     if view.score:
         yield commentary.score(names, view.score)
-    if result.cause:
+    if result.reason == Reason.ABORTED and result.cause:
         yield commentary.abort(names, result.cause, result.by)
     elif view.phase == Phase.OVER:
         yield commentary.verdict(names, result.reason, result.winner)
