@@ -127,3 +127,19 @@ async def test_wait_replicas_holds_back_pushes_repeats_views_and_hints(
     await host.insist("push", **push_of(host, 0))
     assert replica.client.get(key) != before
     await finish(host, guest, 1)
+
+
+async def test_a_list_of_games_and_a_signing_out_cross_a_cluster(cluster, patient_on, connect):
+    here, there = patient_on(cluster), patient_on(cluster)
+    phone = await connect(here)
+    tablet = await connect(there, card=(await phone.ask("card"))["code"])
+    await tablet.ask("games")
+
+    for count in range(1, 5):
+        await phone.ask("create", bot="easy", starter="host")
+        await phone.push("a1")
+        await tablet.until_games(lambda games, n=count: [one["ply"] for one in games] == [2] * n)
+
+    _, other = (await phone.ask("devices"))["devices"]
+    await phone.ask("sign_out", device=other["id"])
+    assert await tablet.close_code() == 4001

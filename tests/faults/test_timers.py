@@ -29,7 +29,8 @@ async def test_a_client_that_lies_about_time_changes_no_timer(redis, node_on, ta
         told = (await wire.ask("ping", **lies))["now"]
         await wire.ask("push", **push_of(wire, ply), turn_seconds=2, **lies)
 
-        for moment in (told, wire.view["deadline"] - 600_000):
+        turn_ms = 600_000 if ply else 620_000  # The guest's first turn allows for arriving.
+        for moment in (told, wire.view["deadline"] - turn_ms):
             assert before - 1000 < moment <= store_now(redis)
 
 

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
+import structlog
+
 from cubematch_protocol import frames
 from cubematch_protocol.codec import encode
 from cubematch_protocol.errors import Code, Refused
@@ -19,6 +21,8 @@ from cubematch_server.runtime.budget import Budget, Turn, Urgency
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.formats import Unreadable
+
+log = structlog.get_logger()
 
 _GAP_SECONDS = 0.5
 """Between two frames."""
@@ -85,8 +89,9 @@ class FollowedList:
                 self._woken.clear()
                 await self._catch_up()
                 await self._sleep()
-        finally:
-            when_unfollowed()
+        except Exception:
+            log.exception("bug in a list of games, which is no longer followed")
+        when_unfollowed()
         while self._listeners:  # Each is a commit, which was paid for beforehand.
             await _turn(self._budget, 0)
             for code in list(self._listeners)[:_LEFT_AT_ONCE]:

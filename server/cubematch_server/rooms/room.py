@@ -32,7 +32,7 @@ class Origin(IntEnum):
     """A rematch of strangers. A rematch of friends stays `INVITED`."""
 
 
-class Occupant(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Occupant(Struct, frozen=True, array_like=True, gc=False):
     id: str
     name: str
     watch_key: str
@@ -88,7 +88,7 @@ class Abort(Struct, frozen=True, array_like=True, gc=False):
     by: int | None = None
 
 
-class Room(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Room(Struct, frozen=True, array_like=True, gc=False):
     code: str
     replay_key: str
     game: Game
@@ -268,8 +268,11 @@ _Room1 = defstruct(
 
 def without_extras(room: Room) -> Room:
     """A room with only what format 1 carries. The game can go on without the rest."""
-    occupants = tuple(replace(one, picture=None, typed=False) for one in room.occupants)
-    return replace(Room(*astuple(room)[:_FIELDS_1]), occupants=occupants)
+    plain = Room(*astuple(room)[:_FIELDS_1])
+    for seat, one in enumerate(room.occupants):
+        if one.picture is not None or one.typed:
+            plain = plain.with_occupant(seat, replace(one, picture=None, typed=False))
+    return plain
 
 
 def _upgrade(old: Any) -> Room:

@@ -166,7 +166,7 @@ async def test_a_school_that_pairs_plays_and_reloads_at_once_meets_no_limit(star
         async with child() as client:
             await everyone.wait()
             room = await client.quick_match(turn_seconds=120)
-            if room.view.turn == room.view.seat:
+            if room.view.turn == room.view.seat and room.view.ply == 0:
                 await room.push("a1")
             await everyone.wait()
         async with child(client.token) as client:

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tests.support.processes import PATIENCE
+from tests.support.processes import PATIENCE, Node
 from tests.support.wire import concede, online
 
 
@@ -81,3 +81,19 @@ async def test_a_ratings_change_is_still_there_after_a_reload(start_node, paired
 
     assert view["rating_change"] == winner.view["rating_change"] == [-105, 105]
     assert (await back.ask("profile"))["player"]["rating"] == view["players"][1]["rating"] + 105
+
+
+async def test_an_outage_starts_the_absence_again(own, redis, paired):
+    node = own(Node, redis.url, env={"RIGGED_ABSENCE_MS": "4000"})
+    leaver, stayer = by_turn(await paired(node, turn_seconds=120))
+    await leaver.close()
+    claim_at = (await stayer.until(lambda view: "claim_at" in view))["claim_at"]
+
+    redis.kill()
+    while (await stayer.ask("ping"))["now"] < claim_at:
+        await asyncio.sleep(0.2)
+    redis.start()
+
+    assert (await stayer.insist("claim", room=stayer.room))["type"] != "error"
+    assert stayer.view["phase"] == "opening"
+    assert stayer.view["claim_at"] > claim_at + 3000

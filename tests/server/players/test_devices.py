@@ -4,6 +4,7 @@ import hashlib
 
 from cubematch_protocol import codes
 from cubematch_server.players import cards
+from tests.support.processes import Node
 from tests.support.wire import ELSEWHERE
 
 
@@ -117,3 +118,14 @@ async def test_one_device_too_many_replaces_the_longest_unused(node, connect):
 
     assert (await devices_of(first))[0]["label"] == "In use"
     assert await second.refusal("devices") == "bad_token"
+
+
+async def test_a_card_and_a_picture_are_in_the_saved_file(own, connect):
+    node = own(Node, None, env={"PATH": ""})
+    me = await connect(node)
+    await me.ask("set_picture", picture=5)
+    code = (await me.ask("card"))["code"]
+
+    node.stop()
+
+    assert (await connect(node.start(), card=code)).player["picture"] == 5

@@ -115,3 +115,8 @@ def test_another_shards_trouble_excuses_only_a_player_who_is_not_there(on, troub
     by_shard[keys.shard_of(room.code) - (troubled == "another")] = 15_000
     lease = Lease.read(Lease(NOW, 15_000, by_shard).text())
     assert outcome(room, NOW, nodes_at(NOW, me=lease, far=lease)) == expected
+
+
+def test_an_idle_room_says_why_it_ended():
+    ended = timers.expire(room_in("playing"), nodes_at(0), 64_000, SETTINGS, Random(0))
+    assert [(view.result.cause, view.result.by) for view in ended.views()] == [("idle", None)] * 2

@@ -1,0 +1,35 @@
+"""A room in format 1, which is all that a 0.1.0 node reads."""
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from cubematch_protocol.errors import Refused
+from cubematch_server.rooms.room import ROOM, Abort, Absence, Offer, without_extras
+from tests.support.records import ANN, BOB, room_in
+
+PLAIN = room_in("over", on={"n": (0,)}, rematch=(0,))
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"occupants": (replace(ANN, picture=0), replace(BOB, typed=True))},
+        {"tossed": True},
+        {"absences": (Absence(1), None)},
+        {"abort": Abort("idle")},
+        {"offer": Offer(1)},
+        {"rematch_ended": (1, "lapsed")},
+        {"next_keys": ("one", "other")},
+    ],
+)
+def test_only_a_room_without_extras_is_written_in_format_1(extra):
+    room = replace(PLAIN, **extra)
+    assert ROOM.decode(*ROOM.encode(room, lambda _: True)) == room
+    with pytest.raises(Refused, match="upgraded"):
+        ROOM.encode(room, lambda _: False)
+
+    number, body = ROOM.encode(without_extras(room), lambda _: False)
+
+    assert (number, ROOM.decode(number, body)) == (1, PLAIN)
+    assert len(msgspec.msgpack.decode(body)) == len(ROOM.shapes[0].__struct_fields__)
