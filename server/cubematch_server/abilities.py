@@ -13,7 +13,7 @@ from cubematch_server.players.profiles import PROFILE
 from cubematch_server.players.seating import KEY
 from cubematch_server.results.archived import GAME
 from cubematch_server.results.ladders import LADDER
-from cubematch_server.rooms.room import ROOM
+from cubematch_server.rooms.stored import ROOM
 from cubematch_server.store.formats import Kind
 
 KINDS: tuple[Kind[Any], ...] = (

@@ -37,8 +37,8 @@ from cubematch_server.results.careers import count_game
 from cubematch_server.results.ladders import Ladders
 from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.endings import Endings
-from cubematch_server.rooms.room import ROOM
 from cubematch_server.rooms.rooms import Rooms
+from cubematch_server.rooms.stored import ROOM
 from cubematch_server.rooms.upkeep import Upkeep
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime

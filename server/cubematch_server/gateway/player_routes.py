@@ -1,7 +1,5 @@
 """Requests about who the player is, from `hello` to the end of the connection."""
 
-import asyncio
-
 from msgspec.structs import replace
 from websockets.frames import CloseCode
 
@@ -34,10 +32,8 @@ async def hello(session: Session, request: requests.Hello) -> frames.Welcome:
     budget = services.budgets.of_player(player.id, session.budget)
     device, profile, rooms = Device.of(token, request.device), EMPTY, []
     if returning:
-        games, profile = await asyncio.gather(
-            services.my_games.read(player), services.devices.greet(player, device)
-        )
-        rooms = games.unfinished
+        profile = await services.devices.greet(player, device)
+        rooms = (await services.my_games.read(player)).unfinished
     if name:
         await services.seating.show_name(player, rooms)
     session.player, session.device, session.budget = player.id, device, budget

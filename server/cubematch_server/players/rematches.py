@@ -8,8 +8,9 @@ from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.seating import Seating
 from cubematch_server.rooms import offers
 from cubematch_server.rooms.codes import code_from
-from cubematch_server.rooms.room import EXTRAS, Origin, Room
+from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.rooms.rooms import Rooms, Terms
+from cubematch_server.rooms.stored import EXTRAS
 from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.runtime import Runtime
 

@@ -10,7 +10,8 @@ from cubematch_protocol.errors import Code, Refused
 from cubematch_server.rooms import steps, timers
 from cubematch_server.rooms.mailbox import Command, Mailbox
 from cubematch_server.rooms.presence import update_presence
-from cubematch_server.rooms.room import ROOM, Room
+from cubematch_server.rooms.room import Room
+from cubematch_server.rooms.stored import ROOM
 from cubematch_server.runtime.alarms import Alarm
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store import keys

@@ -18,7 +18,7 @@ class Change(Struct, frozen=True, gc=False):
     patches: tuple[Patch, ...]
     """By seat."""
     views: tuple[list[View], list[View]] | None = None
-    """Before and after, unless it is a plain push, which watchers see just as their seat does."""
+    """Before and after, unless watchers see the change just as their seat does."""
 
     def frame(
         self, room: Room, seat: int, *, watching: bool = False, next_key: str | None = None
@@ -36,7 +36,8 @@ class Change(Struct, frozen=True, gc=False):
 def change_between(before: Room, room: Room) -> Change | None:
     """None if every seat's view is as it was."""
     if not is_plain_push(before, room):
-        return difference_of_views(before, room)
+        only_presence = replace(before, present=room.present) == room
+        return (_coming_or_going if only_presence else difference_of_views)(before, room)
     patches = push_patches(before.game, room.game)
     if room.deadline != before.deadline:
         for one in patches:
@@ -62,6 +63,12 @@ def difference_of_views(before: Room, room: Room) -> Change | None:
         return None
     # A guest who has just sat down had no view before, and so has no patch.
     return Change(_event(before, room), tuple(map(patch.between, was, views)), (was, views))
+
+
+def _coming_or_going(before: Room, room: Room) -> Change | None:
+    if all(before.is_online(seat) == room.is_online(seat) for seat in range(len(room.occupants))):
+        return None
+    return Change("presence", ({"players": room.players()},) * 2)
 
 
 def _event(before: Room, room: Room) -> str | None:

@@ -15,8 +15,9 @@ from cubematch_protocol.errors import Code, Refused
 from cubematch_server import metrics
 from cubematch_server.rooms.audience import Audience
 from cubematch_server.rooms.changes import Change, change_between
-from cubematch_server.rooms.room import EXTRAS, Room, without_extras
+from cubematch_server.rooms.room import Room
 from cubematch_server.rooms.steps import Step, stay
+from cubematch_server.rooms.stored import EXTRAS, without_extras
 from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.connection import Unavailable

@@ -1,17 +1,15 @@
-"""A room, as it is stored: a game, its players, its timer, and the nodes that show it."""
+"""A room: a game, its players, its timer, and the nodes that show it."""
 
 from enum import IntEnum
-from typing import Any
 
-from msgspec import Struct, defstruct
-from msgspec.structs import astuple, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cubematch_protocol import names
 from cubematch_protocol.view import EndedOffer, Phase, Reason, Seated, View
 from cubematch_server.game.game import PUSHING, Game
 from cubematch_server.game.view import view
 from cubematch_server.rooms.skill import Skill, after
-from cubematch_server.store.formats import Kind, OlderFormat, before_field
 
 REMOTE = "remote"
 """In place of a house bot's level: a program that declared itself."""
@@ -116,6 +114,8 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     """Whose offer it was, and why it ended."""
     next_keys: tuple[str, ...] = ()
     """The watch keys of `next_room`, for as long as anyone is connected to this room."""
+    packed_rounds: tuple[bytes, ...] = ()
+    """Only in the store, in place of the game's own."""
 
     @property
     def over(self) -> bool:
@@ -222,18 +222,18 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
 
     def views(self) -> list[View]:
         """The view of each seat that is taken."""
-        game, players, wins = self.game, self.players(), self.wins
-        series = wins if wins != (0, 0) else None
-        views = [
-            replace(
-                view(game, seat, players, self.deadline, one.watch_key, series),
-                turn_seconds=self.turn_seconds,
-                listed=self.listed,
-                claim_at=self.claim_at(seat),
-            )
-            for seat, one in enumerate(self.occupants)
-        ]
-        return list(map(self._with_aftermath, views)) if self.over else views
+        players = self.players()
+        return [self.view(seat, players) for seat in range(len(self.occupants))]
+
+    def view(self, seat: int, players: tuple[Seated, ...]) -> View:
+        watch_key, wins = self.occupants[seat].watch_key, self.wins
+        seen = replace(
+            view(self.game, seat, players, self.deadline, watch_key, wins if any(wins) else None),
+            turn_seconds=self.turn_seconds,
+            listed=self.listed,
+            claim_at=self.claim_at(seat),
+        )
+        return self._with_aftermath(seen) if self.over else seen
 
     def _with_aftermath(self, seen: View) -> View:
         result, ended = seen.result, self.rematch_ended
@@ -255,38 +255,3 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
             return None
         one, other = after(first, second, self.game.ending.winner)
         return one.rating - first.rating, other.rating - second.rating
-
-
-_OCCUPANT_1 = before_field(Occupant, "picture")
-_FIELDS_1 = Room.__struct_fields__.index("tossed")
-_Room1 = defstruct(
-    "Room",
-    [("occupants", tuple[_OCCUPANT_1.shape, ...])],  # type: ignore[name-defined]
-    bases=(before_field(Room, "tossed").shape,),
-)
-
-
-def without_extras(room: Room) -> Room:
-    """A room with only what format 1 carries. The game can go on without the rest."""
-    plain = Room(*astuple(room)[:_FIELDS_1])
-    for seat, one in enumerate(room.occupants):
-        if one.picture is not None or one.typed:
-            plain = plain.with_occupant(seat, replace(one, picture=None, typed=False))
-    return plain
-
-
-def _upgrade(old: Any) -> Room:
-    return replace(Room(*astuple(old)), occupants=tuple(map(_OCCUPANT_1.upgrade, old.occupants)))
-
-
-def _downgrade(room: Room) -> Struct | None:
-    if room != without_extras(room):
-        return None
-    occupants = tuple(map(_OCCUPANT_1.downgrade, room.occupants))
-    return replace(_Room1(*astuple(room)[:_FIELDS_1]), occupants=occupants)
-
-
-ROOM = Kind("room", Room, older=[OlderFormat(_Room1, _upgrade, _downgrade)])
-
-EXTRAS = "room/2"
-"""The ability to carry what `without_extras` takes out."""

@@ -19,7 +19,8 @@ from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.codes import code_in, new_key
 from cubematch_server.rooms.mailbox import Command, Done
 from cubematch_server.rooms.presence import update_presence, with_absences
-from cubematch_server.rooms.room import EXTRAS, Occupant, Origin, Room
+from cubematch_server.rooms.room import Occupant, Origin, Room
+from cubematch_server.rooms.stored import EXTRAS
 from cubematch_server.rooms.viewers import Listener, Place, Viewer
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.calls import promise

@@ -53,7 +53,8 @@ class Upkeep:
         leases, settings = self._runtime.leases, self._runtime.settings
         if level := seen.bot_to_act:
             player = seen.people[0].id
-            self._budgets.charge(player, _BOT_MOVE_COST)
+            # A bot is given a view for each push of the round so far.
+            await self._budgets.afford(player, _BOT_MOVE_COST + seen.game.rounds[-1].length)
             askers = player, self._budgets.address_of(player)
             game = await house.act(seen.game, level, self._bots, askers)
             return lambda room, now: (

@@ -54,6 +54,6 @@ class Place(Struct, frozen=True, gc=False):
         return None
 
     def snapshot(self, room: Room, now: int) -> frames.Room:
-        view = room.views()[self.seat]
+        view = room.view(self.seat, room.players())
         shown = replace(watched(view), next_key=self.next_key(room)) if self.watching else view
         return frames.Room(room=room.code, seq=room.seq, view=shown, now=now)

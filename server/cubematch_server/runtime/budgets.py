@@ -3,10 +3,11 @@
 A unit of cost is about one read of the store, or one frame sent. A push is four.
 """
 
+import asyncio
 from math import inf
 from weakref import WeakValueDictionary
 
-from cubematch_server.runtime.budget import Allowance, Budget
+from cubematch_server.runtime.budget import Allowance, Budget, Turn, Urgency
 from cubematch_server.settings import Settings
 
 # A line for each `Urgency`. Less urgent work stops sooner, and so leaves room for the rest.
@@ -64,6 +65,17 @@ class Budgets:
         """Charge a player who is on this node, and the address from which they last connected."""
         if budget := self._players.get(player):
             budget.charge(cost)
+
+    async def afford(self, player: str, cost: float) -> None:
+        """As `charge`, but wait until they can pay, so that a crowd of such work is spread out."""
+        if budget := self._players.get(player):
+            paid = asyncio.Event()
+            turn = Turn(Urgency.SEATED, cost, paid.set)
+            turn.ask(budget)
+            try:
+                await paid.wait()
+            finally:
+                turn.end()
 
     def address_of(self, player: str) -> Budget | None:
         budget = self._players.get(player)

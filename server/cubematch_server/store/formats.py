@@ -31,6 +31,13 @@ class OlderFormat(NamedTuple):
     """Gives None for a value that this format can't carry whole."""
 
 
+class Packing(NamedTuple):
+    """A way to make values smaller in the newest format. Both functions keep the value's shape."""
+
+    pack: Callable[[Any], Any]
+    unpack: Callable[[Any], Any]
+
+
 def before_field(shape: type[msgspec.Struct], field: str) -> OlderFormat:
     """The format that an array-like struct had before a field was added at its end.
 
@@ -56,7 +63,14 @@ def before_field(shape: type[msgspec.Struct], field: str) -> OlderFormat:
 
 
 class Kind(Generic[T]):
-    def __init__(self, name: str, shape: type[T], older: Sequence[OlderFormat] = ()) -> None:
+    def __init__(
+        self,
+        name: str,
+        shape: type[T],
+        older: Sequence[OlderFormat] = (),
+        packing: Packing | None = None,
+    ) -> None:
+        self._packing = packing
         self.name = name
         self.older = older
         self.newest = len(older) + 1
@@ -79,6 +93,8 @@ class Kind(Generic[T]):
             ) from None
         for older in self.older[number - 1 :]:
             value = older.upgrade(value)
+        if self._packing:
+            value = self._packing.unpack(value)
         return value
 
     def encode(self, value: T, fleet_has: Callable[[str], bool]) -> tuple[int, bytes]:
@@ -88,6 +104,8 @@ class Kind(Generic[T]):
             number -= 1
             if (value := self.older[number - 1].downgrade(value)) is None:
                 raise Refused(Code.NOT_YET)
+        if self._packing and number == self.newest:
+            value = self._packing.pack(value)
         return number, _encode(value)
 
     def _ability(self, number: int) -> str:

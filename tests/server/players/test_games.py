@@ -2,7 +2,7 @@
 
 import asyncio
 
-from cubematch_server.rooms.room import ROOM
+from cubematch_server.rooms.stored import ROOM
 from tests.support.processes import Node, eventually
 from tests.support.wire import concede, online
 

@@ -1,7 +1,7 @@
 """A plain push's patches are made with no view, so this is what keeps their secrets."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, permutations
 from random import Random
 from typing import get_args
 
@@ -95,6 +95,7 @@ OTHER_VALUES = {
     "offer": Offer(0),
     "rematch_ended": (0, "lapsed"),
     "next_keys": ("one", "other"),
+    "packed_rounds": (b"",),
 }
 
 
@@ -105,6 +106,16 @@ def test_a_push_that_changes_anything_else_takes_the_long_way():
     for field, value in OTHER_VALUES.items():
         assert not is_plain_push(before, replace(room, **{field: value}))
     assert not is_plain_push(before, room_in("playing", pushes=4))
+
+
+@pytest.mark.parametrize("phase", ["waiting", "playing", "calling", "between", "over"])
+def test_the_same_holds_for_coming_and_going(phase):
+    seatings = [{}, {"n": ()}, {"n": (0,)}, {"m": (0,)}, {"n": (0,), "m": (1,)}, {"n": (1,)}]
+    for before, room in permutations([room_in(phase, on=on) for on in seatings], 2):
+        if before.views() == room.views():
+            assert change_between(before, room) is None
+        else:
+            check(before, room)
 
 
 def test_a_commit_that_no_seat_can_see_is_no_change():

@@ -1,11 +1,12 @@
-"""A room in format 1, which is all that a 0.1.0 node reads."""
+"""A room as it is stored. Format 1 is all that a 0.1.0 node reads."""
 
 import msgspec
 import pytest
 from msgspec.structs import replace
 
 from cubematch_protocol.errors import Refused
-from cubematch_server.rooms.room import ROOM, Abort, Absence, Offer, without_extras
+from cubematch_server.rooms.room import Abort, Absence, Offer
+from cubematch_server.rooms.stored import ROOM, without_extras
 from tests.support.records import ANN, BOB, room_in
 
 PLAIN = room_in("over", on={"n": (0,)}, rematch=(0,))
@@ -33,3 +34,11 @@ def test_only_a_room_without_extras_is_written_in_format_1(extra):
 
     assert (number, ROOM.decode(number, body)) == (1, PLAIN)
     assert len(msgspec.msgpack.decode(body)) == len(ROOM.shapes[0].__struct_fields__)
+
+
+def test_a_room_that_everyone_has_left_is_packed_unless_a_node_could_not_read_that():
+    left = replace(PLAIN, settled=True, present=())
+    packed, whole = (ROOM.encode(left, lambda _, new=new: new) for new in (True, False))
+
+    assert ROOM.decode(*packed) == ROOM.decode(*whole) == left
+    assert 2 * len(packed[1]) < len(whole[1])

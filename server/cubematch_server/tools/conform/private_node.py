@@ -13,7 +13,7 @@ from cubematch_protocol.codec import decode_frame, encode
 from cubematch_server.game.game import Game
 from cubematch_server.hosting.open_store import in_process
 from cubematch_server.node import Node, NodeConfig
-from cubematch_server.rooms.room import ROOM
+from cubematch_server.rooms.stored import ROOM
 from cubematch_server.settings import DAY, Settings
 from cubematch_server.store.records import Records
 from cubematch_server.store.store import Store
