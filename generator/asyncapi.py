@@ -40,10 +40,18 @@ REPLIES = {
     "card": ("card",),
     "devices": ("devices",),
     "sign_out": ("devices",),
+    "draw": _CHANGE,
+    "react": ("ok",),
+    "friends": ("friends",),
+    "unfriend": ("ok",),
+    "block": ("ok",),
+    "unblock": ("ok",),
+    "subscribe": ("ok",),
+    "unsubscribe": ("ok",),
 }
 """The frames, besides `error`, that can answer each request."""
 
-UNASKED = ("room", "diff", "reveal", "unqueued", "lobby", "games", "error")
+UNASKED = ("room", "diff", "reveal", "unqueued", "lobby", "games", "reaction", "error")
 
 _ABOUT = (
     "A two-player cube-pushing board game. Each WebSocket text frame holds one JSON object with a "

@@ -77,6 +77,22 @@ channels:
         $ref: '#/components/messages/DevicesRequest'
       SignOutRequest:
         $ref: '#/components/messages/SignOutRequest'
+      DrawRequest:
+        $ref: '#/components/messages/DrawRequest'
+      ReactRequest:
+        $ref: '#/components/messages/ReactRequest'
+      FriendsRequest:
+        $ref: '#/components/messages/FriendsRequest'
+      UnfriendRequest:
+        $ref: '#/components/messages/UnfriendRequest'
+      BlockRequest:
+        $ref: '#/components/messages/BlockRequest'
+      UnblockRequest:
+        $ref: '#/components/messages/UnblockRequest'
+      SubscribeRequest:
+        $ref: '#/components/messages/SubscribeRequest'
+      UnsubscribeRequest:
+        $ref: '#/components/messages/UnsubscribeRequest'
       WelcomeFrame:
         $ref: '#/components/messages/WelcomeFrame'
       RoomFrame:
@@ -113,6 +129,10 @@ channels:
         $ref: '#/components/messages/CardFrame'
       DevicesFrame:
         $ref: '#/components/messages/DevicesFrame'
+      FriendsFrame:
+        $ref: '#/components/messages/FriendsFrame'
+      ReactionFrame:
+        $ref: '#/components/messages/ReactionFrame'
 operations:
   hello:
     channel:
@@ -513,6 +533,114 @@ operations:
       messages:
       - $ref: '#/channels/game/messages/DevicesFrame'
       - $ref: '#/channels/game/messages/ErrorFrame'
+  draw:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/DrawRequest'
+    action: receive
+    summary: Offer a draw, or accept one. The reply is the change, or `ok` for a repeat.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/DiffFrame'
+      - $ref: '#/channels/game/messages/RevealFrame'
+      - $ref: '#/channels/game/messages/RoomFrame'
+      - $ref: '#/channels/game/messages/OkFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  react:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/ReactRequest'
+    action: receive
+    summary: Show your opponent a picture for a moment. The reply is `ok`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/OkFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  friends:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/FriendsRequest'
+    action: receive
+    summary: See your friends, and whom you have blocked. The reply is `friends`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/FriendsFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  unfriend:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/UnfriendRequest'
+    action: receive
+    summary: Take a friend off your list for good. The reply is `ok`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/OkFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  block:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/BlockRequest'
+    action: receive
+    summary: Never be brought together with a player again. The reply is `ok`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/OkFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  unblock:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/UnblockRequest'
+    action: receive
+    summary: Take your `block` back. The reply is `ok`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/OkFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  subscribe:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/SubscribeRequest'
+    action: receive
+    summary: Ask for Web Push notifications on this device, in place of its earlier subscription. The
+      reply is `ok`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/OkFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  unsubscribe:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/UnsubscribeRequest'
+    action: receive
+    summary: Stop notifications on this device. The reply is `ok`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/OkFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
   news:
     channel:
       $ref: '#/channels/game'
@@ -523,6 +651,7 @@ operations:
     - $ref: '#/channels/game/messages/UnqueuedFrame'
     - $ref: '#/channels/game/messages/LobbyFrame'
     - $ref: '#/channels/game/messages/GamesFrame'
+    - $ref: '#/channels/game/messages/ReactionFrame'
     - $ref: '#/channels/game/messages/ErrorFrame'
     action: send
     summary: Frames that answer no request, and so have no `re`.
@@ -732,6 +861,63 @@ components:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/SignOutRequest'
+    DrawRequest:
+      name: draw
+      summary: Offer a draw, or accept one. The reply is the change, or `ok` for a repeat.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/DrawRequest'
+    ReactRequest:
+      name: react
+      summary: Show your opponent a picture for a moment. The reply is `ok`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/ReactRequest'
+    FriendsRequest:
+      name: friends
+      summary: See your friends, and whom you have blocked. The reply is `friends`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/FriendsRequest'
+    UnfriendRequest:
+      name: unfriend
+      summary: Take a friend off your list for good. The reply is `ok`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/UnfriendRequest'
+    BlockRequest:
+      name: block
+      summary: Never be brought together with a player again. The reply is `ok`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/BlockRequest'
+    UnblockRequest:
+      name: unblock
+      summary: Take your `block` back. The reply is `ok`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/UnblockRequest'
+    SubscribeRequest:
+      name: subscribe
+      summary: Ask for Web Push notifications on this device, in place of its earlier subscription. The
+        reply is `ok`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/SubscribeRequest'
+    UnsubscribeRequest:
+      name: unsubscribe
+      summary: Stop notifications on this device. The reply is `ok`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/UnsubscribeRequest'
     WelcomeFrame:
       name: welcome
       summary: The reply to `hello`.
@@ -858,6 +1044,20 @@ components:
         location: $message.payload#/re
       payload:
         $ref: '#/components/schemas/DevicesFrame'
+    FriendsFrame:
+      name: friends
+      summary: The reply to `friends`.
+      correlationId:
+        location: $message.payload#/re
+      payload:
+        $ref: '#/components/schemas/FriendsFrame'
+    ReactionFrame:
+      name: reaction
+      summary: Your opponent has sent `react`. It is no part of the view, and can be lost.
+      correlationId:
+        location: $message.payload#/re
+      payload:
+        $ref: '#/components/schemas/ReactionFrame'
   schemas:
     ClientMessage:
       description: Any request that a client sends.
@@ -891,6 +1091,14 @@ components:
       - $ref: '#/components/schemas/CardRequest'
       - $ref: '#/components/schemas/DevicesRequest'
       - $ref: '#/components/schemas/SignOutRequest'
+      - $ref: '#/components/schemas/DrawRequest'
+      - $ref: '#/components/schemas/ReactRequest'
+      - $ref: '#/components/schemas/FriendsRequest'
+      - $ref: '#/components/schemas/UnfriendRequest'
+      - $ref: '#/components/schemas/BlockRequest'
+      - $ref: '#/components/schemas/UnblockRequest'
+      - $ref: '#/components/schemas/SubscribeRequest'
+      - $ref: '#/components/schemas/UnsubscribeRequest'
     ServerMessage:
       description: Any frame that a server sends.
       oneOf:
@@ -912,6 +1120,8 @@ components:
       - $ref: '#/components/schemas/InvitationFrame'
       - $ref: '#/components/schemas/CardFrame'
       - $ref: '#/components/schemas/DevicesFrame'
+      - $ref: '#/components/schemas/FriendsFrame'
+      - $ref: '#/components/schemas/ReactionFrame'
     HelloRequest:
       description: Say who you are. It must come first, and succeeds once. The reply is `welcome`.
       type: object
@@ -1049,6 +1259,19 @@ components:
           anyOf:
           - type: string
             maxLength: 128
+          - type: 'null'
+        opponent:
+          description: Challenge the friend with this `id`. Not with `listed` or `bot`.
+          anyOf:
+          - type: string
+            maxLength: 128
+          - type: 'null'
+        turn_days:
+          description: Make it a slow game. Not with `listed` or `turn_seconds`.
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 14
           - type: 'null'
     JoinRequest:
       description: 'Take the free seat, or return to yours: this is also how to resume. The reply is `room`.'
@@ -1552,9 +1775,11 @@ components:
           description: The kind of offer.
           type: string
           enum:
+          - challenge
+          - draw
           - rematch
         ply:
-          description: The `ply` of your view. A rematch does not need it.
+          description: 'For a draw: the `ply` of the offer, so that a later one is left alone.'
           anyOf:
           - type: integer
             minimum: 0
@@ -1696,6 +1921,218 @@ components:
           description: Its `id` in `devices`. An unknown one changes nothing.
           type: string
           maxLength: 128
+    DrawRequest:
+      description: Offer a draw, or accept one. The reply is the change, or `ok` for a repeat.
+      type: object
+      required:
+      - type
+      - room
+      - ply
+      properties:
+        type:
+          type: string
+          const: draw
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        room:
+          description: The room's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+        ply:
+          description: The `ply` of your view.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        accept:
+          description: True takes your opponent's offer, and never makes one of your own.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+    ReactRequest:
+      description: Show your opponent a picture for a moment. The reply is `ok`.
+      type: object
+      required:
+      - type
+      - room
+      - reaction
+      properties:
+        type:
+          type: string
+          const: react
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        room:
+          description: The room's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+        reaction:
+          description: Which picture.
+          type: string
+          enum:
+          - clap
+          - oops
+          - thanks
+          - think
+          - wave
+          - wow
+    FriendsRequest:
+      description: See your friends, and whom you have blocked. The reply is `friends`.
+      type: object
+      required:
+      - type
+      properties:
+        type:
+          type: string
+          const: friends
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+    UnfriendRequest:
+      description: Take a friend off your list for good. The reply is `ok`.
+      type: object
+      required:
+      - type
+      - player
+      properties:
+        type:
+          type: string
+          const: unfriend
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        player:
+          description: Their `id`.
+          type: string
+          maxLength: 128
+    BlockRequest:
+      description: Never be brought together with a player again. The reply is `ok`.
+      type: object
+      required:
+      - type
+      - player
+      properties:
+        type:
+          type: string
+          const: block
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        player:
+          description: Their `id`.
+          type: string
+          maxLength: 128
+    UnblockRequest:
+      description: Take your `block` back. The reply is `ok`.
+      type: object
+      required:
+      - type
+      - player
+      properties:
+        type:
+          type: string
+          const: unblock
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        player:
+          description: Their `id`.
+          type: string
+          maxLength: 128
+    SubscribeRequest:
+      description: Ask for Web Push notifications on this device, in place of its earlier subscription.
+        The reply is `ok`.
+      type: object
+      required:
+      - type
+      - endpoint
+      - p256dh
+      - auth
+      - language
+      properties:
+        type:
+          type: string
+          const: subscribe
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        endpoint:
+          description: The URL of the browser's subscription.
+          type: string
+          maxLength: 1024
+        p256dh:
+          description: The subscription's public key, in Base64url.
+          type: string
+          maxLength: 128
+        auth:
+          description: The subscription's secret, in Base64url.
+          type: string
+          maxLength: 128
+        language:
+          description: The language to notify in, as a tag such as `pl`.
+          type: string
+          maxLength: 128
+    UnsubscribeRequest:
+      description: Stop notifications on this device. The reply is `ok`.
+      type: object
+      required:
+      - type
+      properties:
+        type:
+          type: string
+          const: unsubscribe
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
     WelcomeFrame:
       description: The reply to `hello`.
       type: object
@@ -1737,6 +2174,9 @@ components:
           type: integer
           minimum: 0
           maximum: 9007199254740991
+        push_key:
+          description: The VAPID public key for `subscribe`, in Base64url, if this server notifies.
+          type: string
     Player:
       description: Who you are.
       type: object
@@ -1983,6 +2423,24 @@ components:
         next_key:
           description: 'To a watcher who was here when `next_room` came: the key to the same side there.'
           type: string
+        turn_days:
+          description: 'In a slow game: the days for each turn.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        challenged:
+          description: 'While a challenge waits: the `id` of the player that seat 1 is kept for.'
+          type: string
+        draw_offer:
+          description: 'While a draw is offered: who offered it.'
+          type: integer
+          minimum: 0
+          maximum: 1
+        next_draw_ply:
+          description: 'Once you have offered a draw: the `ply` from which you may again.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
     Seated:
       description: A player in a seat.
       type: object
@@ -2024,7 +2482,7 @@ components:
       - reason
       properties:
         reason:
-          description: '`match`, `steal`, `resign`, `timeout`, `aborted` or `draw`.'
+          description: '`match`, `steal`, `resign`, `timeout`, `aborted`, `draw`, `agreed` or `idle`.'
           type: string
         winner:
           description: Of the round in `between`, of the game in `over`. Absent if nobody won.
@@ -2081,10 +2539,11 @@ components:
           items:
             $ref: '#/components/schemas/RecordedPush'
         cause:
-          description: 'With `aborted`, if known: `resign`, `timeout`, `absent` or `idle`.'
+          description: 'With `aborted`, if known: `resign`, `timeout`, `absent`, `idle` or `declined`.
+            With `timeout`: `absent` if the game was claimed.'
           type: string
         by:
-          description: 'With `cause`: the seat that resigned, ran out of time or was absent.'
+          description: 'With `cause`: the seat that resigned, ran out of time, was absent or declined.'
           type: integer
           minimum: 0
           maximum: 1
@@ -2158,7 +2617,7 @@ components:
           description: A JSON Merge Patch (RFC 7396) for your view.
           type: object
         event:
-          description: 'Why: `start`, `push`, `presence`, `timer`, `rematch`, `player`, or another.'
+          description: 'Why: `start`, `push`, `presence`, `timer`, `rematch`, `draw`, `player`, or another.'
           type: string
     RevealFrame:
       description: A change that ends a round. Its patch sets `result`. A `room` may come in its place.
@@ -2262,7 +2721,7 @@ components:
           description: In English, for a programmer. Its wording may change.
           type: string
         retry_ms:
-          description: 'With `rate_limited`: how long to wait.'
+          description: 'With `rate_limited`, or `too_soon` after `react`: how long to wait.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -2504,6 +2963,9 @@ components:
         rated:
           description: True if it moved your rating.
           type: boolean
+        opponent:
+          description: 'If the other player is your friend: their `id`, for a challenge.'
+          type: string
     Participant:
       description: Who sat in a seat.
       type: object
@@ -2530,7 +2992,7 @@ components:
       - reason
       properties:
         reason:
-          description: '`match`, `steal`, `resign`, `timeout` or `draw`.'
+          description: '`match`, `steal`, `resign`, `timeout`, `draw`, `agreed` or `idle`.'
           type: string
         winner:
           description: Absent if nobody won.
@@ -2571,6 +3033,11 @@ components:
         round:
           description: The round that was asked for.
           $ref: '#/components/schemas/ShownRound'
+        seat:
+          description: Yours, if you played this game.
+          type: integer
+          minimum: 0
+          maximum: 1
     SavedGame:
       description: A finished game. Written out as JSON, this is a replay file.
       type: object
@@ -2589,7 +3056,7 @@ components:
           enum:
           - cubematch-replay
         version:
-          description: 'Of the file''s format: 1.'
+          description: 'Of the file''s format: 1, or 2 after `agreed` or `idle`.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -2805,7 +3272,7 @@ components:
           - type: string
             maxLength: 64
         games:
-          description: Newest first.
+          description: Challenges to you, then your rooms, newest first.
           type: array
           items:
             $ref: '#/components/schemas/LiveGame'
@@ -2865,10 +3332,18 @@ components:
           minimum: 0
           maximum: 9007199254740991
         opponent:
-          description: Absent in `waiting`.
+          description: Absent in `waiting`, but for a challenge.
           $ref: '#/components/schemas/Opponent'
         listed:
           description: True in `waiting`, if the room is an open table.
+          type: boolean
+        turn_days:
+          description: 'In a slow game: the days for each turn.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        invited:
+          description: True for a challenge that you have not answered.
           type: boolean
     Opponent:
       description: The other player in one of your games.
@@ -2944,6 +3419,11 @@ components:
           type: integer
           minimum: 0
           maximum: 9007199254740991
+        turn_days:
+          description: 'In a slow game: the days for each turn.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
     CardFrame:
       description: The reply to `card`.
       type: object
@@ -3008,6 +3488,120 @@ components:
         current:
           description: True for the device that asked.
           type: boolean
+    FriendsFrame:
+      description: The reply to `friends`.
+      type: object
+      required:
+      - type
+      - friends
+      properties:
+        type:
+          type: string
+          const: friends
+        re:
+          description: 'In a reply: the request''s `id`.'
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+        friends:
+          description: Up to 100, the last that you played first.
+          type: array
+          items:
+            $ref: '#/components/schemas/Friend'
+        blocked:
+          description: 'If you have blocked anyone: up to 100, newest first.'
+          type: array
+          items:
+            $ref: '#/components/schemas/Blocked'
+    Friend:
+      description: A person with whom you have finished an invited game.
+      type: object
+      required:
+      - id
+      - name
+      - wins
+      properties:
+        id:
+          description: For `opponent` in `create`.
+          type: string
+        name:
+          description: 'A person may have typed it: show it as text, never as markup.'
+          type: string
+        wins:
+          description: 'Games won between you: yours, then theirs.'
+          type: array
+          items:
+            type: integer
+            minimum: 0
+            maximum: 9007199254740991
+          minItems: 2
+          maxItems: 2
+        online:
+          description: True if they are connected, and have sent you a challenge or accepted one.
+          type: boolean
+        picture:
+          description: The character that this player picked, if any.
+          type: integer
+          minimum: 0
+          maximum: 14
+        generated:
+          description: True if the server made the name up, so that you may translate its two words.
+          type: boolean
+    Blocked:
+      description: A player whom you have blocked.
+      type: object
+      required:
+      - id
+      - name
+      properties:
+        id:
+          description: For `unblock`.
+          type: string
+        name:
+          description: As strangers see it, unless they were your friend.
+          type: string
+        picture:
+          description: The character that this player picked, if any.
+          type: integer
+          minimum: 0
+          maximum: 14
+        generated:
+          description: True if the server made the name up, so that you may translate its two words.
+          type: boolean
+    ReactionFrame:
+      description: Your opponent has sent `react`. It is no part of the view, and can be lost.
+      type: object
+      required:
+      - type
+      - room
+      - seat
+      - reaction
+      properties:
+        type:
+          type: string
+          const: reaction
+        re:
+          description: 'In a reply: the request''s `id`.'
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+        room:
+          description: The room's code.
+          type: string
+        seat:
+          description: Who reacted.
+          type: integer
+          minimum: 0
+          maximum: 1
+        reaction:
+          description: As in `react`. Ignore one that you don't know.
+          type: string
     Deal:
       description: What the text of a `deal` holds. With the pushes, it gives every later position.
       type: object

@@ -30,6 +30,11 @@ class Code(StrEnum):
     NOT_ABSENT = "not_absent"
     NO_OPPONENT = "no_opponent"
     LAST_DEVICE = "last_device"
+    NO_OFFER = "no_offer"
+    TOO_SOON = "too_soon"
+    CANNOT_CHALLENGE = "cannot_challenge"
+    TOO_MANY_BLOCKED = "too_many_blocked"
+    CANNOT_NOTIFY = "cannot_notify"
     NOT_YET = "not_yet"
     UNAVAILABLE = "unavailable"
 
@@ -59,6 +64,11 @@ MESSAGES = {
     Code.NOT_ABSENT: "You can claim a game only from the view's `claim_at`.",
     Code.NO_OPPONENT: "Your opponent has deleted themselves, so there can be no rematch.",
     Code.LAST_DEVICE: "A player's only device can't be signed out.",
+    Code.NO_OFFER: "Your opponent's offer no longer stands.",
+    Code.TOO_SOON: "You have done that too often. Wait before you do it again.",
+    Code.CANNOT_CHALLENGE: "You can't challenge that player.",
+    Code.TOO_MANY_BLOCKED: "You have blocked too many players. Unblock one first.",
+    Code.CANNOT_NOTIFY: "This server can't send notifications to that subscription.",
     Code.NOT_YET: "That will work once every node of this server has been upgraded.",
     Code.UNAVAILABLE: "The store did not answer, so the outcome is unknown. Send it again.",
 }

@@ -35,6 +35,8 @@ Starter = Literal["host", "guest", "toss"]
 Level = Literal["easy", "medium", "hard"]
 Ladder = Literal["people", "bots"]
 TurnSeconds = Annotated[int, Meta(ge=2, le=600)]
+TurnDays = Annotated[int, Meta(ge=1, le=14)]
+Emote = Literal["wave", "clap", "wow", "think", "oops", "thanks"]
 
 Picture = Annotated[Character | None, about("The character that this player picked, if any.")]
 Generated = Annotated[

@@ -2,8 +2,18 @@
 
 from typing import Annotated, Any
 
-from cubematch_protocol.fields import Count, Generated, Picture, Record, RequestId, about
-from cubematch_protocol.lobby import Device, LiveGame, PastGame, Pool, Ranked, ShownRound, Table
+from cubematch_protocol.fields import Count, Generated, Picture, Record, RequestId, Seat, about
+from cubematch_protocol.lobby import (
+    Blocked,
+    Device,
+    Friend,
+    LiveGame,
+    PastGame,
+    Pool,
+    Ranked,
+    ShownRound,
+    Table,
+)
 from cubematch_protocol.replay import SavedGame
 from cubematch_protocol.view import View
 
@@ -41,6 +51,10 @@ class Welcome(Frame, frozen=True, kw_only=True, tag="welcome"):
     token: Annotated[str, about("Secret. Send it in a later `hello` to be this player again.")]
     rooms: Annotated[tuple[str, ...], about("The codes of your unfinished rooms, newest first.")]
     now: Now
+    push_key: Annotated[
+        str | None,
+        about("The VAPID public key for `subscribe`, in Base64url, if this server notifies."),
+    ] = None
 
 
 class Room(Frame, frozen=True, kw_only=True, tag="room"):
@@ -64,7 +78,10 @@ class Diff(Change, frozen=True, kw_only=True, tag="diff"):
     """A change to the view."""
 
     event: Annotated[
-        str, about("Why: `start`, `push`, `presence`, `timer`, `rematch`, `player`, or another.")
+        str,
+        about(
+            "Why: `start`, `push`, `presence`, `timer`, `rematch`, `draw`, `player`, or another."
+        ),
     ]
 
 
@@ -91,7 +108,9 @@ class Error(Frame, frozen=True, kw_only=True, tag="error"):
 
     code: Annotated[str, about("Stable. Treat one that you don't know as a general error.")]
     message: Annotated[str, about("In English, for a programmer. Its wording may change.")]
-    retry_ms: Annotated[Count | None, about("With `rate_limited`: how long to wait.")] = None
+    retry_ms: Annotated[
+        Count | None, about("With `rate_limited`, or `too_soon` after `react`: how long to wait.")
+    ] = None
     protocols: Annotated[
         tuple[int, ...] | None, about("With `unsupported_protocol`: the server's versions.")
     ] = None
@@ -137,6 +156,7 @@ class Replay(Frame, frozen=True, kw_only=True, tag="replay"):
 
     game: Annotated[SavedGame, about("Save this as it is, and you have a replay file.")]
     round: Annotated[ShownRound, about("The round that was asked for.")]
+    seat: Annotated[Seat | None, about("Yours, if you played this game.")] = None
 
 
 class Profile(Frame, frozen=True, kw_only=True, tag="profile"):
@@ -155,7 +175,9 @@ class Transfer(Frame, frozen=True, kw_only=True, tag="transfer"):
 class Games(Frame, frozen=True, kw_only=True, tag="games"):
     """Your unfinished rooms. It replaces the last one, and comes unasked at most twice a second."""
 
-    games: Annotated[tuple[LiveGame, ...], about("Newest first.")]
+    games: Annotated[
+        tuple[LiveGame, ...], about("Challenges to you, then your rooms, newest first.")
+    ]
     now: Now
 
 
@@ -173,6 +195,7 @@ class Invitation(Frame, frozen=True, kw_only=True, tag="invitation"):
     mode: Annotated[str | None, about("`classic` or `points`.")] = None
     starter: Annotated[str | None, about("Who opens: `host`, `guest` or `toss`.")] = None
     turn_seconds: Annotated[Count | None, about("Absent if there is no timer.")] = None
+    turn_days: Annotated[Count | None, about("In a slow game: the days for each turn.")] = None
 
 
 class Card(Frame, frozen=True, kw_only=True, tag="card"):
@@ -185,6 +208,23 @@ class Devices(Frame, frozen=True, kw_only=True, tag="devices"):
     """The reply to `devices` and `sign_out`."""
 
     devices: Annotated[tuple[Device, ...], about("Up to ten, in the order that they were added.")]
+
+
+class Friends(Frame, frozen=True, kw_only=True, tag="friends"):
+    """The reply to `friends`."""
+
+    friends: Annotated[tuple[Friend, ...], about("Up to 100, the last that you played first.")]
+    blocked: Annotated[
+        tuple[Blocked, ...] | None, about("If you have blocked anyone: up to 100, newest first.")
+    ] = None
+
+
+class Reaction(Frame, frozen=True, kw_only=True, tag="reaction"):
+    """Your opponent has sent `react`. It is no part of the view, and can be lost."""
+
+    room: RoomCode
+    seat: Annotated[Seat, about("Who reacted.")]
+    reaction: Annotated[str, about("As in `react`. Ignore one that you don't know.")]
 
 
 ServerMessage = (
@@ -206,4 +246,6 @@ ServerMessage = (
     | Invitation
     | Card
     | Devices
+    | Friends
+    | Reaction
 )

@@ -86,8 +86,32 @@ class LiveGame(Record, frozen=True, kw_only=True):
     turn: Annotated[Seat | None, about("The seat that must act, if either must.")] = None
     deadline: Annotated[Count | None, about("As in the view.")] = None
     turn_seconds: Annotated[Count | None, about("Absent if there is no timer.")] = None
-    opponent: Annotated[Opponent | None, about("Absent in `waiting`.")] = None
+    opponent: Annotated[Opponent | None, about("Absent in `waiting`, but for a challenge.")] = None
     listed: Annotated[bool, about("True in `waiting`, if the room is an open table.")] = False
+    turn_days: Annotated[Count | None, about("In a slow game: the days for each turn.")] = None
+    invited: Annotated[bool, about("True for a challenge that you have not answered.")] = False
+
+
+class Friend(Record, frozen=True, kw_only=True):
+    """A person with whom you have finished an invited game."""
+
+    id: Annotated[str, about("For `opponent` in `create`.")]
+    name: Annotated[str, about("A person may have typed it: show it as text, never as markup.")]
+    wins: Annotated[tuple[Count, Count], about("Games won between you: yours, then theirs.")]
+    online: Annotated[
+        bool, about("True if they are connected, and have sent you a challenge or accepted one.")
+    ] = False
+    picture: Picture = None
+    generated: Generated = False
+
+
+class Blocked(Record, frozen=True, kw_only=True):
+    """A player whom you have blocked."""
+
+    id: Annotated[str, about("For `unblock`.")]
+    name: Annotated[str, about("As strangers see it, unless they were your friend.")]
+    picture: Picture = None
+    generated: Generated = False
 
 
 class Device(Record, frozen=True, kw_only=True):
@@ -109,6 +133,9 @@ class PastGame(Record, frozen=True, kw_only=True):
     players: Annotated[tuple[Participant, Participant], about("By seat.")]
     result: Annotated[Outcome, about("Of the whole game.")]
     rated: Annotated[bool, about("True if it moved your rating.")] = False
+    opponent: Annotated[
+        str | None, about("If the other player is your friend: their `id`, for a challenge.")
+    ] = None
 
 
 class Step(Record, frozen=True, kw_only=True):

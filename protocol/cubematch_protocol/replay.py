@@ -7,10 +7,11 @@ import msgspec
 from cubematch_protocol.board import Position
 from cubematch_protocol.fields import Count, Generated, Picture, Record, Seat, about
 from cubematch_protocol.seal import Deal
-from cubematch_protocol.view import RecordedPush
+from cubematch_protocol.view import Reason, RecordedPush
 
 FORMAT: Literal["cubematch-replay"] = "cubematch-replay"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The newest version of the file. A game is saved in the oldest that has its ending."""
 
 
 class Participant(Record, frozen=True, kw_only=True):
@@ -37,7 +38,9 @@ class SavedRound(Record, frozen=True, kw_only=True):
 class Outcome(Record, frozen=True, kw_only=True):
     """How a game ended."""
 
-    reason: Annotated[str, about("`match`, `steal`, `resign`, `timeout` or `draw`.")]
+    reason: Annotated[
+        str, about("`match`, `steal`, `resign`, `timeout`, `draw`, `agreed` or `idle`.")
+    ]
     winner: Annotated[Seat | None, about("Absent if nobody won.")] = None
     score: Annotated[tuple[Count, Count] | None, about("In points mode: points by seat.")] = None
 
@@ -46,12 +49,17 @@ class SavedGame(Record, frozen=True, kw_only=True):
     """A finished game. Written out as JSON, this is a replay file."""
 
     format: Annotated[Literal["cubematch-replay"], about("Says what kind of file this is.")]
-    version: Annotated[Count, about("Of the file's format: 1.")]
+    version: Annotated[Count, about("Of the file's format: 1, or 2 after `agreed` or `idle`.")]
     mode: Annotated[str, about("`classic` or `points`.")]
     ended: Annotated[Count, about("When, in milliseconds since 1970.")]
     players: Annotated[tuple[Participant, Participant], about("By seat.")]
     rounds: Annotated[tuple[SavedRound, ...], about("In order. Classic mode has one.")]
     result: Annotated[Outcome, about("Of the whole game.")]
+
+
+def version_for(reason: str) -> int:
+    """A checker of version 1 would call a newer ending a wrong result."""
+    return 2 if reason in (Reason.AGREED, Reason.IDLE) else 1
 
 
 def positions(saved: SavedRound) -> list[Position]:

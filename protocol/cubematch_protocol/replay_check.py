@@ -95,6 +95,7 @@ def check(game: SavedGame) -> list[CheckedRound]:
         if not last.ending:
             late = (starter + len(game.rounds[-1].pushes)) % 2
             possible.append(Outcome(reason=Reason.TIMEOUT, winner=1 - late, score=score))
+            possible += [Outcome(reason=why, score=score) for why in (Reason.AGREED, Reason.IDLE)]
     if result not in possible:
         near = any((one.reason, one.winner) == (result.reason, result.winner) for one in possible)
         raise BadReplay(Flaw.WRONG_SCORE if near else Flaw.WRONG_RESULT)

@@ -5,7 +5,7 @@ import json
 
 import msgspec
 
-from cubematch_protocol.replay import FORMAT, FORMAT_VERSION, SavedGame
+from cubematch_protocol.replay import FORMAT, FORMAT_VERSION, SavedGame, version_for
 from cubematch_protocol.replay_check import BadReplay, Flaw
 
 MAX_BYTES = 4 * 1024 * 1024
@@ -43,6 +43,6 @@ def decode(data: bytes) -> SavedGame:
         if FORMAT not in text:
             raise BadReplay(Flaw.NOT_A_REPLAY) from None
         raise BadReplay(Flaw.MALFORMED, str(error)[:200]) from None
-    if game.version != FORMAT_VERSION:
-        raise BadReplay(Flaw.MALFORMED, f"`version` must be {FORMAT_VERSION}")
+    if game.version != (version := version_for(game.result.reason)):
+        raise BadReplay(Flaw.MALFORMED, f"`version` must be {version}")
     return game

@@ -2,9 +2,12 @@
 
 from typing import Annotated, Literal
 
+from msgspec import Meta
+
 from cubematch_protocol.fields import (
     Character,
     Count,
+    Emote,
     Hole,
     Key,
     Ladder,
@@ -13,6 +16,7 @@ from cubematch_protocol.fields import (
     Record,
     RequestId,
     Starter,
+    TurnDays,
     TurnSeconds,
     about,
 )
@@ -28,6 +32,12 @@ class RoomRequest(Request, frozen=True, kw_only=True):
     """A request about one room."""
 
     room: Annotated[Key, about("The room's code. Letter case, spaces and dashes are ignored.")]
+
+
+class PlayerRequest(Request, frozen=True, kw_only=True):
+    """A request about another player, who is not told of it."""
+
+    player: Annotated[Key, about("Their `id`.")]
 
 
 class Hello(Request, frozen=True, kw_only=True, tag="hello"):
@@ -76,6 +86,12 @@ class Create(Request, frozen=True, kw_only=True, tag="create"):
         Key | None,
         about("Text of your choice. Repeating it within ten minutes gets the first room again."),
     ] = None
+    opponent: Annotated[
+        Key | None, about("Challenge the friend with this `id`. Not with `listed` or `bot`.")
+    ] = None
+    turn_days: Annotated[
+        TurnDays | None, about("Make it a slow game. Not with `listed` or `turn_seconds`.")
+    ] = None
 
 
 class Join(RoomRequest, frozen=True, kw_only=True, tag="join"):
@@ -114,10 +130,26 @@ class Rematch(RoomRequest, frozen=True, kw_only=True, tag="rematch"):
 class Decline(RoomRequest, frozen=True, kw_only=True, tag="decline"):
     """Withdraw your offer, or refuse theirs. The reply is the change, or `ok` if none stands."""
 
-    offer: Annotated[Literal["rematch"], about("The kind of offer.")]
-    ply: Annotated[Count | None, about("The `ply` of your view. A rematch does not need it.")] = (
-        None
-    )
+    offer: Annotated[Literal["rematch", "draw", "challenge"], about("The kind of offer.")]
+    ply: Annotated[
+        Count | None,
+        about("For a draw: the `ply` of the offer, so that a later one is left alone."),
+    ] = None
+
+
+class Draw(RoomRequest, frozen=True, kw_only=True, tag="draw"):
+    """Offer a draw, or accept one. The reply is the change, or `ok` for a repeat."""
+
+    ply: Annotated[Count, about("The `ply` of your view.")]
+    accept: Annotated[
+        bool | None, about("True takes your opponent's offer, and never makes one of your own.")
+    ] = None
+
+
+class React(RoomRequest, frozen=True, kw_only=True, tag="react"):
+    """Show your opponent a picture for a moment. The reply is `ok`."""
+
+    reaction: Annotated[Emote, about("Which picture.")]
 
 
 class Claim(RoomRequest, frozen=True, kw_only=True, tag="claim"):
@@ -225,6 +257,40 @@ class SignOut(Request, frozen=True, kw_only=True, tag="sign_out"):
     device: Annotated[Key, about("Its `id` in `devices`. An unknown one changes nothing.")]
 
 
+class Friends(Request, frozen=True, kw_only=True, tag="friends"):
+    """See your friends, and whom you have blocked. The reply is `friends`."""
+
+
+class Unfriend(PlayerRequest, frozen=True, kw_only=True, tag="unfriend"):
+    """Take a friend off your list for good. The reply is `ok`."""
+
+
+class Block(PlayerRequest, frozen=True, kw_only=True, tag="block"):
+    """Never be brought together with a player again. The reply is `ok`."""
+
+
+class Unblock(PlayerRequest, frozen=True, kw_only=True, tag="unblock"):
+    """Take your `block` back. The reply is `ok`."""
+
+
+class Subscribe(Request, frozen=True, kw_only=True, tag="subscribe"):
+    """Ask for Web Push notifications on this device, in place of its earlier subscription.
+
+    The reply is `ok`.
+    """
+
+    endpoint: Annotated[
+        Annotated[str, Meta(max_length=1024)], about("The URL of the browser's subscription.")
+    ]
+    p256dh: Annotated[Key, about("The subscription's public key, in Base64url.")]
+    auth: Annotated[Key, about("The subscription's secret, in Base64url.")]
+    language: Annotated[Key, about("The language to notify in, as a tag such as `pl`.")]
+
+
+class Unsubscribe(Request, frozen=True, kw_only=True, tag="unsubscribe"):
+    """Stop notifications on this device. The reply is `ok`."""
+
+
 class Forget(Request, frozen=True, kw_only=True, tag="forget"):
     """Resign your games, and delete yourself and your history.
 
@@ -262,4 +328,12 @@ ClientMessage = (
     | Card
     | Devices
     | SignOut
+    | Draw
+    | React
+    | Friends
+    | Unfriend
+    | Block
+    | Unblock
+    | Subscribe
+    | Unsubscribe
 )

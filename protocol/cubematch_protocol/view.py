@@ -40,6 +40,8 @@ class Reason(StrEnum):
     TIMEOUT = "timeout"
     ABORTED = "aborted"
     DRAW = "draw"
+    AGREED = "agreed"
+    IDLE = "idle"
 
 
 class Seated(Record, frozen=True, kw_only=True):
@@ -78,7 +80,9 @@ class RecordedPush(Record, frozen=True, kw_only=True):
 class Result(Record, frozen=True, kw_only=True):
     """How a round or a game ended, with everything that was hidden."""
 
-    reason: Annotated[str, about("`match`, `steal`, `resign`, `timeout`, `aborted` or `draw`.")]
+    reason: Annotated[
+        str, about("`match`, `steal`, `resign`, `timeout`, `aborted`, `draw`, `agreed` or `idle`.")
+    ]
     winner: Annotated[
         Seat | None,
         about("Of the round in `between`, of the game in `over`. Absent if nobody won."),
@@ -97,10 +101,15 @@ class Result(Record, frozen=True, kw_only=True):
         tuple[RecordedPush, ...] | None, about("If dealt: the round's pushes, in order.")
     ] = None
     cause: Annotated[
-        str | None, about("With `aborted`, if known: `resign`, `timeout`, `absent` or `idle`.")
+        str | None,
+        about(
+            "With `aborted`, if known: `resign`, `timeout`, `absent`, `idle` or `declined`. "
+            "With `timeout`: `absent` if the game was claimed."
+        ),
     ] = None
     by: Annotated[
-        Seat | None, about("With `cause`: the seat that resigned, ran out of time or was absent.")
+        Seat | None,
+        about("With `cause`: the seat that resigned, ran out of time, was absent or declined."),
     ] = None
 
 
@@ -181,4 +190,16 @@ class View(Record, frozen=True, kw_only=True):
     next_key: Annotated[
         str | None,
         about("To a watcher who was here when `next_room` came: the key to the same side there."),
+    ] = None
+    turn_days: Annotated[Count | None, about("In a slow game: the days for each turn.")] = None
+    challenged: Annotated[
+        str | None,
+        about("While a challenge waits: the `id` of the player that seat 1 is kept for."),
+    ] = None
+    draw_offer: Annotated[
+        Seat | None,
+        about("While a draw is offered: who offered it."),
+    ] = None
+    next_draw_ply: Annotated[
+        Count | None, about("Once you have offered a draw: the `ply` from which you may again.")
     ] = None

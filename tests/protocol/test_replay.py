@@ -14,7 +14,14 @@ from cubematch_protocol import replay_file
 from cubematch_protocol.board import HOLES, MIRROR
 from cubematch_protocol.bot import legal_moves
 from cubematch_protocol.errors import Code
-from cubematch_protocol.replay import FORMAT, Outcome, Participant, SavedGame, SavedRound
+from cubematch_protocol.replay import (
+    FORMAT,
+    Outcome,
+    Participant,
+    SavedGame,
+    SavedRound,
+    version_for,
+)
 from cubematch_protocol.replay_check import BadReplay, Flaw, check
 from cubematch_protocol.seal import seal_of
 from cubematch_protocol.view import Reason, RecordedPush
@@ -53,7 +60,7 @@ def outcome(game):
 def saved(game):
     return SavedGame(
         format=FORMAT,
-        version=1,
+        version=version_for(game.ending.reason),
         mode=game.mode,
         ended=0,
         players=(Participant(name="Żaneta"), Participant()),
@@ -70,6 +77,7 @@ def endings(game):
     ended = [game.forfeit(seat, Reason.RESIGN) for seat in (0, 1)]
     if game.phase in ("opening", "playing"):
         ended.append(game.forfeit(game.turn, Reason.TIMEOUT))
+        ended += [game.without_winner(reason) for reason in (Reason.AGREED, Reason.IDLE)]
     if game.phase == "calling":
         ended += endings(game.call(game.turn))
     return ended
@@ -176,8 +184,9 @@ def resealed(game, change):
         (lambda g: replace(g, result=replace(g.result, score=(9, 9))), Flaw.WRONG_SCORE),
         (lambda g: replace(g, mode="blitz"), Flaw.MALFORMED),
         (lambda g: replace(g, version=0), Flaw.MALFORMED),
+        (lambda g: replace(g, version=2), Flaw.MALFORMED),
         (lambda g: replace(g, players=()), Flaw.MALFORMED),
-        (lambda g: replace(g, version=2, rounds="changed"), Flaw.NEWER),
+        (lambda g: replace(g, version=3, rounds="changed"), Flaw.NEWER),
         (lambda g: replace(g, format="other"), Flaw.NOT_A_REPLAY),
     ],
 )

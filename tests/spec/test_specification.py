@@ -80,7 +80,8 @@ EDGES = [None, True, -1, 0, 1, 2, 14, 15, 600, 601, 2**53 - 1, 2**53, 1.5, [], [
 EDGES += ["", "a1", "a1\n", "f1", "host", "points", "hard", "bots"]
 EDGES += ["ż" * length for length in (64, 65, 128, 129)]
 NEEDED = {"protocols": [1], "room": "K7QM2X", "ply": 0, "hole": "a1", "key": "k", "name": "n"}
-NEEDED |= {"offer": "rematch", "device": "d"}
+NEEDED |= {"offer": "rematch", "device": "d", "player": "p", "reaction": "wave"}
+NEEDED |= {"endpoint": "e", "p256dh": "k", "auth": "a", "language": "pl"}
 
 
 @pytest.mark.parametrize("tag", REQUESTS)

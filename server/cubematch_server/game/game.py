@@ -101,6 +101,15 @@ class Game(Struct, frozen=True, array_like=True, gc=False):
     def abort(self) -> "Game":
         return self._end(Ending(Reason.ABORTED))
 
+    @property
+    def under_way(self) -> bool:
+        """Whether both seats have pushed, and one of them is to push now."""
+        return self.ply >= 2 and self.phase in PUSHING
+
+    def without_winner(self, reason: Reason) -> "Game":
+        """End the game because the players agreed a draw, or left it idle."""
+        return self._end(Ending(reason)) if self.under_way else self.abort()
+
     def _end(self, ending: Ending) -> "Game":
         return self if self.phase is Phase.OVER else replace(self, phase=Phase.OVER, ending=ending)
 

@@ -96,9 +96,10 @@ class Archive:
             raise Refused(Code.BAD_MESSAGE, f"`round` must be below {len(rounds)} for this game.")
         known = await self._players.those_left(each for each in one.players if each)
         pictures = await self._profiles.pictures(known)
+        outcome = _outcome(one.game)
         saved = SavedGame(
             format=replay.FORMAT,
-            version=replay.FORMAT_VERSION,
+            version=replay.version_for(outcome.reason),
             mode=one.game.mode,
             ended=one.ended,
             players=self._participants(one, known, pictures, asker),
@@ -106,7 +107,7 @@ class Archive:
                 SavedRound(seal=past.seal, deal=past.setup.text(), pushes=past.pushes())
                 for past in rounds
             ),
-            result=_outcome(one.game),
+            result=outcome,
         )
         line = rounds[number].line
         shown = ShownRound(
@@ -122,7 +123,8 @@ class Archive:
             caller=line.seat if line else None,
             line=line.holes if line else None,
         )
-        return frames.Replay(game=saved, round=_with_verdict(shown, game))
+        seat = one.players.index(asker) if asker in one.players else None
+        return frames.Replay(game=saved, round=_with_verdict(shown, game), seat=seat)
 
     async def forget(self, player: Player) -> None:
         await in_batches(partial(self._take_out, {player.id}), player.history)
