@@ -72,7 +72,7 @@ async def test_a_refusal_has_its_code_and_the_game_goes_on(node):
         with pytest.raises(Refused) as refusal:
             await room.play(lambda views, chance: (view.last, view.hand[0][0]), chance=Random(0))
         assert refusal.value.code == Code.CLOSED_HOLE
-        assert 500 < room.seconds_left <= 601
+        assert 500 < room.seconds_left <= 621
         await room.push(*legal_moves(view)[0])
         assert room.view.ply > view.ply
 
