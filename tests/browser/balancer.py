@@ -7,11 +7,13 @@ PREFIX = "/games/cubes"
 
 
 class Balancer:
-    """Each request goes to the next of `nodes`, but the page itself to `page_from`, if set."""
+    """Each request goes to the next of `nodes`, unless `page_from` or `socket_to` is set for it."""
 
     def __init__(self, nodes):
         self.nodes = nodes
         self.page_from = None
+        self.socket_to = None
+        self.drops_upgrade = False
         self.refuses = lambda path: False
         self.asked = []
         """The path of each request, without the prefix."""
@@ -21,6 +23,8 @@ class Balancer:
     def _node_for(self, path):
         if path == "/" and self.page_from:
             return self.page_from
+        if path == "/ws" and self.socket_to:
+            return self.socket_to
         # Turns are taken path by path, so that the order of a browser's requests decides nothing.
         self._turns[path] = self._turns.get(path, len(path)) + 1
         return self.nodes[self._turns[path] % len(self.nodes)]
@@ -35,6 +39,8 @@ class Balancer:
             if path == target or self.refuses(path):
                 head = head.replace(target.encode(), b"/assets/nothing", 1)
             head = head.replace(PREFIX.encode(), b"", 1).replace(b"keep-alive", b"close")
+            if self.drops_upgrade:
+                head = head.replace(b"Upgrade: websocket\r\n", b"")
             port = self._node_for(path).port
             replies, requests = await asyncio.open_connection("127.0.0.1", port)
             ends.append(requests)

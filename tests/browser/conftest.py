@@ -10,7 +10,7 @@ from playwright.async_api import async_playwright, expect
 from tests.browser.pages import HOME_HOST, PHONE, WEB, invite
 from tests.support.games import scripted
 from tests.support.needs import need
-from tests.support.processes import Node
+from tests.support.processes import Node, variables
 from tests.support.proxy import Proxy
 from tests.support.wire import Wire
 
@@ -33,19 +33,24 @@ async def browser():
 
 @pytest_asyncio.fixture(loop_scope="module")
 async def open_page(browser):
-    """Opens a URL as a new person. A script error or a blocked resource fails the test."""
+    """Opens a URL as a new person. A script error or a blocked resource fails the test.
+
+    With `clock`, the test can stop the page's time and move it on.
+    """
     contexts, faults = [], []
 
     def on_console(message):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
-    async def open_page(url, **options):
+    async def open_page(url, clock=False, **options):
         usual = {"viewport": PHONE, "locale": "en-GB", "reduced_motion": "reduce"}
         contexts.append(context := await browser.new_context(**usual | options))
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on("console", on_console)
         page = await context.new_page()
+        if clock:
+            await page.clock.install()
         await page.goto(url)
         await expect(page.locator("header")).to_be_visible()
         return page
@@ -97,6 +102,16 @@ def start_edited(own, redis, tmp_path):
         return own(Node, redis.url, env={"PYTHONPATH": str(client.parent)})
 
     return start_edited
+
+
+@pytest.fixture
+def start_hasty(own, redis):
+    """Start a node on which a stranger's absence can be claimed at once. Keywords are settings."""
+
+    def start_hasty(**settings):
+        return own(Node, redis.url, env=variables(**settings) | {"RIGGED_ABSENCE_MS": "10"})
+
+    return start_hasty
 
 
 @pytest.fixture

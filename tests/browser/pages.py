@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+import zxingcpp
 from playwright.async_api import expect
 
 from tests.support.wire import Wire
@@ -37,7 +38,28 @@ async def invite(page, younger="host"):
     await page.locator("#invite-friend").click()
     link = page.locator("#invite-link")
     await expect(link).to_be_visible()
+    if await page.locator("#introducing").is_visible():
+        await page.keyboard.press("Escape")
     return await link.input_value()
+
+
+async def accept(page):
+    """Take the seat that the page's link offers."""
+    await page.locator("#play").click()
+    await expect(page.locator("#game")).to_be_visible()
+    return page
+
+
+async def choose_rules(page, *values):
+    await page.locator("[data-open=rules]").click()
+    for value in values:
+        await page.locator(f"#rules [data-value='{value}']").click()
+    await page.keyboard.press("Escape")
+
+
+async def go_home(page):
+    await page.locator("#go-home").click()
+    await expect(page.locator("#home")).to_be_visible()
 
 
 async def give_up(page):
@@ -53,7 +75,24 @@ async def shared_link(page):
 
 
 async def token_of(page):
-    return await page.evaluate("JSON.parse(localStorage.getItem('cubematch.token'))")
+    stored = "() => JSON.parse(localStorage.getItem('cubematch.token'))"
+    return await (await page.wait_for_function(stored)).json_value()
+
+
+def holding(origin, **stored):
+    """A browser's `storage_state`, with these of the page's keys."""
+    items = [{"name": f"cubematch.{key}", "value": json.dumps(it)} for key, it in stored.items()]
+    return {"cookies": [], "origins": [{"origin": origin, "localStorage": items}]}
+
+
+async def rename(page, name, answer="Your name is saved."):
+    await page.locator("#name").fill(name)
+    await tap(page, "Save")
+    await expect(page.get_by_role("alert")).to_have_text(answer)
+
+
+def scan(picture):
+    return [found.text for found in zxingcpp.read_barcodes(picture)]
 
 
 def hole(page, name):
@@ -128,6 +167,27 @@ async def answer_first(page, kind, reply, then=None):
 
     await page.route_web_socket("**/ws", go_between)
     await page.reload()
+
+
+async def tamper(page, edit):
+    """Reload, and from then on pass each of the server's frames through `edit`."""
+
+    def go_between(socket):
+        server = socket.connect_to_server()
+        server.on_message(lambda text: socket.send(json.dumps(edit(json.loads(text)))))
+
+    await page.route_web_socket("**/ws", go_between)
+    await page.reload()
+
+
+async def stop_time(page):
+    """No timer of the page's fires until the test moves its clock. The page must have `clock`."""
+    await page.clock.pause_at(await page.evaluate("Date.now()") / 1000 + 10)
+
+
+async def middle_of(control):
+    box = await control.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 async def record(page, expression):

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from cubematch_protocol.names import ADJECTIVES, ANIMALS
 from cubematch_server.web.catalog import site_files
 from tests.browser.pages import WEB
 
@@ -14,11 +15,14 @@ TRANSLATIONS = sorted(set(WEB.glob("lang/*.json")) - {WEB / "lang/en.json"})
 def blanks_by_key(section, prefix=""):
     if isinstance(section, str):
         return {prefix[1:]: set(re.findall(r"\{\w+\}", section))}
+    if "one" in section:
+        assert "other" in section, prefix
+        return blanks_by_key("".join(section.values()), prefix)
     parts = section.items() if isinstance(section, dict) else enumerate(section)
     return {
         key: blanks
         for name, part in parts
-        if name != "terminal"
+        if name != "names"
         for key, blanks in blanks_by_key(part, f"{prefix}.{name}").items()
     }
 
@@ -40,6 +44,19 @@ def test_the_first_screen_and_the_table_need_under_100_kb_gzipped():
 @pytest.mark.parametrize("path", TRANSLATIONS)
 def test_a_language_has_every_saying_with_the_same_blanks(path):
     assert language(path) == language(WEB / "lang/en.json")
+
+
+@pytest.mark.parametrize("path", TRANSLATIONS)
+def test_each_generated_name_has_a_translation_of_its_own(path):
+    names = json.loads(path.read_text(encoding="utf-8"))["names"]
+    translated = {
+        (adjective, animal): names["pattern"].format(adjective=first, animal=second)
+        for gender, animals in names["animals"].items()
+        for animal, second in animals.items()
+        for adjective, first in names["adjectives"][gender].items()
+    }
+    assert set(translated) == {(first, second) for first in ADJECTIVES for second in ANIMALS}
+    assert len(set(translated.values())) == len(translated)
 
 
 def test_every_saying_and_picture_that_the_page_names_exists():

@@ -3,11 +3,23 @@
 import io
 
 import segno
-import zxingcpp
 from PIL import Image
 from playwright.async_api import expect
 
-from tests.browser.pages import WEB, at_ply, button, give_up, hole, in_browser, invite, tap
+from tests.browser.pages import (
+    WEB,
+    accept,
+    at_ply,
+    button,
+    choose_rules,
+    give_up,
+    hole,
+    in_browser,
+    invite,
+    scan,
+    stop_time,
+    tap,
+)
 
 pytestmark = in_browser
 
@@ -22,10 +34,6 @@ async def qr_codes(page, texts):
     )
 
 
-def scan(picture):
-    return [found.text for found in zxingcpp.read_barcodes(picture)]
-
-
 async def test_a_typed_code_joins_and_the_younger_guest_starts(node, open_page):
     host, guest = await open_page(node.url), await open_page(node.url)
     code = (await invite(host, younger="guest"))[-6:]
@@ -35,18 +43,75 @@ async def test_a_typed_code_joins_and_the_younger_guest_starts(node, open_page):
     await guest.keyboard.type(f" {code[:3].lower()}-{code[3:]} \n")
     await expect(guest).to_have_url(f"{node.url}/#{code}")
 
+    await accept(guest)
     await hole(guest, "a1").click()
     await expect(hole(host, "e1")).to_have_accessible_name("e1: empty")
     await give_up(host)
-    await expect(guest.locator("#reason")).to_have_text("The game was called off.")
+    await expect(guest.locator("#reason")).to_contain_text(" called the game off.")
+    await expect(host.locator("#reason")).to_have_text("You called the game off.")
 
 
-async def test_a_wrong_full_or_cancelled_link_says_so(node, open_page, rival):
+async def test_a_link_takes_no_seat_and_both_players_introduce_themselves(node, open_page):
+    host = await open_page(node.url)
+    await choose_rules(host, "points", "120")
+    await tap(host, "Friend", "Play a friend", "Owl")
+    await host.locator("#host-name").fill("Mum")
+    await tap(host, "Done")
+    await expect(host.locator("#introducing")).to_be_hidden()
+    link = await host.locator("#invite-link").input_value()
+    preview = await open_page(link)
+    await expect(preview.locator("#invited-by")).to_have_text("Mum invites you to play!")
+    await preview.close()
+
+    guest = await open_page(f"{link}.", viewport={"width": 320, "height": 568})
+    await expect(guest.locator("#invited-to")).to_have_text(
+        "Five points · 120 s a turn · you start"
+    )
+    await expect(guest.locator("#host .portrait")).to_have_attribute("data-shows", "8")
+    await expect(button(guest, "Play")).to_be_in_viewport(ratio=1)
+    await tap(guest, "Frog")
+    await guest.locator("#guest-name").fill("Ola")
+    await button(guest, "Play").dblclick()
+    await hole(guest, "a1").click()
+    await at_ply(host, 1)
+    await expect(host.locator("#opponent-name")).to_have_text("Ola")
+    await expect(host.locator("#opponent .portrait")).to_have_attribute("data-shows", "11")
+
+    await tap(guest, "First screen", "Play a friend")
+    await expect(guest.locator("#invite")).to_be_focused()
+
+
+async def test_a_mistyped_code_stays_to_be_corrected(node, open_page, rival):
+    host = await rival()
+    await host.ask("create")
+    page = await open_page(f"{node.url}/#/join")
+    for wrong in ["ZZZZZZ", "żó", host.room[:5]]:
+        await page.locator("#code").fill(wrong)
+        await tap(page, "Join")
+        await expect(page.locator("#wrong-code")).to_contain_text("leads to no game")
+        await expect(page.locator("#code")).to_have_value(wrong)
+    await page.keyboard.type(f"{host.room[5]}\n")
+    await expect(page.locator("#invitation")).to_be_visible()
+
+
+async def test_a_wrong_full_finished_or_cancelled_link_says_so(node, open_page, rival):
     host, guest = await rival(), await rival()
     await host.ask("create")
+    page = await open_page(f"{node.url}/#{host.room}", clock=True)
+    await stop_time(page)  # Or the page would look again, and see that the seat has gone.
+    await page.reload()
+    await expect(page.locator("#invitation")).to_be_visible()
     await guest.ask("join", room=host.room)
-    page = await open_page(f"{node.url}/#{host.room}")
+    await tap(page, "Play")
     await expect(page.get_by_text("already has two players")).to_be_visible()
+    await page.clock.resume()
+    await guest.ask("resign", room=host.room)
+    await page.reload()
+    await expect(page.get_by_text("That game is over.")).to_be_visible()
+    await host.ask("create")
+    await host.ask("resign", room=host.room)
+    await page.goto(f"{node.url}/#{host.room}")
+    await expect(page.get_by_text("That game was cancelled.")).to_be_visible()
     for wrong in ["nonsense", "ZZZZZZ"]:
         await page.goto(f"{node.url}/#{wrong}")
         await expect(page.get_by_text("There is no such game")).to_be_visible()
@@ -55,9 +120,9 @@ async def test_a_wrong_full_or_cancelled_link_says_so(node, open_page, rival):
     await invite(page)
     await tap(page, "Cancel this game")
     await expect(button(page, "Play a friend")).to_be_visible()
-    await expect(button(page, "Back to your game")).to_have_count(0)
+    await expect(page.locator("#unfinished button")).to_have_count(0)
     await page.go_back()
-    await expect(page.get_by_role("heading", name="called off")).to_be_visible()
+    await expect(page.get_by_role("heading", name="was cancelled")).to_be_visible()
 
 
 async def test_the_back_button_leaves_a_game_that_is_then_offered_first(node, open_page):
@@ -67,8 +132,8 @@ async def test_the_back_button_leaves_a_game_that_is_then_offered_first(node, op
     game = page.url
     await page.go_back()
     await page.reload()
-    await expect(page.locator("#home button").first).to_have_text("Back to your game")
-    await tap(page, "Back to your game")
+    await expect(page.locator("#home button").first).to_have_text("Easy botYour turn!")
+    await tap(page, "Easy bot Your turn!")
     await at_ply(page, 0)
     assert page.url == game
 

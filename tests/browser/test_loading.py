@@ -8,7 +8,17 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.balancer import balancing
-from tests.browser.pages import at_ply, button, hole, in_browser, tap, token_of
+from tests.browser.pages import (
+    accept,
+    at_ply,
+    button,
+    give_up,
+    hole,
+    in_browser,
+    invite,
+    tap,
+    token_of,
+)
 from tests.support.processes import Node
 from tests.support.released import released
 from tests.support.themes import make_theme
@@ -18,7 +28,7 @@ pytestmark = in_browser
 NEXT_RELEASE = {
     "app/main.js": 'document.body.dataset.release = "next";\n',
     "app/screens/lobby.html": "\n",
-    "app/screens/records.html": "\n",
+    "app/screens/me.html": "\n",
     "styles/base.css": "\n",
     "art/pictures.svg": "\n",
 }
@@ -62,12 +72,12 @@ async def test_a_first_visit_takes_five_files_and_a_later_one_none(node, balance
 
     front.asked.clear()
     await page.goto(f"{front.url}?again#/me")
-    await expect(page.locator("#name")).not_to_be_empty()
-    assert assets(front) == ["records"]
+    await expect(page.locator("#public-name")).to_have_text(re.compile(r": \w"))
+    assert assets(front) == ["me"]
 
     front.asked.clear()
     await page.reload()
-    await expect(page.locator("#name")).not_to_be_empty()
+    await expect(page.locator("#public-name")).to_have_text(re.compile(r": \w"))
     assert assets(front) == []
 
 
@@ -164,6 +174,29 @@ async def test_either_page_works_in_a_mixed_fleet(
         await page.goto(f"{front.url}#/lobby")
         await expect(page.locator("#open-table")).to_have_text("Otwórz stół")
         assert front.asked.count("/") == 1
+
+
+async def test_the_page_makes_do_with_a_socket_to_the_first_release(
+    own, redis, start_node, balance, open_page
+):
+    old = own(Node, redis.url, env=released("0.1.0"), script=None)
+    front = await balance(start_node())
+    front.socket_to = old
+    host = await open_page(front.url)
+    guest = await open_page(link := await invite(host))
+    await expect(guest.locator("#invited-by")).to_have_text("You are invited to play!")
+    await tap(guest, "Fox")
+    await expect(guest.get_by_role("alert")).to_contain_text("until it is upgraded")
+    await accept(guest)
+    await hole(host, "a1").click()
+    await guest.reload()
+    await at_ply(guest, 1)
+
+    await guest.goto(f"{front.url}?again")
+    await tap(guest, f"Back to your game {link[-6:]}")
+    await give_up(guest)
+    await tap(host, "Rematch", "First screen")
+    await expect(host.get_by_role("alert")).to_contain_text("still stands")
 
 
 async def test_a_themes_picture_falls_back_to_its_plain_address(

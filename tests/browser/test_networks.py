@@ -7,7 +7,19 @@ import time
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.pages import at_ply, button, by_mouse, face, hole, in_browser, play, tap
+from tests.browser.balancer import balancing
+from tests.browser.pages import (
+    accept,
+    at_ply,
+    button,
+    by_mouse,
+    face,
+    hole,
+    in_browser,
+    play,
+    record,
+    tap,
+)
 from tests.support.games import scripted
 
 pytestmark = in_browser
@@ -59,7 +71,7 @@ async def test_a_phone_that_sleeps_through_the_end_wakes_to_the_result(
     host = await rival()
     await host.ask("create", starter="host")
     node.next_deal(setup)
-    page = await open_page(f"{network.address}/#{host.room}")
+    page = await accept(await open_page(f"{network.address}/#{host.room}"))
     await play((host, page), moves[:-1])
 
     # Asleep, a page runs no script, and its socket dies without a word.
@@ -99,9 +111,16 @@ async def test_the_countdown_is_right_on_a_clock_that_is_an_hour_off(node, open_
     await page.clock.set_system_time(time.time() + hours * 3600)
     await page.reload()
     assert round((await page.evaluate("Date.now()") / 1000 - time.time()) / 3600) == hours
-    await host.ask("create", turn_seconds=600)
+    await host.ask("create", turn_seconds=500)
     await page.goto(f"{node.url}/#{host.room}")
-    await expect(page.get_by_role("timer")).to_have_text(re.compile(r"^59\d s$|^5[678]\d s$"))
+    await accept(page)
+    timer = page.get_by_role("timer")
+    await expect(timer).to_have_text(re.compile(r"^[45]\d\d s$"))
+
+    shown = await record(page, "parseInt(countdown.textContent)")
+    await page.clock.set_system_time(time.time())
+    await expect(timer).not_to_have_text(await timer.inner_text())
+    assert all(400 < seconds <= 520 for seconds in await shown())
 
 
 async def test_two_tabs_are_one_player_and_either_may_push(node, open_page, host_game):
@@ -164,3 +183,12 @@ async def test_a_game_is_played_where_storage_is_forbidden(node, open_page, host
     await play(seats, moves)
     await tap(page, "MATCH!")
     await expect(page.get_by_text("The seal holds")).to_be_visible()
+
+
+async def test_a_proxy_that_drops_the_upgrade_header_is_named(node, open_page):
+    async with balancing(node) as front:
+        front.drops_upgrade = True
+        page = await open_page(front.url)
+        await expect(page.get_by_role("alert")).to_contain_text("its proxy must pass WebSockets")
+        front.drops_upgrade = False
+        await expect(page.get_by_role("alert")).to_be_empty()

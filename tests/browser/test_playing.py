@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.pages import (
+    accept,
     at_ply,
     button,
     by_touch,
@@ -31,7 +32,7 @@ async def test_a_whole_game_by_touch_on_plain_http(node, open_page, ending, winn
     phone = {"has_touch": True, "is_mobile": True}
     host = await open_page(on_home_network(node), **phone)
     node.next_deal(setup)
-    pages = host, guest = host, await open_page(await invite(host), **phone)
+    pages = host, guest = host, await accept(await open_page(await invite(host), **phone))
     assert await host.evaluate("isSecureContext") is False
 
     await play(pages, moves, by=by_touch)
@@ -71,13 +72,19 @@ async def test_a_whole_game_by_keyboard_with_each_move_announced(node, open_page
     page, guest = await open_page(node.url), await rival(name="Ola")
     for key in ["Tab", "Tab", "Space", "Shift+Tab", "Enter"]:
         await page.keyboard.press(key)
+    await expect(page.locator("#host-pictures button").first).to_be_focused()
+    await page.keyboard.press("Escape")
     await expect(page.locator("#invite")).to_be_focused()
     node.next_deal(setup)
     await guest.ask("join", room=page.url[-6:])
     news = await record(page, "document.getElementById('news').textContent")
 
-    await play((page, guest), moves, by=by_keys)
+    await play((page, guest), moves[:2], by=by_keys)
+    await tap(page, "Menu")
+    await page.keyboard.press("Escape")
+    await play((page, guest), moves[2:], 2, by=by_keys)
     await expect(button(page, "MATCH!")).to_be_focused()
+    await page.keyboard.press("ArrowDown")
     await page.keyboard.press("Enter")
 
     await expect(page.get_by_role("heading", name="You win!")).to_be_visible()
@@ -145,6 +152,7 @@ async def test_each_other_bot_answers(node, open_page, level):
 
 async def test_a_tap_that_the_view_does_not_offer_says_why(node, open_page, host_game):
     async def refusal(name, why):
+        await hole(page, name).hover()
         await hole(page, name).click(force=True)
         await expect(page.get_by_role("alert")).to_contain_text(why)
 

@@ -1,4 +1,4 @@
-"""History, replays, leaderboards, and the player's own record."""
+"""History, replays and leaderboards."""
 
 import re
 
@@ -8,8 +8,10 @@ from cubematch_protocol import replay_file
 from cubematch_protocol.board import HOLES
 from cubematch_protocol.replay import positions
 from cubematch_protocol.replay_check import check
-from tests.browser.pages import button, in_browser, play, shared_link, tap, token_of
+from tests.browser.pages import button, holding, in_browser, play, shared_link, tap, token_of
+from tests.support.games import scripted
 from tests.support.wire import concede
+from tests.support.wire import play as play_by_wire
 
 pytestmark = in_browser
 
@@ -25,10 +27,13 @@ async def test_a_replay_steps_through_both_sides_and_is_saved(node, open_page, h
     stranger = await open_page(await shared_link(page))
     async with stranger.expect_download() as saving:
         await tap(stranger, "Save")
-    game = replay_file.decode((await (await saving.value).path()).read_bytes())
+    saved = await saving.value
+    assert re.fullmatch(r"cubematch-\d{4}-\d\d-\d\d-\d{6}-\d{3}\.json", saved.suggested_filename)
+    game = replay_file.decode((await saved.path()).read_bytes())
     check(game)
 
-    await stranger.get_by_role("slider").focus()
+    await tap(stranger, "Next")
+    await stranger.keyboard.press("ArrowLeft")
     for position in positions(game.rounds[0]):
         sides = [[position.board(seat).get(hole) for hole in HOLES] for seat in (0, 1)]
         assert await stranger.evaluate(SIDES) == sides
@@ -71,51 +76,37 @@ async def test_history_is_paged_and_the_leaderboard_marks_you(start_node, open_p
     await expect(games).to_have_count(21)
     await expect(button(page, "Older games")).to_be_hidden()
     await expect(games.filter(has_text="Won")).to_have_count(11)
-    await games.last.click()
+    await expect(games.last).to_contain_text(re.compile(r"\d\d:\d\d"))
+    await games.nth(17).click()
     await expect(page.locator("#progress")).to_have_text("Push 0 of 2")
+    await page.locator("#go-back").click()
+    await expect(games.nth(17)).to_be_focused()
+    await expect(games.nth(17)).to_be_in_viewport()
 
 
-async def test_a_player_is_renamed_carried_to_other_devices_and_deleted(node, open_page):
-    async def rename(name, answer):
-        await page.get_by_label("My name").fill(name)
-        await tap(page, "Save")
-        await expect(page.get_by_role("alert")).to_have_text(answer)
+async def test_you_are_a_seat_and_a_replay_says_who_took_a_round(start_node, open_page, rival):
+    node = start_node(pause_seconds=0.01)
+    setup, moves = scripted("steal")
+    page, host = await open_page(node.url), await rival(node, name="Ola")
+    guest = await rival(node, token=await token_of(page), name="Ola")
+    await host.ask("create", starter="host", mode="points")
+    node.next_deal(setup)
+    await guest.ask("join", room=host.room)
+    await play_by_wire((host, guest), moves)
+    await host.ask("match", room=host.room)
+    await host.until(phase="opening")
+    await host.ask("resign", room=host.room)
+    for wire in (host, guest):
+        while not (games := (await wire.ask("history"))["games"]):
+            pass
 
-    async def new_link():
-        await tap(page, "Play on another device")
-        return await shared_link(page)
-
-    page = await open_page(f"{node.url}/#/me")
-    await expect(page.get_by_label("My name")).not_to_be_empty()
-    await rename("x" * 33, "That name is too long.")
-    await rename("<b>Ola</b>", "Your name is saved.")
-
-    fresh = await open_page(used := await new_link())
-    await expect(fresh.locator("#my-name")).to_have_text("<b>Ola</b>")
-    await expect(fresh).to_have_url(f"{node.url}/#/me")
-
-    taken = await open_page(f"{node.url}/#/me")
-    await expect(taken.get_by_label("My name")).not_to_be_empty()
-    own, other_tab, urls = await token_of(taken), await taken.context.new_page(), []
-    await other_tab.goto(taken.url)
-    taken.on("request", lambda request: urls.append(request.url))
-    taken.on("websocket", lambda socket: urls.append(socket.url))
-    await taken.goto(used)
-    await tap(taken, "Yes, switch")
-    await expect(taken.get_by_text("wrong, used or too old")).to_be_visible()
-    code = (await new_link()).split("=")[1]
-    await tap(taken, "New game", "I have a code")
-    await taken.keyboard.type(f"{code[:4].lower()} {code[4:]}\n")
-    await expect(taken.get_by_text("will lose that player")).to_be_visible()
-    await expect(taken).to_have_url(f"{node.url}/")
-    assert await token_of(taken) == own
-    await tap(taken, "Yes, switch")
-    for tab in (taken, other_tab):
-        await expect(tab.locator("#my-name")).to_have_text("<b>Ola</b>")
-    assert urls and not [url for url in urls if re.search(code, url, re.IGNORECASE)]
-
-    token = await token_of(page)
-    await tap(page, "Delete me", "No, I’m staying", "Delete me", "Yes, delete me")
-    await expect(page.get_by_role("alert")).to_contain_text("All deleted")
-    assert await token_of(page) != token
-    await expect(fresh.locator("#my-name")).not_to_contain_text("Ola")
+    as_host = await open_page(node.url, storage_state=holding(node.url, token=host.token))
+    for reader, owners, caption, card in [
+        (page, ["You2", "Ola0"], "Your round!", "your"),
+        (as_host, ["You0", "Ola2"], "Ola takes the round", "their"),
+    ]:
+        await reader.goto(f"{node.url}/#replay={games[0]['key']}")
+        await reader.locator("#step").fill(str(len(moves)))
+        await expect(reader.locator(".owner")).to_have_text(owners)
+        await expect(reader.locator("#caption")).to_have_text(caption)
+        await expect(reader.locator("#progress")).to_contain_text(f"on {card} card: 2 points")

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
-from tests.browser.pages import face, in_browser, invite, play
+from tests.browser.pages import choose_rules, face, holding, in_browser, play, token_of
 
 pytestmark = in_browser
 
@@ -31,15 +31,29 @@ MISFITS = """(mayScroll) => {
         const hit = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
         if (element.matches("button") && !element.contains(hit)) found.push(`${name} is covered`);
     }
+    for (const words of top.querySelectorAll("[data-fit], [data-fit] :is(h2, p), .detail")) {
+        if (words.textContent.includes("WWW")) continue;
+        const cut = words.scrollHeight > words.clientHeight + 4;
+        if (cut || words.scrollWidth > words.clientWidth + 1) {
+            found.push(`"${words.textContent}" is cut short`);
+        }
+    }
     return found;
 }"""
 
 
 WITH_A_BOARD = "#game:visible, #reveal:visible, #replay:visible"
+FIRST_SEEN = "#home:visible, #invitation:visible"
+"""These may scroll only on a phone that is on its side."""
+
+DRAWN_AGAIN = "new Promise((go) => requestAnimationFrame(go))"
+
+LONGEST_NAME = "Szczęśliwa Wiewiórka"
+"""Of the generated ones, in Polish."""
 
 
 @pytest.fixture
-def tour(start_node, open_page, host_game, rival):
+def tour(start_hasty, open_page, host_game, rival):
     """Go through every screen and dialog, and call `look(page, name)` at each."""
 
     async def tour(look, **options):
@@ -58,16 +72,23 @@ def tour(start_node, open_page, host_game, rival):
             await at(name)
 
         # The server must not call the line, or deal again, while we look.
-        patient = start_node(call_seconds=600, pause_seconds=600)
+        patient = start_hasty(call_seconds=600, pause_seconds=600)
         page = await open_page(f"{patient.url}/#ZZZZZZ", **options)
         await at("problem")
-        await page.locator("#problem button").click()
+        await page.locator("#problem .sun").click()
         await dialog("guide")
         await dialog("rules")
-        await page.locator("[data-go='/join']").click()
+        await page.locator("#home [data-go='/join']").click()
         await at("join")
         await page.go_back()
-        await invite(page)
+        inviter = await rival(patient, name=LONGEST_NAME)
+        await inviter.ask("create", starter="guest", mode="points", turn_seconds=600)
+        await go(inviter.room, "invitation")
+        await page.go_back()
+        await page.locator("#invite-friend").click()
+        await page.locator("#host-pictures button").nth(7).click()
+        await at("introducing")
+        await page.keyboard.press("Escape")
         await at("invite")
         await page.go_back()
         await at("home")
@@ -95,7 +116,17 @@ def tour(start_node, open_page, host_game, rival):
         await dialog("forgetting")
         await page.locator("#carry").click()
         await at("sharing")
+        await go("/card", "make-card")
+        await page.locator("#make-card").click()
+        await at("paper")
+        offer = await (await rival(patient, token=await token_of(page))).ask("transfer")
+        phone = await rival(patient, transfer=offer["code"], device="Safari, iPhone")
+        await go("/devices", "device-list")
+        await page.locator("#device-list button").click()
+        await at("signing-out")
         await go("transfer=ZZZZZZZZZZZZ", "arrive")
+        await page.locator("#arrive-yes").click()
+        await at("wrong-code")
 
         host = await rival(patient, bot=True)
         await host.ask("create", listed=True, mode="points", turn_seconds=120)
@@ -107,23 +138,40 @@ def tour(start_node, open_page, host_game, rival):
         await at("instead")
 
         await page.evaluate("location.hash = ''")
-        await page.locator("[data-open=rules]").click()
-        await page.locator("#rules [data-value=points]").click()
-        await page.locator("#rules [data-value='120']").click()
-        await page.keyboard.press("Escape")
-        seats, moves = await host_game(page, at=patient, name="Ola")
+        await choose_rules(page, "points", "120")
+        seats, moves = await host_game(page, at=patient, name=LONGEST_NAME)
+        await at("countdown")
         await play(seats, moves[:2])
+        await face(page, moves[2].face).click()
         await at("own-cards")
         await play(seats, moves[2:], 2)
         await page.locator("#match").click()
         await at("next-round")
 
-        watched, guest = await rival(patient, name="Ola"), await rival(patient, name="Jan")
-        await watched.ask("create", starter="guest")
+        stranger = await rival(patient)
+        await stranger.ask("create", listed=True, starter="host", turn_seconds=600)
+        await phone.ask("join", room=stranger.room)
+        await stranger.close()
+        await go(stranger.room, "claim")
+        await phone.ask("join", room=inviter.room)
+        await phone.ask("create", bot="medium")
+        await go("", "unfinished [data-open]")
+        await dialog("all-games")
+
+        watched, guest = await rival(patient, name=LONGEST_NAME), await rival(patient, name="Jan")
+        await watched.ask("create", starter="guest", turn_seconds=600)
         await guest.ask("join", room=watched.room)
         await guest.push("a1")
         await go(f"watch={(await watched.until(ply=1))['watch_key']}", "watched")
 
+        kept = [{"token": phone.token, "name": LONGEST_NAME, "unknown": True}]
+        stored = holding(patient.url, token="p_unknown.token", players=kept)
+        first, page = page, await open_page(patient.url, storage_state=stored, **options)
+        await at("returned")
+        await page.locator("#stay").click()
+        await at("lost")
+
+        page = first
         patient.kill()
         await expect(page.get_by_role("status")).not_to_be_empty()
         await page.evaluate("location.hash = 'ZZZZZZ'")
@@ -135,6 +183,8 @@ def tour(start_node, open_page, host_game, rival):
 @pytest.mark.timeout(300)
 @pytest.mark.parametrize(("scheme", "locale"), [("light", "en-GB"), ("dark", "pl-PL")])
 async def test_every_screen_passes_axe_and_fits_every_size(tour, scheme, locale):
+    # Polish has the longer words, so English needs only the smallest phone.
+    sizes = SIZES if locale == "pl-PL" else SIZES[:2]
     faults = []
 
     async def look(page, name):
@@ -142,10 +192,15 @@ async def test_every_screen_passes_axe_and_fits_every_size(tour, scheme, locale)
         if report.violations_count:
             faults.append(f"{name}: {report.generate_report()}")
         may_scroll = not await page.locator(WITH_A_BOARD).count()
-        may_scroll |= await page.locator("dialog[open]").count() > 0
-        for width, height in SIZES:
+        asking = await page.locator("dialog[open]").count() > 0
+        may_scroll |= asking
+        first_seen = not asking and await page.locator(FIRST_SEEN).count()
+        for width, height in sizes:
             await page.set_viewport_size({"width": width, "height": height})
-            misfits = await page.evaluate(MISFITS, may_scroll)
+            await page.evaluate(DRAWN_AGAIN)
+            await expect(page.locator("[data-settling]")).to_have_count(0)
+            fixed = first_seen and height > width
+            misfits = await page.evaluate(MISFITS, may_scroll and not fixed)
             faults.extend(f"{name} at {width}x{height}: {misfit}" for misfit in misfits)
 
     await tour(look, color_scheme=scheme, locale=locale)
@@ -173,5 +228,6 @@ async def test_a_tap_beside_a_dialog_closes_it_and_one_on_its_margin_does_not(no
     await page.locator("[data-open=menu]").click()
     await page.locator("#menu").click(position={"x": 6, "y": 60})
     await expect(page.locator("#menu")).to_be_visible()
+    await expect(page.locator("[data-settling]")).to_have_count(0)
     await page.mouse.click(2, 2)
     await expect(page.locator("#menu")).to_be_hidden()

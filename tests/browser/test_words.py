@@ -5,7 +5,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.browser.pages import answer_first, button, face, hole, in_browser, play, tap
+from tests.browser.pages import answer_first, button, face, hole, in_browser, play, tamper, tap
 from tests.support.themes import NAMES, make_theme
 
 pytestmark = in_browser
@@ -18,6 +18,7 @@ async def test_polish_follows_the_browser_and_the_switch_is_remembered(node, ope
     await play(seats, moves[:2])
     await expect(page).to_have_title("Twój ruch! · Cubematch")
     await expect(page.locator("#board").get_by_label("Żaba").first).to_be_visible()
+    await hole(page, "a1").hover()
     await hole(page, "a1").click(force=True)
     await expect(page.get_by_role("alert")).to_have_text("Najpierw wybierz ściankę kostki.")
 
@@ -36,7 +37,7 @@ async def test_not_yet_is_explained_on_a_screen_and_in_a_notice(node, open_page)
 
     english = await open_page(f"{node.url}/#/me")
     await answer_first(english, "rename", not_yet)
-    await expect(english.get_by_label("My name")).not_to_be_empty()
+    await english.locator("#name").fill("Ola")
     await tap(english, "Save")
     await expect(english.get_by_role("alert")).to_contain_text("is being upgraded")
 
@@ -75,3 +76,36 @@ async def test_a_theme_names_and_pictures_the_cubes(start_node, tmp_path, open_p
     picture = held.locator(".front img")
     await expect(picture).to_have_attribute("src", re.compile(rf"^assets/theme/{moves[2].face}\."))
     assert await picture.evaluate("(image) => image.decode().then(() => image.naturalWidth)") > 0
+
+
+async def test_generated_names_and_counts_read_naturally_in_polish(node, open_page):
+    def rename(frame):
+        if frame["type"] == "leaderboard":
+            names = ["Gentle Heron", "Gentle Badger", "Gentle Heron", "Quick Otter"]
+            frame["players"] = [
+                {"id": f"p_{n}", "name": name, "rating": 1500, "games": games, "generated": n != 2}
+                for n, (name, games) in enumerate(zip(names, (1, 22, 25, 112), strict=True))
+            ]
+        return frame
+
+    page = await open_page(f"{node.url}/#/leaders", locale="pl-PL")
+    await tamper(page, rename)
+    titles = ["1. Łagodna Czapla", "2. Łagodny Borsuk", "3. Gentle Heron", "4. Szybka Wydra"]
+    await expect(page.locator("#ladder .title")).to_have_text(titles)
+    await expect(page.locator("#ladder .detail")).to_have_text(
+        ["1 gra", "22 gry", "25 gier", "112 gier"]
+    )
+
+
+async def test_a_right_to_left_name_stays_beside_its_picture(node, open_page, host_game):
+    page = await open_page(node.url, viewport={"width": 1280, "height": 720})
+    seats, moves = await host_game(page, name="שרה")
+    await play(seats, moves[:1])
+    await expect(page.locator("#prompt")).to_have_text("\u2068שרה\u2069 is thinking…")
+    gap = await page.evaluate("""() => {
+        const letters = new Range();
+        letters.selectNodeContents(document.getElementById("opponent-name"));
+        const picture = document.querySelector("#opponent .picture");
+        return letters.getBoundingClientRect().left - picture.getBoundingClientRect().right;
+    }""")
+    assert 0 <= gap < 12

@@ -82,7 +82,6 @@ def _languages(root: Path) -> tuple[dict[str, str], dict[str, bytes]]:
     names, files = {}, {}
     for path in sorted(root.glob("lang/*.json")):
         words = json.loads(path.read_bytes())
-        words.pop("terminal", None)  # Half of the file, and no use to a page.
         names[path.stem] = words.get("language", path.stem)
         files[f"lang/{path.name}"] = msgspec.json.encode(words)
     return names, files

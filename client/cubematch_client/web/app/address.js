@@ -1,36 +1,27 @@
 // The address says what is on show, so links, reloads and the back button all work alike.
 
-import { enter } from "./actions.js";
+import { readCode } from "./codes.js";
 import { arriveWith } from "./identity.js";
-import { PAGES, readReplay } from "./lobby.js";
-import { client, fail, goOut, returning, visit } from "./session.js";
-
-const LONGEST_KEY = 64;
-/** It can be typed where a room's code can, which is half as long. */
-const TRANSFER_LENGTH = 12;
+import { lookAt } from "./invitations.js";
+import { enter } from "./rooms.js";
+import { client, fail, goOut, visit } from "./session.js";
 
 export function watchAddress() {
-  addEventListener("hashchange", () => follow(true));
-  follow(returning);
+  history.scrollRestoration = "manual";
+  addEventListener("hashchange", follow);
+  follow();
 }
 
-/** @param {boolean} hasPlayer */
-async function follow(hasPlayer) {
-  const [, kind, rest] = location.hash.match(/^#(\/|watch=|replay=|transfer=|)(.*)/) ?? [
-    "",
-    "/",
-    "",
-  ];
-  const key = rest.slice(0, LONGEST_KEY);
-  const code = key.replace(/%E2%80%9[0-5]|%20|%C2%A0|-/g, "");
-  goOut(kind === "/" ? { page: key } : { entering: true });
+async function follow() {
+  const { kind, key } = readCode(location.hash);
+  if (kind === "page") return goOut({ page: key });
+  if (kind === "replay") return goOut({ replayKey: key });
+  if (kind === "wrong") return goOut({ problem: "no_such_room" });
+  if (kind === "transfer" || kind === "card") return arriveWith({ [kind]: key });
+  goOut({ entering: true });
   const { signal } = visit;
   try {
-    if (kind === "/") await PAGES.get(key)?.(signal);
-    else if (kind === "watch=") await enter(client.watch(key));
-    else if (kind === "replay=") await readReplay(key, signal);
-    else if (kind || code.length === TRANSFER_LENGTH) await arriveWith(code, hasPlayer);
-    else await enter(client.join(code));
+    await (kind === "watch" ? enter(client.watch(key)) : lookAt(key, signal));
   } catch (error) {
     if (!signal.aborted) fail(error);
   }

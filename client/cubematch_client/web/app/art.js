@@ -46,10 +46,19 @@ function newPortrait(plain) {
 
 /**
  * @param {HTMLElement} holder
- * @param {string} [name]
+ * @param {string | number} [name] A number is a character that a player has picked as their picture.
  * @param {"picture" | "sign" | "character"} [kind] A sign is a line drawing in the colour of the text.
  */
 export function drawPicture(holder, name, kind = "picture") {
+  const [portrait] = all(":scope > .portrait", holder);
+  if (typeof name === "number") {
+    holder.querySelector(":scope > svg")?.remove();
+    if (portrait) return drawTile(portrait, name);
+    const tile = newTile(name);
+    tile.classList.add("picture", "portrait");
+    return holder.prepend(tile);
+  }
+  portrait?.remove();
   let use = holder.querySelector(":scope > svg > use");
   if (!use) {
     const svg = document.createElementNS(SVG, "svg");
@@ -84,10 +93,15 @@ export function colourOf(character) {
   return `var(--character-${character})`;
 }
 
-/** The name of another player's picture. @param {{bot?: string}} [player] */
-export function avatarOf({ bot } = {}) {
-  if (!bot) return "friend";
-  return BOTS.includes(bot) ? bot : "medium";
+/** A player's picture. @param {{bot?: string | boolean, picture?: number}} [player] @param {string} [plain] For a person with none. */
+export function avatarOf({ bot, picture } = {}, plain = "friend") {
+  if (!bot) return picture ?? plain;
+  return BOTS.find((level) => level === bot) ?? "medium";
+}
+
+/** @param {View} view */
+export function ownAvatar({ players, seat }) {
+  return avatarOf(players[seat], "me");
 }
 
 /** @param {View} view */

@@ -30,6 +30,26 @@ export function children(parent, tag, count) {
   return /** @type {HTMLElement[]} */ ([...parent.children]);
 }
 
+/**
+ * A child of `parent` for each key. An element keeps its key, so the focus follows it.
+ * @param {HTMLElement} parent
+ * @param {string} tag
+ * @param {string[]} keys
+ */
+export function keyedChildren(parent, tag, keys) {
+  const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+  const old = new Map(all(":scope > *", parent).map((child) => [child.dataset.key, child]));
+  for (const [key, child] of old) if (!keys.includes(key ?? "")) child.remove();
+  const placed = keys.map((key, place) => {
+    const child = old.get(key) ?? document.createElement(tag);
+    child.dataset.key = key;
+    if (parent.children[place] !== child) parent.insertBefore(child, parent.children[place]);
+    return child;
+  });
+  if (focused !== document.activeElement) focused?.focus({ preventScroll: true });
+  return placed;
+}
+
 /** @param {string} selector @param {ParentNode} [within] */
 export function all(selector, within = document) {
   return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
@@ -54,6 +74,19 @@ export function onSubmit(id, action) {
   byId(id).addEventListener("submit", (event) => {
     event.preventDefault();
     action();
+  });
+}
+
+/**
+ * A screen's keys, wherever the focus is, unless a dialog has it.
+ * @param {string} id Of the screen.
+ * @param {(key: string) => unknown} action Gives false for a key that it has no use for.
+ */
+export function onKey(id, action) {
+  addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (byId(id).hidden || all("dialog[open]").length) return;
+    if (action(event.key) !== false) event.preventDefault();
   });
 }
 

@@ -14,7 +14,7 @@ export function react(state, before) {
   const { view, face, pushing, scene } = state;
   if (view && !before.view && state.page === "quick") play("line");
   if (!view || !before.view) return;
-  if (view.rematch && !before.view.rematch) play("pick");
+  if (view.rematch?.length && !before.view.rematch?.length) play("pick");
   if (scene) return scene === before.scene ? undefined : markScene(view, scene, before.scene);
   if (face !== undefined && face !== before.face) play("pick");
   if (pushing && !before.pushing) {

@@ -1,15 +1,18 @@
-// What surrounds every screen: the header, the dialogs, the notices and the tab's title.
+// What surrounds every screen: the dialogs, the notices and the tab's title.
 
-import { resign } from "./actions.js";
-import { drawPicture, opponentAvatar } from "./art.js";
+import { resign, stopSharing } from "./actions.js";
+import { avatarOf, drawPicture } from "./art.js";
 import { all, byId, children, onTap, setAria, setText } from "./dom.js";
+import { bindHeader, drawHeader } from "./header.js";
+import { switchTo } from "./identity.js";
 import { reloadOnce } from "./loading.js";
+import { bindPickers } from "./picker.js";
 import { goTo } from "./session.js";
 import { bindSharing, drawSharing } from "./share.js";
 import { languages } from "./site.js";
-import { allowSound, play } from "./sounds.js";
+import { allowSound } from "./sounds.js";
 import { choose, notify, state, update } from "./state.js";
-import { dotted, opponentName, say, scoreName, speak } from "./words.js";
+import { playerName, say, speak } from "./words.js";
 
 /** @import { State } from "./state.js" */
 
@@ -25,20 +28,30 @@ export function bindFrame() {
     choose({ [name]: value ?? !chosen(name) });
   });
   bindSharing();
-  onTap("#sound", () => {
-    choose({ sound: !state.choices.sound });
-    allowSound();
-    play("pick");
+  bindHeader();
+  bindPickers();
+  onTap("#unshare", stopSharing);
+  onTap("#be-returned", async () => {
+    if (await switchTo(state.returned?.token ?? "")) goTo("", "replaceState");
+    else stay();
   });
+  byId("returned").addEventListener("cancel", stay);
+  onTap("#stay", stay);
   onTap("[data-language]", async ({ language }) => {
     const outcome = await speak([language]);
     // Chosen even so, for the new page to speak.
     if (outcome !== "failed") choose({ language });
-    // The address holds neither a waiting push nor a transfer code.
-    const mayReload = outcome === "outdated" && !state.pushing && !state.transfer;
+    // The address holds neither a waiting push nor a secret code.
+    const holding = state.pushing || state.transfer || state.arrival || state.card;
+    const mayReload = outcome === "outdated" && !holding;
     if (outcome !== "spoken" && !(mayReload && reloadOnce())) notify("errors.other");
   });
   bindDialogs(document);
+}
+
+/** Go on as the present player. The one who has returned stays in the roster. */
+function stay() {
+  update({ returned: undefined });
 }
 
 /** @param {ParentNode} within */
@@ -49,36 +62,24 @@ export function bindDialogs(within) {
     dialog.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
       const { left, right, top, bottom } = dialog.getBoundingClientRect();
       const outside = x < left || x > right || y < top || y > bottom;
-      if (target === dialog && outside) update({ dialog: "" });
+      if (target === dialog && outside && !("settling" in dialog.dataset)) update({ dialog: "" });
     });
   }
 }
 
 /** @param {State} state @param {string} screen */
 export function drawFrame(state, screen) {
-  const { view, scene, offline, notice, dialog, choices, paired = "" } = state;
+  const { view, notice, player, paired = "" } = state;
   const atTable = byId(screen).classList.contains("table");
   const playing = screen === "game" && !view?.watching;
-  const opponent = view?.players[1 - view.seat];
-  // The games won would give a reveal away.
-  const series = view && (!scene || scene.beat === "verdict") && scoreName(view.series, view.seat);
   document.title = say(playing && view?.turn === view?.seat ? "title.your_turn" : "title.plain");
   document.body.dataset.screen = screen;
   document.body.classList.toggle("at-table", atTable);
   document.body.classList.toggle("watching", Boolean(view?.watching));
-  all("header")[0].hidden = false;
-  byId("go-home").hidden = screen === "home";
-  byId("ask").hidden = byId("go-me").hidden = screen !== "home";
-  byId("opponent").hidden = !atTable;
-  setText(byId("opponent-name"), view ? opponentName(view) : "");
-  if (view) drawPicture(byId("opponent"), opponentAvatar(view));
-  const about = dotted(series && say("rematch.series", { series }), opponent?.rating);
-  setText(byId("about"), opponent?.online === false ? say("game.away") : about);
-  setText(byId("connection"), offline ? say("offline") : "");
-  const noticed = notice?.key ?? (state.storeFull && "store_full");
+  drawHeader(state, screen, atTable);
+  const noticed = notice?.key ?? (state.storeFull ? "store_full" : state.blocked && "blocked");
   setText(byId("notice"), noticed ? say(noticed) : "");
-  drawPicture(byId("sound"), choices.sound ? "loud" : "mute", "sign");
-  setAria(byId("sound"), { pressed: choices.sound });
+  for (const holder of all("[data-own]")) drawPicture(holder, avatarOf(player, "me"));
   for (const button of all("[data-choose]")) {
     const { choose: name = "", value = true } = button.dataset;
     setAria(button, { pressed: chosen(name) === value });
@@ -87,7 +88,29 @@ export function drawFrame(state, screen) {
   byId("go-paired").dataset.go = paired;
   drawSharing(state);
   drawLanguages();
-  drawDialog(dialog === "resigning" && !playing ? undefined : dialog);
+  drawReturned(state);
+}
+
+/** The id of the dialog that should be open. @param {State} state @param {string} screen */
+export function dialogFor({ dialog, returned }, screen) {
+  if (dialog === "resigning" && screen !== "game") return undefined;
+  if (dialog === "introducing" && screen !== "invite") return undefined;
+  // Not in the middle of a game, where the player's time may be running.
+  const mayAsk = returned && screen !== "entering" && screen !== "game";
+  return dialog || (mayAsk ? "returned" : undefined);
+}
+
+/** @param {State} state */
+function drawReturned({ returned, player, lost }) {
+  if (!returned) return;
+  const name = playerName(returned);
+  drawPicture(byId("be-returned"), avatarOf(returned, "me"));
+  setText(byId("returned-title"), say("returned.title", { name }));
+  setText(all("#be-returned > b")[0], say("returned.yes", { name }));
+  setText(
+    all("#stay > b")[0],
+    say(lost ? "returned.not_now" : "returned.no", { name: playerName(player) }),
+  );
 }
 
 /** @param {string} name */
@@ -105,11 +128,4 @@ function drawLanguages() {
       setAria(button, { pressed: tag === document.documentElement.lang });
     });
   }
-}
-
-/** @param {string} [id] */
-function drawDialog(id) {
-  const dialogs = [...document.querySelectorAll("dialog")];
-  for (const dialog of dialogs) if (dialog.id !== id) dialog.close();
-  dialogs.find((dialog) => dialog.id === id && !dialog.open)?.showModal();
 }

@@ -1,49 +1,115 @@
-// What a player can do about who they are: rename, move to another device, or be forgotten.
+// Who this browser is: a name and a picture, a player from another device, and one that was lost.
 
-import { remember } from "./memory.js";
-import { attempt, become, client, goOut, goTo, newClient, until, visit } from "./session.js";
+import { keep, keepProfile, keptAs, roster } from "./roster.js";
+import { attempt, become, client, goOut, goTo, learnProfile, revisit, visit } from "./session.js";
+import { newClient, tryClient } from "./sockets.js";
 import { notify, state, update } from "./state.js";
 import { errorKey } from "./words.js";
 
-/** @param {string} name */
-export function rename(name) {
+/** @import { State } from "./state.js" */
+
+const RETRY_MS = 15_000;
+
+/** @param {string} name @returns {Promise<boolean>} Whether the player now has it. */
+export async function rename(name) {
+  let taken = false;
   const renamed = client.rename(name).then((player) => {
-    update({ player });
-    notify("me.saved");
+    learnProfile(player);
+    taken = !player.generated || player.name === name || !name;
+    if (!taken) notify("me.dropped");
   });
-  attempt(renamed, (code) => (code === "bad_message" ? "me.too_long" : errorKey(code)));
+  await attempt(renamed, (code) => (code === "bad_message" ? "me.too_long" : errorKey(code)));
+  return taken;
 }
 
-export async function offerTransfer() {
-  const { signal } = visit;
-  const { code, expires } = await client.transfer();
-  if (!signal.aborted) update({ transfer: code, dialog: "sharing", ...until(expires) });
+/** @param {number} [picture] */
+export async function pickPicture(picture) {
+  update({ picking: picture });
+  await attempt(client.setPicture(picture).then(learnProfile));
+  if (state.picking === picture) update({ picking: undefined });
 }
 
-/** @param {string} transfer @param {boolean} hasPlayer */
-export async function arriveWith(transfer, hasPlayer) {
+/** Whether to offer a name and a picture before a game with a friend. */
+export function needsIntroducing() {
+  return !keptAs(client.token).introduced && state.player?.picture === undefined;
+}
+
+export function noteIntroduced() {
+  keep(client.token, { introduced: true });
+}
+
+/** @param {NonNullable<State["arrival"]>} arrival */
+export async function arriveWith(arrival) {
   // The code is a secret, so it stays out of the address bar and of the back button's reach.
   history.replaceState(null, "", location.pathname);
-  goOut({ page: "arrive", transfer });
-  if (!hasPlayer) await acceptTransfer();
+  goOut({ arrival });
+  if (state.lost || keptAs(client.token).blank) await acceptArrival();
 }
 
-export async function acceptTransfer() {
-  const next = newClient({ transfer: state.transfer });
-  goOut({ entering: true });
-  if (!(await next.profile().catch(() => undefined))) return goOut({ problem: "bad_transfer" });
-  become(next);
-  goTo("/me", "replaceState");
-  notify("transfer.done");
+export async function acceptArrival() {
+  const { arrival } = state;
+  if (!arrival) return;
+  goOut({ entering: true, page: "join" });
+  const { signal } = visit;
+  const next = await tryClient(arrival, signal);
+  if (signal.aborted) return;
+  if (!next.error) {
+    become(next);
+    goTo("/me", "replaceState");
+    return notify("transfer.done");
+  }
+  const wrong = arrival.card ? "bad_card" : "bad_transfer";
+  history.replaceState(null, "", "#/join");
+  goOut({ page: "join", wrongCode: next.error.code === "bad_token" ? wrong : next.error.code });
 }
 
-export async function forget() {
-  goOut({ entering: true });
-  await client.forget();
-  remember("seals", []);
-  const guest = newClient();
-  await guest.profile();
-  become(guest);
-  goTo("", "replaceState");
-  notify("forget.done");
+/** Go on as a new guest. The token that the server refused is kept. */
+export function startAfresh() {
+  become(newClient());
+  revisit();
+}
+
+/** Be a player in the roster. @param {string} token @returns {Promise<boolean>} Whether the server knows them. */
+export async function switchTo(token) {
+  const next = await tryClient({ token }, visit.signal);
+  if (!next.error) become(next);
+  return !next.error;
+}
+
+/** @param {boolean} [asked] By the player, who is then owed an answer. */
+export async function retryLost(asked) {
+  const { lost } = state;
+  const { signal } = visit;
+  if (!lost) return;
+  if (await switchTo(lost.token)) revisit();
+  else if (asked && !signal.aborted) notify("lost.still");
+}
+
+/** Try the page's own refused token again, now and then. */
+export function keepRetrying() {
+  let retrying = false;
+  setInterval(async () => {
+    if (retrying || document.hidden || state.page === "join") return;
+    retrying = true;
+    await retryLost();
+    retrying = false;
+  }, RETRY_MS);
+}
+
+/**
+ * Whenever the server answers a hello, see if it knows an earlier player again.
+ * @param {State} state
+ * @param {State} before
+ */
+export async function tryUnknownTokens({ player, offline, lost }, before) {
+  const welcomed = player && !offline && !client.error && (!before.player || before.offline);
+  if (!welcomed && !(lost && !before.lost)) return;
+  for (const { token } of roster().filter(({ unknown }) => unknown)) {
+    const found = await tryClient({ token });
+    found.close();
+    if (!found.player) continue;
+    keepProfile(token, found.player);
+    keep(token, { blank: false });
+    return update({ returned: keptAs(token) });
+  }
 }

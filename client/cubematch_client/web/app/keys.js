@@ -1,6 +1,6 @@
 // The keyboard at the table. The board is one tab stop, and the arrows move within it.
 
-import { all, byId } from "./dom.js";
+import { all, byId, onKey } from "./dom.js";
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -9,12 +9,11 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 let current = 0;
 
 export function bindKeys() {
-  byId("game").addEventListener("keydown", (event) => {
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (Object.hasOwn(ARROWS, event.key)) move(...ARROWS[event.key]);
-    else if (/^[1-6]$/.test(event.key)) all("#hand button")[Number(event.key) - 1]?.click();
-    else return;
-    event.preventDefault();
+  onKey("game", (key) => {
+    const calls = !byId("match").hidden && !document.activeElement?.closest("header, #match");
+    if (Object.hasOwn(ARROWS, key)) return move(...ARROWS[key]);
+    if (/^[1-6]$/.test(key)) return all("#hand button")[Number(key) - 1]?.click();
+    return calls && (key === "Enter" || key === " ") && byId("match").click();
   });
   byId("board").addEventListener("focusin", ({ target }) => {
     setTabStop(all("#board button").indexOf(/** @type {HTMLElement} */ (target)));

@@ -1,13 +1,17 @@
 // The one render: it makes the page show the state, whatever it showed before.
 
 import { all, byId, setAria, setText } from "./dom.js";
-import { drawFrame } from "./frame.js";
+import { fitWords } from "./fit.js";
+import { dialogFor, drawFrame } from "./frame.js";
 import { arrived, fetchScreens } from "./later.js";
 import { game } from "./screens/game.js";
 import { home, join } from "./screens/home.js";
+import { invitation } from "./screens/invitation.js";
 import { invite } from "./screens/invite.js";
-import { arrive, entering, problem } from "./screens/notes.js";
+import { arrive, entering, lost, problem } from "./screens/notes.js";
 import { reveal } from "./screens/reveal.js";
+import { fail, visit } from "./session.js";
+import { guardingTaps } from "./taps.js";
 import { say } from "./words.js";
 
 /** @import { Load } from "./later.js" */
@@ -19,33 +23,43 @@ import { say } from "./words.js";
  * @property {(state: State) => unknown} [shows] Without it, when `state.page` is its id.
  * @property {(state: State, before: State, arriving: boolean) => void} [draw]
  * @property {() => void} [bind] Says, once, what its controls do.
+ * @property {(signal: AbortSignal) => Promise<unknown>} [open] Asks the server for what it shows,
+ *   once in each visit. The signal is aborted when the player goes elsewhere.
+ * @property {(state: State) => unknown} [ready] Until it is, the page says "One moment…".
  * @property {Load} [load] Fetches the rest of a screen that the first page lacks.
  */
 
 const loadLobby = () => import("./screens/lobby.js");
 const loadRecords = () => import("./screens/records.js");
+const loadMe = () => import("./screens/me.js");
 const loadReplay = () => import("./screens/replay.js");
 
 /** The first that `shows` is on show. @type {Screen[]} */
 const SCREENS = [
+  lost,
   entering,
   problem,
   reveal,
   invite,
   game,
-  { id: "replay", shows: ({ replay }) => replay, load: loadReplay },
+  invitation,
+  { id: "replay", shows: ({ replayKey }) => replayKey !== undefined, load: loadReplay },
   join,
   { id: "lobby", load: loadLobby },
   { id: "quick", load: loadLobby },
   { id: "leaders", load: loadRecords },
   { id: "games", load: loadRecords },
-  { id: "me", load: loadRecords },
+  { id: "me", load: loadMe },
+  { id: "card", load: loadMe },
+  { id: "devices", load: loadMe },
   arrive,
   home,
 ];
 
 /** The screen that the state last called for, which may still be on its way. */
 let wanted = home;
+/** The last visit for which a screen was opened. @type {AbortController | undefined} */
+let opened;
 
 export function bindScreens() {
   for (const screen of SCREENS) screen.bind?.();
@@ -53,8 +67,13 @@ export function bindScreens() {
 
 /** @param {State} state @param {State} before */
 export function render(state, before) {
+  guardingTaps(() => drawPage(state, before));
+}
+
+/** @param {State} state @param {State} before */
+function drawPage(state, before) {
   wanted = SCREENS.find(({ id, shows }) => (shows ? shows(state) : id === state.page)) ?? home;
-  const screen = readyOrWaiting(wanted);
+  const screen = readyOrWaiting(wanted, state);
   const section = byId(screen.id);
   const arriving = Boolean(section.hidden);
   for (const other of all("main > section")) other.hidden = other !== section;
@@ -62,21 +81,39 @@ export function render(state, before) {
   for (const element of all("[data-label]")) {
     setAria(element, { label: say(element.dataset.label ?? "") });
   }
-  screen.draw?.(state, before, arriving);
+  if (arriving) scrollTo(0, 0);
+  // Nothing behind an open dialog can take the focus, and a dialog opens on its first control.
+  const dialogs = [...document.querySelectorAll("dialog")];
+  const asking = dialogFor(state, screen.id);
+  for (const dialog of dialogs) if (dialog.id !== asking) dialog.close();
   drawFrame(state, screen.id);
+  screen.draw?.(state, before, arriving);
+  dialogs.find((dialog) => dialog.id === asking && !dialog.open)?.showModal();
+  fitWords(section);
   // A control that has gone takes the focus with it, and the keys would then do nothing.
   const focused = document.activeElement;
-  const dropped = focused === document.body || focused?.closest("[hidden]");
-  if (arriving) scrollTo(0, 0);
-  if (arriving || dropped) {
+  const dropped = focused === document.body || focused?.closest("[hidden], dialog:not([open])");
+  if (dropped || (arriving && !section.contains(focused))) {
     (all("[autofocus]", section)[0] ?? section).focus({ preventScroll: true });
   }
 }
 
+/** @param {Screen} listed @param {State} state */
+function readyOrWaiting(listed, state) {
+  const { id, load } = listed;
+  if (!load) return listed;
+  const screen = arrived.get(id);
+  if (!screen) fetchScreens(load, () => wanted.load === load);
+  else if (opened !== visit) open(screen);
+  return screen && (!screen.ready || screen.ready(state)) ? screen : entering;
+}
+
 /** @param {Screen} screen */
-function readyOrWaiting(screen) {
-  const { id, load } = screen;
-  if (!load) return screen;
-  if (!arrived.has(id)) fetchScreens(load, () => wanted.load === load);
-  return arrived.get(id) ?? entering;
+function open(screen) {
+  opened = visit;
+  const { signal } = visit;
+  // Once this render is over, since it may change the state.
+  queueMicrotask(() => {
+    if (!signal.aborted) screen.open?.(signal).catch((error) => signal.aborted || fail(error));
+  });
 }

@@ -1,20 +1,27 @@
-// Draws a list: open tables, past games or a leaderboard.
+// Draws a list: games, open tables, a leaderboard or devices.
 
 import { drawPicture } from "./art.js";
-import { children, part, setAria, setText } from "./dom.js";
+import { children, keyedChildren, part, setAria, setText } from "./dom.js";
 
 /**
- * @param {HTMLElement} list
- * @param {{picture: string, title: string, detail: string, figure?: string, go?: string, own?: boolean}[]} [rows]
- *   Absent until the server has answered.
+ * @typedef {object} Row
+ * @property {string} key What it stands for. A row never comes to stand for something else.
+ * @property {string | number} picture
+ * @property {string} title
+ * @property {string} detail
+ * @property {string} [figure]
+ * @property {Record<string, string>} [tap] Its `data-` attributes. With them, it is a button.
+ * @property {boolean} [own] It is in the player's colour.
  */
+
+/** @param {HTMLElement} list @param {Row[]} [rows] Absent until the server has answered. */
 export function drawRows(list, rows) {
-  const items = children(list, "li", rows?.length ?? 0);
+  const items = keyedChildren(list, "li", rows?.map(({ key }) => key) ?? []);
   setAria(list, { busy: !rows });
-  rows?.forEach(({ picture, title, detail, figure = "", go, own }, index) => {
-    const [row] = children(items[index], go ? "button" : "div", 1);
+  rows?.forEach(({ picture, title, detail, figure = "", tap, own }, index) => {
+    const [row] = children(items[index], tap ? "button" : "div", 1);
     row.className = own ? "row sun" : "row";
-    if (go) row.dataset.go = go;
+    Object.assign(row.dataset, tap);
     drawPicture(row, picture);
     for (const [name, text] of Object.entries({ title, detail, figure })) {
       setText(part(row, name), text);

@@ -12,8 +12,11 @@ const CARD_MS = 900;
 const SUSPENSE_MS = 1200;
 const STEAL_MS = 2400;
 const VERDICT_MS = 3000;
-/** Of the pause between rounds, what is kept for the score and the seal. */
-const SCORE_MS = 1800;
+/** Between rounds: how long the play may take, and then its verdict stays, with no timer to hurry. */
+const ROUND_PLAY_MS = 4000;
+const READING_MS = 4000;
+/** The next turn's timer won't wait, so the play gets only what is left of the server's pause. */
+const HURRIED_READING_MS = 2500;
 
 /** @param {number} ms */
 export function sleep(ms) {
@@ -33,11 +36,22 @@ export function firstScene({ result, seat }, live) {
 }
 
 /**
+ * How long a round's reveal is acted out, and how long it is on show in all.
+ * @param {number} pauseMs What is left of the server's pause.
+ * @param {boolean} [timed]
+ */
+export function roundTimes(pauseMs, timed) {
+  const hurried = Math.min(ROUND_PLAY_MS, Math.max(0, pauseMs - HURRIED_READING_MS));
+  const playMs = calm() ? 0 : timed ? hurried : ROUND_PLAY_MS;
+  return { playMs, wholeMs: playMs + (timed ? HURRIED_READING_MS : READING_MS) };
+}
+
+/**
  * Act out a reveal from its first scene, until anything else changes the scene.
  * @param {View} view
- * @param {number} msLeft Until the next deal. The play is hurried to fit.
+ * @param {number} [playMs] The play is hurried to fit.
  */
-export async function direct({ result, seat }, msLeft) {
+export async function direct({ result, seat }, playMs = Infinity) {
   if (result?.caller !== undefined) choose({ beginner: false });
   let { scene } = state;
   if (scene?.beat !== "line") return;
@@ -53,7 +67,7 @@ export async function direct({ result, seat }, msLeft) {
   const stolen = result?.reason === "steal";
   if (stolen) script.push([SUSPENSE_MS, { beat: "steal" }]);
   script.push([stolen ? STEAL_MS : SUSPENSE_MS, { beat: "verdict" }]);
-  const pace = Math.min(1, (msLeft - SCORE_MS) / script.reduce((sum, [wait]) => sum + wait, 0));
+  const pace = Math.min(1, playMs / script.reduce((sum, [wait]) => sum + wait, 0));
   if (pace === 1) script.push([VERDICT_MS, { turned: true }]);
   for (const [wait, change] of script) {
     await sleep(wait * pace);

@@ -24,6 +24,11 @@ export function trackSeals(code) {
   });
 }
 
+/** Whether this browser has seen a deal in a room. @param {string} code */
+export function wasDealt(code) {
+  return [...stored(), ...own].some(([room]) => room === code);
+}
+
 /** @param {Row[]} rows @param {Row} row It replaces an older row of the same seal. */
 function withRow(rows, row) {
   const others = rows.filter(([room, , seal]) => room !== row[0] || seal !== row[2]);

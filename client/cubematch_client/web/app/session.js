@@ -1,71 +1,92 @@
 // The page's one client, and the player's visit to one address after another.
 
-import { Client, Refused } from "../cubematch.js";
+import { Refused } from "../cubematch.js";
 import { recall, remember } from "./memory.js";
+import { discard, keep, keepProfile, keptAs } from "./roster.js";
+import { newClient, seemsBlocked } from "./sockets.js";
 import { notify, state, update } from "./state.js";
 import { errorKey } from "./words.js";
 
+/** @import { Client } from "../library/client.js" */
+/** @import { Player } from "../library/types.js" */
 /** @import { State } from "./state.js" */
 
 export const NEW_TURN = { face: undefined, pushing: undefined, calling: false, notice: undefined };
 /** The rest of the state belongs to one visit. */
-const LASTING = ["choices", "offline", "storeFull", "player"];
+const LASTING = "choices offline storeFull blocked now player lost returned games".split(" ");
 
 /** @type {Client} */
 export let client;
 /** Aborted when the player goes elsewhere, so that late news of the old place is dropped. */
 export let visit = new AbortController();
-/** Whether this browser had a player before this page made one. */
-export const returning = recall("token") !== undefined;
-/** When this browser last changed its player, as far as this tab knows. */
-let became = recall("became");
-
-/** @param {{token?: string, transfer?: string}} [identity] */
-export function newClient(identity) {
-  const url = new URL("ws", location.href);
-  url.protocol = url.protocol.replace("http", "ws");
-  return new Client(url, identity);
-}
+/** The browser's token, when this tab last looked. @type {string | undefined} */
+let stored = recall("token");
 
 export function connect() {
-  listenTo(newClient({ token: recall("token") }));
+  listenTo(newClient({ token: stored }));
   setInterval(() => {
     const time = until(state.deadline);
-    if (time.secondsLeft !== state.secondsLeft) update(time);
+    const nextSecond = Math.floor(time.now / 1000) !== Math.floor(state.now / 1000);
+    const elsewhere = state.games?.some(({ room, deadline }) => deadline && room !== state.code);
+    if (time.secondsLeft !== state.secondsLeft || (elsewhere && nextSecond)) update(time);
   }, 200);
   // The link is never closed on the way out: the player may yet cancel leaving the page.
   for (const type of ["online", "offline", "pageshow"]) addEventListener(type, wake);
   document.addEventListener("visibilitychange", () => document.hidden || wake());
-  addEventListener("storage", keepUp);
+  addEventListener("storage", followOtherTabs);
 }
 
 function wake() {
-  keepUp(); // A page in the back button's cache hears no `storage` event.
+  followOtherTabs(); // A page in the back button's cache hears no `storage` event.
   client.wake();
 }
 
-/** If another tab has become another player, this one must not store the old token again. */
-function keepUp() {
-  if (recall("became") === became) return;
-  client.close();
-  location.reload();
+/** Be whoever another tab has stored. @returns {boolean} Whether that is someone else. */
+function followOtherTabs() {
+  const token = recall("token");
+  if (!token || token === stored) return false;
+  stored = token;
+  if (token === client.token) return false;
+  replaceClient(newClient({ token }));
+  revisit();
+  return true;
 }
 
-/** Be another player, in every tab. @param {Client} next One that is online. */
+/** Be another player, in every tab. The one before stays in the roster. @param {Client} next */
 export function become(next) {
+  const { token, error } = client;
+  if (error?.code !== "closed") keep(token, { unknown: Boolean(error) });
+  replaceClient(next);
+}
+
+/** @param {Client} next */
+function replaceClient(next) {
   const old = client;
-  goOut({ entering: true });
+  const { blank, unknown } = keptAs(old.token);
+  // A refused token is kept even if it is a blank guest's, unless a real player takes its place.
+  if (blank && (!unknown || next.token)) discard(old.token);
   listenTo(next);
+  goOut({
+    entering: true,
+    lost: undefined,
+    returned: undefined,
+    player: undefined,
+    games: undefined,
+  });
   old.close();
-  report();
-  remember("became", Date.now());
-  became = recall("became");
+  if (next.online) report();
 }
 
 /** @param {Client} next */
 function listenTo(next) {
   client = next;
-  next.addEventListener("status", () => next === client && report());
+  let guest = !next.token;
+  next.addEventListener("status", () => {
+    if (next !== client) return;
+    if (guest) keep(next.token, { blank: true });
+    guest = !next.token;
+    report();
+  });
   next.addEventListener("paired", (event) => {
     const { code } = /** @type {CustomEvent} */ (event).detail;
     const { view, page } = state;
@@ -77,34 +98,73 @@ function listenTo(next) {
 
 function report() {
   const { online, error, storeFull, token, player, unfinished } = client;
-  if (online) remember("token", token);
-  update({ offline: !online && !error && !storeFull, storeFull, player, unfinished });
-  if (error && error.code !== "closed") fail(error);
+  if (followOtherTabs()) return;
+  if (online && player) {
+    store(token);
+    if (unfinished.length) keep(token, { blank: false });
+    learnProfile(player);
+  }
+  update({ offline: !online && !error && !storeFull, storeFull });
+  seemsBlocked(client).then((blocked) => update({ blocked: blocked && !client.online }));
+  if (error?.code === "bad_token") goOut({ lost: { ...keptAs(token), cause: error.cause } });
+  else if (error && error.code !== "closed") fail(error);
+}
+
+/** @param {string} [token] */
+function store(token) {
+  if (recall("token") === token) return;
+  remember("token", token);
+  // A tab of release 0.1.0 reloads when this changes.
+  if (stored) remember("became", Date.now());
+  stored = recall("token");
+}
+
+/** @param {Player} player */
+export function learnProfile(player) {
+  if (player.id !== client.player?.id) return;
+  keepProfile(client.token, player);
+  update({ player });
 }
 
 /**
- * @param {string} typed A code, a whole link, a `/page`, or nothing for the first screen.
+ * @param {string} address A code, `replay=KEY` or the like, a `/page`, or nothing for the first screen.
  * @param {"pushState" | "replaceState"} [record]
  */
-export function goTo(typed, record = "pushState") {
-  const address = typed.slice(typed.lastIndexOf("#") + 1).trim();
-  history[record](null, "", address ? `#${address}` : location.pathname);
+export function goTo(address, record = "pushState") {
+  const canGoBack = record === "pushState";
+  history[record]({ canGoBack }, "", address ? `#${address}` : location.pathname);
+  revisit();
+}
+
+/** Show what the address leads to. */
+export function revisit() {
   dispatchEvent(new Event("hashchange"));
 }
 
 /** @param {Partial<State>} [to] */
 export function goOut(to) {
-  visit.abort();
+  const last = visit;
   visit = new AbortController();
+  last.abort();
   const passing = Object.keys(state).filter((key) => !LASTING.includes(key));
   const cleared = Object.fromEntries(passing.map((key) => [key, undefined]));
-  update({ ...cleared, unfinished: client.unfinished, ...to });
+  update({ ...cleared, ...to });
 }
 
 /** The state that counts down to a time on the server's clock. @param {number} [deadline] */
 export function until(deadline) {
-  const secondsLeft = deadline && Math.max(0, Math.ceil((deadline - client.now()) / 1000));
-  return { deadline, secondsLeft };
+  const now = client.now();
+  return { now, deadline, secondsLeft: deadline && secondsBetween(now, deadline) };
+}
+
+/** @param {number} now @param {number} then */
+export function secondsBetween(now, then) {
+  return Math.max(0, Math.ceil((then - now) / 1000));
+}
+
+/** Whether the server is too old for a request, or still has a node that is. @param {unknown} error */
+export function isTooNew(error) {
+  return error instanceof Refused && ["unknown_type", "not_yet"].includes(error.code);
 }
 
 /** A refusal gets a notice. @param {Promise<unknown>} [request] */
@@ -113,7 +173,7 @@ export async function attempt(request, keyOf = errorKey) {
   try {
     await request;
   } catch (error) {
-    if (signal.aborted) return;
+    if (signal.aborted || state.lost) return;
     if (!(error instanceof Refused)) throw error;
     update({ pushing: undefined, calling: false });
     notify(keyOf(error.code));

@@ -1,5 +1,6 @@
 // A link to hand over: as a QR code, and by the device's own sharing or its clipboard.
 
+import { grouped } from "./codes.js";
 import { all, byId, inputById, onTap, setText } from "./dom.js";
 import { qrCode } from "./qr.js";
 import { lanAddress } from "./site.js";
@@ -23,20 +24,26 @@ export function bindSharing() {
 }
 
 /** The dialog has whichever link the screen under it can give. @param {State} state */
-export function drawSharing({ dialog, view, replay, transfer = "", secondsLeft, notice }) {
+export function drawSharing({ dialog, view, replayKey, transfer, secondsLeft, notice }) {
   if (dialog !== "sharing") return;
-  const kind = view ? "watch" : replay ? "replay" : "transfer";
-  const note = transfer && secondsLeft === 0 ? "errors.bad_transfer" : `${kind}.note`;
-  drawLink(byId("sharing"), `${kind}=${view?.watch_key ?? replay?.key ?? transfer}`);
+  const kind = view ? "watch" : replayKey ? "replay" : "transfer";
+  const spent = transfer?.used ? "transfer.used" : transfer && !secondsLeft && "transfer.expired";
+  drawLink(byId("sharing"), `${kind}=${view?.watch_key ?? replayKey ?? transfer?.code}`);
+  byId("sharing").classList.toggle("spent", Boolean(spent));
+  byId("unshare").hidden = !view;
   setText(byId("sharing-title"), say(`${kind}.title`));
-  setText(byId("transfer-code"), transfer.replace(/.{4}\B/g, "$& "));
-  setText(byId("sharing-note"), say(notice?.key ?? note));
+  setText(byId("transfer-code"), grouped(transfer?.code ?? ""));
+  setText(byId("sharing-note"), say(spent || (notice?.key ?? `${kind}.note`)));
+}
+
+/** The server's address, as another device must have it. */
+export function siteAddress() {
+  return (ON_LOOPBACK && lanAddress) || location.origin + location.pathname;
 }
 
 /** @param {HTMLElement} holder @param {string} fragment */
 export function drawLink(holder, fragment) {
-  const address = (ON_LOOPBACK && lanAddress) || location.origin + location.pathname;
-  const link = `${address}#${fragment}`;
+  const link = `${siteAddress()}#${fragment}`;
   const [input] = holder.querySelectorAll("input");
   if (input.value !== link) drawQr(all(".qr", holder)[0], link);
   input.value = link;
@@ -44,7 +51,7 @@ export function drawLink(holder, fragment) {
 }
 
 /** @param {HTMLElement} holder @param {string} text */
-function drawQr(holder, text) {
+export function drawQr(holder, text) {
   const grid = qrCode(text);
   holder.hidden = !grid;
   if (!grid) return;

@@ -3,7 +3,10 @@
 import { recall, remember } from "./memory.js";
 
 /** @import { Lobby, PastGame, Player, Push, Ranked, View } from "../library/types.js" */
-/** @import { Round, SavedGame } from "../library/types.js" */
+/** @import { Device, Invitation, Round, SavedGame } from "../library/types.js" */
+/** @import { Game } from "./games.js" */
+/** @import { Kept } from "./roster.js" */
+/** @import { Verdict } from "./rounds.js" */
 
 /**
  * @typedef {object} Choices What this browser remembers of its player.
@@ -31,7 +34,11 @@ import { recall, remember } from "./memory.js";
  * @property {Choices} choices
  * @property {boolean} offline The link has failed, and has not come back yet.
  * @property {boolean} [storeFull] A request waits for the server's store to have room.
- * @property {string[]} unfinished The codes of games to go back to.
+ * @property {boolean} [blocked] The server answers, but no WebSocket reaches it.
+ * @property {number} now The server's clock, as often as a countdown needs it.
+ * @property {Game[]} [games] The unfinished ones.
+ * @property {Kept & {cause?: unknown}} [lost] This browser's player, while the server refuses their token.
+ * @property {Kept} [returned] An earlier player, whose token the server knows again.
  * @property {string} [page] The screen that the address names, as in `#/join`.
  * @property {string} [dialog] The id of the dialog that is open.
  * @property {boolean} [entering] A room is being made, joined or cancelled.
@@ -40,28 +47,38 @@ import { recall, remember } from "./memory.js";
  * @property {View} [view] Its view, which trails the library's while a bot seems to think.
  * @property {boolean} [sealHolds] Once there is a result, unless the seal came too late to prove it.
  * @property {Scene} [scene] Once there is a result.
+ * @property {boolean} [timed] The room on show has a turn timer.
+ * @property {Verdict} [verdict] Of the last round, in a game for points.
  * @property {number} [face] The face picked from the hand.
  * @property {Push} [pushing] A push that the view does not show yet.
  * @property {boolean} [calling] A call that the view does not show yet.
  * @property {number} [deadline] Of the view, of a hold on pairing, or of a transfer code.
  * @property {number} [secondsLeft] Until then.
  * @property {Player} [player]
- * @property {number} [rating] The player's, once the game on show has changed it.
+ * @property {number} [picking] A picture that `player` does not have yet.
+ * @property {Invitation} [invitation] A free seat that the player is looking at.
+ * @property {string} [wrongCode] The error that the typed code led to.
+ * @property {{transfer?: string, card?: string}} [arrival] A code that would make this another player.
  * @property {string} [paired] A room that another tab's quick match has found.
  * @property {Lobby} [lobby]
- * @property {boolean} [longWait] It is time to offer a house bot.
+ * @property {"a while" | "long"} [waited] In the queue.
  * @property {Record<string, Ranked[]>} [leaders] By ladder.
- * @property {PastGame[]} [games] The history so far.
+ * @property {PastGame[]} [pastGames] The history so far.
  * @property {boolean} [moreGames]
- * @property {{key: string, game: SavedGame, rounds: Round[]}} [replay]
+ * @property {string} [replayKey]
+ * @property {{game: SavedGame, rounds: Round[], seat?: number}} [replay] `seat` is the player's.
  * @property {number} [step] Of the replay, counted through all its rounds.
- * @property {string} [transfer] A code for another device, or one that this device came with.
+ * @property {View} [finished] The view of the replay's room, if the player has come from there.
+ * @property {{code: string, used?: boolean}} [transfer] For another device.
+ * @property {string} [card] The code of a player card that has just been made.
+ * @property {Device[]} [devices]
+ * @property {string} [chosen] The device or the kept player that a dialog asks about.
  * @property {{key: string}} [notice] The words that answer the last tap. Each tap makes a new one.
  */
 
 /** @typedef {(state: State, before: State) => void} Listener */
 
-const NOTICE_MS = 3000;
+const NOTICE_MS = 4000;
 const FIRST_CHOICES = { sound: true, helper: false, beginner: true, starter: "toss" };
 const FIRST_RULES = { mode: "classic", timer: "", pace: "30", bots: false, ladder: "people" };
 
@@ -69,7 +86,7 @@ const FIRST_RULES = { mode: "classic", timer: "", pace: "30", bots: false, ladde
 export let state = {
   choices: { ...FIRST_CHOICES, ...FIRST_RULES, ...recall("choices") },
   offline: false,
-  unfinished: [],
+  now: 0,
 };
 
 /** @type {Listener[]} */

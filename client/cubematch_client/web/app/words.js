@@ -5,6 +5,9 @@ import { addressOf, fetchNeeded, languages, theme } from "./site.js";
 
 /** @import { Outcome, Participant, View } from "../library/types.js" */
 
+const RIGHT_TO_LEFT =
+  /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
 /** @type {Map<string, string>} */
 let english = new Map();
 let translated = english;
@@ -33,12 +36,13 @@ export async function speak(wanted) {
 }
 
 /**
- * The words for a dotted key, with each `{blank}` filled in.
+ * The words for a dotted key, with each `{blank}` filled in. A `count` picks the plural form.
  * @param {string} key
  * @param {Record<string, string | number>} [blanks]
  */
 export function say(key, blanks = {}) {
-  return (lookUp(key) ?? key).replace(/\{(\w+)\}/g, (_, name) => String(blanks[name]));
+  const words = lookUp(key) ?? pluralOf(key, Number(blanks.count)) ?? key;
+  return words.replace(/\{(\w+)\}/g, (_, name) => String(blanks[name]));
 }
 
 /** For keys made of a server's codes, which may be newer than we are. @param {string} key @param {string} general */
@@ -57,10 +61,25 @@ export function nameOf(character) {
   return theme?.[character].name ?? say(`characters.${character}`);
 }
 
-/** @param {Participant} [player] */
-export function playerName({ name, bot } = {}) {
-  if (bot) return lookUp(`bots.${bot}`) ?? say("declared_bot", { name: name ?? "" });
-  return name ?? say("deleted");
+/** A name as it goes into the reader's sentences. @param {Omit<Participant, "bot"> & {bot?: string | boolean, deleted?: boolean}} [player] */
+export function playerName({ name = "", bot, generated, deleted } = {}) {
+  const level = lookUp(`bots.${bot}`);
+  if (level || deleted || !name) return level ?? say("deleted");
+  // Isolated, or it would turn the numbers and signs beside it around.
+  const typed = RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name;
+  const shown = (generated && generatedName(name)) || typed;
+  return bot ? say("declared_bot", { name: shown }) : shown;
+}
+
+/** The server makes names up in English, of an adjective and an animal. @param {string} name */
+function generatedName(name) {
+  const [, first, second] = name.match(/^(\w+) (\w+)$/) ?? [];
+  const key = [...translated.keys()].find(
+    (each) => each.startsWith("names.animals.") && each.endsWith(`.${second}`),
+  );
+  const gender = key?.split(".")[2];
+  const adjective = lookUp(`names.adjectives.${gender}.${first}`);
+  return key && adjective && say("names.pattern", { adjective, animal: say(key) });
 }
 
 /** @param {View} view */
@@ -89,6 +108,30 @@ export function scoreName(score, seat) {
   return score && `${score[seat]}–${score[1 - seat]}`;
 }
 
+/** A score that says whose each figure is. @param {View} view @param {number[]} score */
+export function pointsName({ players, seat, watching }, score) {
+  const own = watching ? playerName(players[seat]) : say("you");
+  const theirs = playerName(players[1 - seat]);
+  return dotted(`${own}\u00a0${score[seat]}`, `${theirs}\u00a0${score[1 - seat]}`);
+}
+
+/** The games won, for under the opponent's name. @param {View} view */
+export function seriesName({ series, seat, watching }) {
+  if (!series) return undefined;
+  const lead = series[seat] - series[1 - seat];
+  const standing = lead < 0 ? "leads" : !lead ? "level" : watching ? "trails" : "you_lead";
+  const first = standing === "you_lead" ? seat : 1 - seat;
+  return say(`series.${standing}`, { score: `${scoreName(series, first)}` });
+}
+
+/** A day and a time. @param {number} time */
+export function timeName(time) {
+  const { lang } = document.documentElement;
+  // The reader's region says which of the day and the month comes first.
+  const locale = navigator.languages.find((tag) => tag.split("-")[0] === lang) ?? lang;
+  return new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+}
+
 /** Whichever of these there are, in one line. @param {unknown[]} facts */
 export function dotted(...facts) {
   return facts.filter(Boolean).join(" · ");
@@ -97,6 +140,14 @@ export function dotted(...facts) {
 /** @param {string} key */
 function lookUp(key) {
   return translated.get(key) ?? english.get(key);
+}
+
+/** @param {string} key @param {number} count */
+function pluralOf(key, count) {
+  const inOwn = translated.has(`${key}.other`);
+  const form = new Intl.PluralRules(inOwn ? document.documentElement.lang : "en").select(count);
+  const words = inOwn ? translated : english;
+  return words.get(`${key}.${form}`) ?? words.get(`${key}.other`);
 }
 
 /** @param {object} section @returns {Map<string, string>} */

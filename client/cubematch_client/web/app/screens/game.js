@@ -1,13 +1,15 @@
 // The game: whose turn it is, the board, and a tray that holds whatever is wanted next.
 
 import { legalMoves } from "../../cubematch.js";
-import { callMatch, pickFace, pickHole } from "../actions.js";
-import { drawPicture, opponentAvatar } from "../art.js";
+import { callMatch, claim, pickFace, pickHole } from "../actions.js";
+import { avatarOf, drawPicture, opponentAvatar, ownAvatar } from "../art.js";
 import { all, byId, onTap, part, setAria, setText } from "../dom.js";
 import { bindKeys, focusBoard, setTabStop } from "../keys.js";
 import { bestPush } from "../lines.js";
 import { shake } from "../motion.js";
 import { drawHand, drawOpenCards, drawSide } from "../pieces.js";
+import { verdictWords } from "../rounds.js";
+import { secondsBetween } from "../session.js";
 import { play } from "../sounds.js";
 import { state } from "../state.js";
 import { nameOf, playerName, say } from "../words.js";
@@ -20,6 +22,8 @@ import { nameOf, playerName, say } from "../words.js";
 /** A finger shows a beginner what to tap for their first two turns with a cube. */
 const GUIDED_PLIES = 5;
 const SHORT_SECONDS = 5;
+/** A game that ends sooner is called off. */
+const PLIES_TO_COUNT = 2;
 
 /** @type {Screen} */
 export const game = {
@@ -29,6 +33,7 @@ export const game = {
     byId("first-guide").append(...all("#guide li").map((step) => step.cloneNode(true)));
     bindKeys();
     onTap("#match", callMatch);
+    onTap("#claim", claim);
     onTap("#hand button", ({ face }, { detail: clicks }) => {
       pickFace(Number(face));
       if (clicks === 0) focusBoard();
@@ -51,7 +56,7 @@ export const game = {
     const blanks = { name: playerName(players[turn]), character: nameOf(face) };
     byId("game").classList.toggle("yours", yours);
     byId("game").dataset.ply = String(view.ply);
-    drawPicture(byId("mover"), watching ? "eye" : yours ? "me" : opponentAvatar(view));
+    drawPicture(byId("mover"), watching ? "eye" : yours ? ownAvatar(view) : opponentAvatar(view));
     byId("watched").hidden = !watching;
     setText(byId("watched"), say("watch.banner", { name: playerName(players[seat]) }));
     setText(byId("prompt"), say(`game.${prompt(state, view)}`, blanks));
@@ -61,7 +66,7 @@ export const game = {
     drawBoard(state, view);
     drawTray(state, view);
     drawScore(view);
-    if (yours && view.line && !before.view?.line) byId("match").focus();
+    if (yours && view.line && (!before.view?.line || before.dialog)) byId("match").focus();
   },
 };
 
@@ -73,9 +78,9 @@ function drawScore(view) {
   all("#score > b").forEach((points, theirs) => {
     const whose = theirs ? 1 - seat : seat;
     points.style.setProperty("--points", String(score[whose]));
-    drawPicture(points, theirs ? opponentAvatar(view) : "me");
+    drawPicture(points, theirs ? opponentAvatar(view) : ownAvatar(view));
     setText(part(points, "figure"), String(score[whose]));
-    const label = say("round.points", { name: playerName(players[whose]), points: score[whose] });
+    const label = say("round.points", { name: playerName(players[whose]), count: score[whose] });
     setAria(points, { label });
   });
   drawOpenCards(byId("own-cards"), cards);
@@ -102,13 +107,48 @@ function drawTray(state, view) {
   const { face, pushing, calling, choices } = state;
   const guided = view.phase === "opening" && (choices.beginner || view.turn === view.seat);
   const shown = view.hand ? "hand" : "thinking";
-  const wanted = view.watching ? shown : view.line ? "match" : guided ? "first-guide" : shown;
+  const usual = view.watching ? shown : view.line ? "match" : guided ? "first-guide" : shown;
+  const note = view.line ? undefined : (awayNote(state, view) ?? verdictNote(state, view));
+  const wanted = note ? "tray-note" : usual;
+  if (note) {
+    drawPicture(byId("tray-note"), note.picture);
+    setText(byId("note-title"), note.title);
+    setText(byId("note-detail"), note.detail);
+  }
+  byId("claim").hidden = !view.claim_at || view.claim_at > state.now;
+  setText(byId("claim"), say(view.ply < PLIES_TO_COUNT ? "away.call_off" : "away.claim"));
   const choice = { picked: face, hint: pushing ? undefined : handHint(state, view) };
   for (const content of all("#tray > *")) content.hidden = content.id !== wanted;
   drawHand(byId("hand"), view.hand ?? [], view.watching ? undefined : choice);
-  drawPicture(byId("thinker"), view.turn === view.seat ? "me" : opponentAvatar(view));
+  drawPicture(byId("thinker"), view.turn === view.seat ? ownAvatar(view) : opponentAvatar(view));
   drawPicture(byId("held"), view.phase === "calling" ? "star" : "cube");
   setAria(byId("match"), { disabled: Boolean(calling) });
+}
+
+/** @param {View} view */
+function moverIsAway({ phase, turn, seat, players, watching }) {
+  if (turn === undefined || phase === "calling" || (turn === seat && !watching)) return false;
+  return !players[turn].online;
+}
+
+/** What comes of waiting for an opponent who is away. @param {State} state @param {View} view */
+function awayNote({ now }, view) {
+  if (view.watching || !moverIsAway(view)) return undefined;
+  const { deadline, claim_at = 0, ply } = view;
+  const atZero = !deadline ? "waits" : ply < PLIES_TO_COUNT ? "called_off" : "win";
+  const seconds = secondsBetween(now, claim_at);
+  const detail = seconds ? say("away.soon", { seconds }) : "";
+  return { picture: opponentAvatar(view), title: say(`away.${atZero}`), detail };
+}
+
+/** Who took the last round, and why. @param {State} state @param {View} view */
+function verdictNote({ verdict }, { players, seat, watching }) {
+  if (!verdict) return undefined;
+  const [title, detail] = verdictWords(verdict, players, watching ? undefined : seat);
+  const { winner } = verdict;
+  const plain = winner === seat ? "me" : "friend";
+  const picture = winner === undefined ? "cube" : avatarOf(players[winner], plain);
+  return { picture, title, detail };
 }
 
 /** @param {State} state @param {View} view @returns {Hint | undefined} */
@@ -129,9 +169,11 @@ function handHint({ face, choices }, view) {
 }
 
 /** @param {State} state @param {View} view */
-function prompt({ face, pushing }, { phase, turn, seat, watching }) {
+function prompt({ face, pushing }, view) {
+  const { phase, turn, seat, watching } = view;
   const mine = turn === seat && !watching;
   if (pushing) return "pushing";
+  if (moverIsAway(view)) return "their_absence";
   if (phase === "opening") return mine ? "open" : "their_turn";
   if (phase === "calling") return mine ? "call" : "their_call";
   if (phase !== "playing") return "wait";

@@ -1,27 +1,20 @@
 // The first screen, and the one for typing a code.
 
-import { create, playBot } from "../actions.js";
-import { drawPicture } from "../art.js";
-import { all, byId, children, inputById, onSubmit, onTap, part, setAria, setText } from "../dom.js";
+import { inviteFriend, playBot } from "../actions.js";
+import { all, byId, inputById, onSubmit, onTap, setAria, setText } from "../dom.js";
+import { tryCode } from "../invitations.js";
 import { shake } from "../motion.js";
-import { goTo } from "../session.js";
 import { play } from "../sounds.js";
-import { state } from "../state.js";
-import { rulesName, say } from "../words.js";
+import { errorKey, rulesName, say } from "../words.js";
+import { drawUnfinished } from "./unfinished.js";
 
 /** @import { Screen } from "../render.js" */
-
-/** More would push the ways to a new game off a phone's screen. */
-const MOST_UNFINISHED = 3;
 
 /** @type {Screen} */
 export const home = {
   id: "home",
   bind() {
-    onTap("#invite-friend", () => {
-      const { starter, timer } = state.choices;
-      create({ starter, turn_seconds: Number(timer) || undefined });
-    });
+    onTap("#invite-friend", inviteFriend);
     onTap("[data-bot]", ({ bot }) => playBot(bot));
     // A child will tap the animals.
     for (const animal of all("#home .tile")) {
@@ -31,15 +24,8 @@ export const home = {
       });
     }
   },
-  draw({ unfinished, choices }) {
-    const codes = unfinished.slice(0, MOST_UNFINISHED);
-    children(byId("unfinished"), "button", codes.length).forEach((button, index) => {
-      const code = codes[index];
-      button.dataset.go = code;
-      drawPicture(button, "play", "sign");
-      setText(part(button, "words"), index ? code : say("home.resume"));
-      if (index) setAria(button, { label: `${say("home.resume")}: ${code}` });
-    });
+  draw({ games = [], choices }) {
+    drawUnfinished(games);
     setText(byId("chosen-rules"), rulesName(choices.mode, choices.timer));
   },
 };
@@ -48,10 +34,21 @@ export const home = {
 export const join = {
   id: "join",
   bind() {
-    onSubmit("join-form", () => {
-      const typed = inputById("code").value;
-      inputById("code").value = "";
-      goTo(typed);
-    });
+    const field = inputById("code");
+    onSubmit("join-form", () => tryCode(field.value));
+    field.addEventListener("input", fitCode);
+  },
+  draw({ wrongCode, lost }, before, arriving) {
+    if (arriving && !wrongCode) inputById("code").value = "";
+    if (wrongCode && !before.wrongCode) byId("code").focus();
+    fitCode();
+    setText(byId("join-title"), say(lost ? "join.own" : "join.title"));
+    setText(byId("wrong-code"), wrongCode ? say(errorKey(wrongCode)) : "");
+    setAria(byId("code"), { invalid: Boolean(wrongCode) });
   },
 };
+
+/** A room's code is shown large, and a longer one small enough to be checked. */
+function fitCode() {
+  byId("code").classList.toggle("long", inputById("code").value.length > 8);
+}

@@ -1,10 +1,12 @@
 // Waiting for a friend, with three ways in: a QR code, a code to say aloud, and a link.
 
 import { cancelRoom } from "../actions.js";
-import { byId, children, onTap, setAria, setText } from "../dom.js";
-import { recall } from "../memory.js";
+import { byId, children, onSubmit, onTap, setAria, setText } from "../dom.js";
+import { noteIntroduced } from "../identity.js";
+import { drawNameField, drawPicker, saveName } from "../picker.js";
 import { drawLink } from "../share.js";
-import { say } from "../words.js";
+import { update } from "../state.js";
+import { rulesName, say } from "../words.js";
 
 /** @import { Screen } from "../render.js" */
 
@@ -12,13 +14,24 @@ import { say } from "../words.js";
 export const invite = {
   id: "invite",
   shows: ({ view }) => view?.phase === "waiting",
-  bind: () => onTap("#cancel", cancelRoom),
-  draw({ code = "" }) {
+  bind() {
+    onTap("#cancel", cancelRoom);
+    onSubmit("introduce", async () => (await saveName("host-name")) && update({ dialog: "" }));
+  },
+  draw(state, _, arriving) {
+    const { code = "", view, dialog, notice } = state;
+    if (!view) return;
     drawLink(byId("invite"), code);
     children(byId("invite-code"), "span", code.length).forEach((letter, index) => {
       setText(letter, code[index]);
     });
     setAria(byId("invite-code"), { label: say("invite.code", { code: [...code].join(" ") }) });
-    byId("listed").hidden = recall("listed") !== code;
+    setText(byId("invite-words"), say(view.listed ? "lobby.listed" : "invite.title"));
+    setText(byId("invite-rules"), rulesName(view.mode, view.turn_seconds));
+    if (dialog !== "introducing") return;
+    if (arriving) noteIntroduced();
+    drawPicker(byId("host-pictures"), state);
+    drawNameField("host-name", state);
+    setText(byId("introducing-note"), notice ? say(notice.key) : "");
   },
 };

@@ -1,38 +1,45 @@
 // Meeting a stranger: the lobby with its open tables, and the wait for a quick match.
 
-import { create } from "../actions.js";
+import { create, playBot } from "../actions.js";
 import { avatarOf } from "../art.js";
 import { all, byId, onTap, setText } from "../dom.js";
+import { sitDown } from "../invitations.js";
+import { enter } from "../rooms.js";
 import { drawRows } from "../rows.js";
-import { goTo } from "../session.js";
-import { state } from "../state.js";
+import { attempt, client, goTo, until } from "../session.js";
+import { choose, notify, state, update } from "../state.js";
 import { dotted, playerName, rulesName, say } from "../words.js";
 import markup from "./lobby.html" with { type: "text" };
 
+/** @import { Pool, Table } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
 /** @import { State } from "../state.js" */
+
+/** By then the lobby no longer counts a ticket that the player has just given up. */
+const A_WHILE_MS = 2000;
+const LONG_WAIT_MS = 12_000;
+const MOST_SUGGESTIONS = 2;
 
 /** @type {Screen} */
 const lobby = {
   id: "lobby",
+  open: followLobby,
   bind() {
     onTap("#open-table", () => create({ listed: true, turn_seconds: Number(state.choices.pace) }));
+    onTap("[data-sit]", ({ sit = "" }) => {
+      sitDown(sit, state.page === "quick" ? "replaceState" : "pushState");
+    });
   },
   draw(state) {
-    const rows = state.lobby?.tables.map((table) => ({
-      picture: avatarOf(table),
-      title: playerName(table),
-      detail: rulesName(table.mode, table.turn_seconds),
-      go: table.room,
-    }));
-    drawRows(byId("tables"), rows);
-    drawCrowding(state);
+    drawRows(byId("tables"), state.lobby?.tables.map(tableRow));
+    drawCrowding(state, 0);
   },
 };
 
 /** @type {Screen} */
 const quick = {
   id: "quick",
+  open: quickMatch,
   bind() {
     const bots = /** @type {HTMLElement} */ (all("#home .bots")[0].cloneNode(true));
     const [title] = all("h2", bots);
@@ -41,22 +48,92 @@ const quick = {
     bots.setAttribute("aria-labelledby", title.id);
     byId("meanwhile").append(bots);
     onTap("#stop-looking", () => goTo("/lobby", "replaceState"));
+    onTap("[data-pace]", ({ mode, pace }) => {
+      choose({ mode, pace });
+      goTo("/quick", "replaceState");
+    });
   },
   draw(state) {
-    const { secondsLeft: seconds = 0, longWait } = state;
-    all("#meanwhile .bots")[0].hidden = !longWait;
+    const { secondsLeft: seconds = 0, waited, choices } = state;
+    all("#meanwhile .bots")[0].hidden = waited !== "long";
+    byId("bot-comes").hidden = !choices.bots || waited === "long";
     byId("held-back").hidden = !seconds;
     setText(byId("held-back"), say("lobby.held_back", { seconds }));
-    drawCrowding(state);
+    drawRows(byId("nearby"), waited ? suggestions(state) : []);
+    // A ticket that is held back is not counted.
+    drawCrowding(state, seconds ? 0 : 1);
   },
 };
 
 export const later = { screens: [lobby, quick], markup };
 
-/** How many wait for the game that the player has chosen. @param {State} state */
-function drawCrowding({ lobby, choices: { mode, pace, bots } }) {
+/** @param {AbortSignal} signal */
+async function followLobby(signal) {
+  for await (const lobby of client.lobby({ signal })) {
+    if (state.view) return;
+    update({ lobby });
+  }
+}
+
+/** @param {AbortSignal} signal */
+async function quickMatch(signal) {
+  const { mode, pace, bots } = state.choices;
+  const playing = [...client.unfinished, ...(state.games ?? []).map(({ room }) => room)];
+  /** @param {number} ms @param {() => void} action */
+  const after = (ms, action) => setTimeout(() => signal.aborted || state.view || action(), ms);
+  after(A_WHILE_MS, () => update({ waited: state.waited ?? "a while" }));
+  after(LONG_WAIT_MS, () => (bots ? playBot("medium") : update({ waited: "long" })));
+  /** @param {number} seconds */
+  const onDelay = (seconds) => update({ ...until(client.now() + seconds * 1000), waited: "long" });
+  const pairing = client.quickMatch({ mode, turn_seconds: Number(pace), bots, signal, onDelay });
+  attempt(followLobby(signal));
+  await enter(pairing);
+  if (!signal.aborted && playing.includes(state.code ?? "")) notify("errors.already_playing");
+}
+
+/** @param {Table} table */
+function tableRow(table) {
+  const own = state.games?.some(({ room }) => room === table.room);
+  return {
+    key: table.room,
+    picture: avatarOf(table, own ? "me" : "friend"),
+    title: own ? say("home.table") : playerName(table),
+    detail: rulesName(table.mode, table.turn_seconds),
+    tap: { sit: table.room },
+    own,
+  };
+}
+
+/** The other pools where someone waits, and the open tables, nearest first. @param {State} state */
+function suggestions({ lobby, choices }) {
+  /** @param {Pool | Table} game */
+  const distance = ({ mode, turn_seconds = 600 }) =>
+    Math.abs(Math.log(turn_seconds / Number(choices.pace))) + (mode === choices.mode ? 0 : 5);
+  const pools = lobby?.pools.filter((pool) => pool.people && distance(pool) > 0) ?? [];
+  const tables = lobby?.tables.filter(({ bot }) => choices.bots || !bot) ?? [];
+  return [...pools, ...tables]
+    .sort((a, b) => distance(a) - distance(b))
+    .map((game) => ("room" in game ? tableRow(game) : poolRow(game)))
+    .filter(({ own }) => !own)
+    .slice(0, MOST_SUGGESTIONS);
+}
+
+/** @param {Pool} pool */
+function poolRow({ mode, turn_seconds, people: count }) {
+  return {
+    key: `${mode} ${turn_seconds}`,
+    picture: "friend",
+    title: say("lobby.waiting", { count }),
+    detail: rulesName(mode, turn_seconds),
+    tap: { mode, pace: String(turn_seconds) },
+    own: false,
+  };
+}
+
+/** How many others wait for the chosen game. @param {State} state @param {number} own The player's tickets. */
+function drawCrowding({ lobby, choices: { mode, pace, bots } }, own) {
   const pool = lobby?.pools.find((at) => at.mode === mode && at.turn_seconds === Number(pace));
-  const count = (pool?.people ?? 0) + (bots ? (pool?.bots ?? 0) : 0);
-  const text = dotted(rulesName(mode, pace), lobby && say("lobby.waiting", { count }));
-  for (const line of all(".crowding")) setText(line, text);
+  const count = Math.max(0, (pool?.people ?? 0) - own) + (bots ? (pool?.bots ?? 0) : 0);
+  const others = lobby && say(count ? "lobby.waiting" : "lobby.nobody", { count });
+  for (const line of all(".crowding")) setText(line, dotted(rulesName(mode, pace), others));
 }

@@ -1,8 +1,9 @@
-// The screens that say one thing: wait a moment, there is no game here, or is this you?
+// The screens that say one thing: wait a moment, there is no game here, is this you, or who are you?
 
+import { avatarOf, drawPicture } from "../art.js";
 import { byId, onTap, setText } from "../dom.js";
-import { acceptTransfer } from "../identity.js";
-import { errorKey, say } from "../words.js";
+import { acceptArrival, retryLost, startAfresh } from "../identity.js";
+import { errorKey, playerName, say } from "../words.js";
 
 /** @import { Screen } from "../render.js" */
 
@@ -13,17 +14,38 @@ export const entering = { id: "entering", shows: (state) => state.entering };
 export const problem = {
   id: "problem",
   shows: ({ problem, view }) => problem || (view?.result && !view.board),
-  draw({ problem }) {
-    setText(byId("problem-text"), say(problem ? errorKey(problem) : "reasons.aborted.nobody"));
+  draw({ problem = "room_cancelled" }) {
+    setText(byId("problem-text"), say(errorKey(problem)));
+    byId("retype").hidden = problem !== "no_such_room";
   },
 };
 
-/** Never fetched later: a reload for it would lose the transfer code. @type {Screen} */
+/** Never fetched later: a reload for it would lose the code. @type {Screen} */
 export const arrive = {
   id: "arrive",
-  shows: ({ page, transfer }) => page === "arrive" && transfer,
-  bind: () => onTap("#arrive-yes", acceptTransfer),
-  draw({ player }) {
-    setText(byId("arrive-warning"), say("transfer.warning", { name: player?.name ?? "…" }));
+  shows: ({ arrival }) => arrival,
+  bind: () => onTap("#arrive-yes", acceptArrival),
+  draw({ player, arrival }) {
+    const name = player ? playerName(player) : "…";
+    setText(byId("arrive-question"), say(arrival?.card ? "card.question" : "transfer.question"));
+    setText(byId("arrive-warning"), say("transfer.warning", { name }));
+  },
+};
+
+/** @type {Screen} */
+export const lost = {
+  id: "lost",
+  shows: ({ lost, page }) => lost && page !== "join",
+  bind() {
+    onTap("#retry", () => retryLost(true));
+    onTap("#afresh", startAfresh);
+  },
+  draw({ lost }) {
+    drawPicture(byId("lost-player"), avatarOf(lost, "raccoon"));
+    const name = playerName(lost);
+    const signedOut = lost?.cause === "signed_out";
+    const title = signedOut ? "signed_out" : lost?.name ? "named" : "title";
+    setText(byId("lost-title"), say(`lost.${title}`, { name }));
+    byId("lost-why").hidden = byId("retry").hidden = signedOut;
   },
 };

@@ -1,28 +1,39 @@
-// What the server keeps: the leaderboards, the player's games, and the player.
+// What the server keeps of finished games: the leaderboards, and the player's history.
 
 import { avatarOf } from "../art.js";
-import { byId, inputById, onSubmit, onTap, setText } from "../dom.js";
-import { forget, offerTransfer, rename } from "../identity.js";
-import { showMoreGames } from "../lobby.js";
+import { all, byId, onTap } from "../dom.js";
 import { drawRows } from "../rows.js";
-import { attempt, fail } from "../session.js";
-import { dotted, endingName, playerName, say, scoreName } from "../words.js";
+import { client, goTo } from "../session.js";
+import { state, update } from "../state.js";
+import { dotted, endingName, playerName, say, scoreName, timeName } from "../words.js";
 import markup from "./records.html" with { type: "text" };
 
 /** @import { Screen } from "../render.js" */
 
+const GAMES_AT_ONCE = 10;
+
+let showMoreGames = () => {};
+
 /** @type {Screen} */
 const leaders = {
   id: "leaders",
+  async open(signal) {
+    const [people, bots] = await Promise.all([client.leaderboard(), client.leaderboard("bots")]);
+    if (!signal.aborted) update({ leaders: { people, bots } });
+  },
   draw({ leaders, player, choices: { ladder } }) {
-    const avatar = ladder === "bots" ? "medium" : "friend";
-    const rows = leaders?.[ladder].map(({ id, name, rating, games }, place) => ({
-      picture: place === 0 ? "cup" : id === player?.id ? "me" : avatar,
-      title: `${place + 1}. ${name}`,
-      detail: dotted(id === player?.id && say("home.host"), say("leaders.games", { games })),
-      figure: String(rating),
-      own: id === player?.id,
-    }));
+    const rows = leaders?.[ladder].map((ranked, place) => {
+      const own = ranked.id === player?.id;
+      const plain = ladder === "bots" ? "medium" : own ? "me" : "friend";
+      return {
+        key: ranked.id,
+        picture: place === 0 ? "cup" : avatarOf(ranked, plain),
+        title: `${place + 1}. ${playerName(ranked)}`,
+        detail: dotted(own && say("you"), say("leaders.games", { count: ranked.games })),
+        figure: String(ranked.rating),
+        own,
+      };
+    });
     drawRows(byId("ladder"), rows);
   },
 };
@@ -30,18 +41,27 @@ const leaders = {
 /** @type {Screen} */
 const games = {
   id: "games",
-  bind: () => onTap("#more-games", () => showMoreGames()),
-  draw({ games, moreGames }) {
-    const date = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium" });
-    const rows = games?.map(({ key, seat, players, result, ended, rated }) => {
+  open: readGames,
+  bind() {
+    onTap("#more-games", () => showMoreGames());
+    onTap("[data-replay]", ({ replay: key }) => {
+      // The back button brings this back, and with it the player's place in the list.
+      const place = { key, count: state.pastGames?.length, top: scrollY };
+      history.replaceState({ ...history.state, place }, "");
+      goTo(`replay=${key}`);
+    });
+  },
+  draw({ pastGames, moreGames }) {
+    const rows = pastGames?.map(({ key, seat, players, result, ended, rated }) => {
       const outcome =
         result.winner === undefined ? "nobody" : result.winner === seat ? "won" : "lost";
       return {
+        key,
         picture: outcome === "won" ? "cup" : avatarOf(players[1 - seat]),
         title: dotted(say(`games.${outcome}`), playerName(players[1 - seat])),
-        detail: dotted(endingName(result), rated && say("games.rated"), date.format(ended)),
+        detail: dotted(endingName(result), rated && say("games.rated"), timeName(ended)),
         figure: scoreName(result.score, seat),
-        go: `replay=${key}`,
+        tap: { replay: key },
       };
     });
     drawRows(byId("past-games"), rows);
@@ -49,22 +69,28 @@ const games = {
   },
 };
 
-/** @type {Screen} */
-const me = {
-  id: "me",
-  bind() {
-    onSubmit("rename", () => rename(inputById("name").value));
-    onTap("#carry", () => attempt(offerTransfer()));
-    onTap("#forget-yes", () => forget().catch(fail));
-  },
-  draw({ player }, before, arriving) {
-    const { name = "", public_name = name, rating, provisional } = player ?? {};
-    if (arriving || name !== before.player?.name) inputById("name").value = name;
-    const standing = rating === undefined ? "unrated" : provisional ? "provisional" : "rating";
-    setText(byId("my-name"), name || say("me.title"));
-    setText(byId("my-rating"), say(`me.${standing}`, { rating: rating ?? 0 }));
-    setText(byId("public-name"), say("me.public", { name: public_name }));
-  },
-};
+export const later = { screens: [leaders, games], markup };
 
-export const later = { screens: [leaders, games, me], markup };
+/** @param {AbortSignal} signal */
+async function readGames(signal) {
+  let { place } = history.state ?? {};
+  /** @type {NonNullable<typeof state.pastGames>} */
+  const pastGames = [];
+  /** @param {boolean} moreGames */
+  const show = (moreGames) => {
+    update({ pastGames: [...pastGames], moreGames });
+    if (!place) return;
+    scrollTo(0, place.top);
+    all(`[data-replay="${place.key}"]`)[0]?.focus();
+    place = undefined;
+  };
+  for await (const game of client.history()) {
+    if (signal.aborted) return;
+    if (pastGames.length >= (place?.count ?? 1) && pastGames.length % GAMES_AT_ONCE === 0) {
+      show(true);
+      await new Promise((go) => (showMoreGames = () => go(undefined)));
+    }
+    pastGames.push(game);
+  }
+  if (!signal.aborted) show(false);
+}

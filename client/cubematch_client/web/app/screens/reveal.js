@@ -1,9 +1,11 @@
 // The end of a game or a round, drawn as far as its scene has got.
 
-import { playBot, rematch } from "../actions.js";
-import { drawPicture, opponentAvatar } from "../art.js";
+import { declineRematch, offerRematch, playBot } from "../actions.js";
+import { drawPicture, opponentAvatar, ownAvatar } from "../art.js";
 import { all, byId, onTap, setAria, setText } from "../dom.js";
+import { offerIn } from "../offers.js";
 import { drawCards, drawSide } from "../pieces.js";
+import { verdictOf, verdictWords } from "../rounds.js";
 import { skipToVerdict, turnBoard, turningOrder } from "../scenes.js";
 import { goTo } from "../session.js";
 import { state } from "../state.js";
@@ -14,8 +16,8 @@ import {
   nameOf,
   opponentName,
   playerName,
+  pointsName,
   say,
-  scoreName,
   winnerName,
 } from "../words.js";
 
@@ -30,7 +32,8 @@ export const reveal = {
   bind() {
     onTap("#skip", skipToVerdict);
     onTap("#turn", turnBoard);
-    onTap("#rematch", rematch);
+    onTap("#rematch", offerRematch);
+    onTap("#withdraw, #refuse", declineRematch);
     onTap("#see-replay", () => goTo(`replay=${state.view?.replay_key}`));
     onTap("#again", () => {
       const { bot, rating } = state.view?.players[1 - state.view.seat] ?? {};
@@ -52,27 +55,53 @@ export const reveal = {
 };
 
 /** @param {State} state @param {View} view @param {boolean} told The play has reached its verdict. */
-function drawChoices({ rating, secondsLeft: seconds = 0 }, view, told) {
-  const { seat, watching, rematch = [], score } = view;
+function drawChoices({ secondsLeft: seconds = 0, games }, view, told) {
+  const { watching, score } = view;
   const over = view.phase === "over";
-  const [asked, offered] = [seat, 1 - seat].map((by) => !watching && rematch.includes(by));
-  const waiting = asked && !offered;
-  const change = (rating ?? 0) - (view.players[seat].rating ?? 0);
-  const news = dotted(
-    score && say("round.score", { score: `${scoreName(score, seat)}` }),
-    rating && say("rated", { rating, change: `${change < 0 ? "−" : "+"}${Math.abs(change)}` }),
-    asked !== offered &&
-      say(asked ? "rematch.asked" : "rematch.offered", { name: opponentName(view) }),
-  );
+  const choosing = told && over && !watching;
+  const { asked, offered, possible, words } = offerIn(view);
+  // It began while this page was away.
+  const begun = games?.some(({ room }) => room === view.next_room) && say("rematch.on");
+  const news = dotted(score && pointsName(view, score), ratingNews(view), begun || words);
   setText(byId("aftermath"), told ? news : "");
   setText(byId("next-round"), say("round.next", { seconds }));
   byId("next-round").hidden = over;
   byId("skip").hidden = told || !over;
   byId("turn").hidden = !told || !over;
   byId("see-replay").hidden = !told || !view.replay_key;
-  byId("again").hidden = byId("rematch").hidden = !told || !over || Boolean(watching);
-  byId("rematch").classList.toggle("offered", offered && !asked);
-  setAria(byId("rematch"), { disabled: waiting });
+  byId("again").hidden = !choosing || Boolean(offered);
+  byId("refuse").hidden = !choosing || !offered;
+  byId("withdraw").hidden = !choosing || !asked;
+  byId("rematch").hidden = !choosing || !possible;
+  byId("rematch").classList.toggle("offered", Boolean(offered || begun));
+}
+
+/** @param {View} view */
+function ratingNews({ players, seat, watching, rating_change }) {
+  const [before, change] = [players[seat].rating, rating_change?.[seat]];
+  if (watching || before === undefined || change === undefined) return undefined;
+  const signed = `${change < 0 ? "−" : "+"}${Math.abs(change)}`;
+  return say("rated", { rating: before + change, change: signed });
+}
+
+/** Why the game or the round ended as it did. @param {View} view @param {Result} result @param {string} outcome */
+function reasonFor(view, result, outcome) {
+  const { players, seat, watching, score, phase } = view;
+  const { reason, caller, cause, by } = result;
+  if (score && (caller !== undefined || phase === "between")) {
+    return verdictWords(verdictOf(result), players, watching ? undefined : seat)[1];
+  }
+  if (reason === "aborted") {
+    const whose = by === undefined ? "nobody" : by === seat && !watching ? "you" : "they";
+    const name = playerName(players[by ?? seat]);
+    return say(keyOr(`aborts.${cause}.${whose}`, "reasons.aborted.nobody"), { name });
+  }
+  if (watching) return endingName(result);
+  const name = opponentName(view);
+  return say(keyOr(`reasons.${reason}.${outcome}`, "reasons.other"), {
+    name,
+    character: nameOf(result.character),
+  });
 }
 
 /** @param {View} view @param {Result} result @param {Scene} scene */
@@ -83,14 +112,14 @@ function drawBanner(view, result, { beat }) {
   const prize = reason === "steal" ? "raccoon" : outcome === "won" ? "cup" : "heart";
   const section = view.phase === "over" ? "reveal" : "round";
   const blanks = { name: opponentName(view), character: nameOf(character) };
-  const why = say(keyOr(`reasons.${reason}.${outcome}`, "reasons.other"), blanks);
+  const why = reasonFor(view, result, outcome);
   const line = say(caller === seat ? "reasons.match.won" : "reasons.match.lost", blanks);
   const [picture, headline, detail] = {
     line: ["star", say("game.match"), line],
     cards: ["star", say("game.match"), say("reveal.suspense")],
     steal: ["raccoon", say("reveal.steal"), line],
     verdict: watching
-      ? ["eye", winnerName(players, result, section), endingName(result)]
+      ? ["eye", winnerName(players, result, section), why]
       : [prize, say(`${section}.${outcome}`, blanks), why],
   }[beat];
   byId("reveal").dataset.outcome = beat === "verdict" && !watching ? outcome : "";
@@ -128,6 +157,7 @@ function drawSeats(view, { caller, winner }, scene) {
   all("#seats bdi").forEach((name, theirs) => {
     setText(name, playerName(view.players[view.seat ^ theirs]));
   });
+  drawPicture(byId("your-avatar"), ownAvatar(view));
   drawPicture(byId("their-avatar"), opponentAvatar(view));
   const holder = settled ? winner : caller;
   byId("cup").hidden = holder === undefined;

@@ -1,0 +1,66 @@
+// A room's link or code shows what it leads to. Only a tap takes a seat.
+
+import { readCode } from "./codes.js";
+import { enter } from "./rooms.js";
+import { sleep } from "./scenes.js";
+import { wasDealt } from "./seals.js";
+import { client, goOut, goTo, isTooNew, visit } from "./session.js";
+import { state, update } from "./state.js";
+
+/** @import { Refused } from "../library/refused.js" */
+/** @import { Invitation } from "../library/types.js" */
+
+/** The host may rename themselves or cancel, and someone else may sit down. */
+const LOOK_AGAIN_MS = 5000;
+
+/** @param {string} code @param {AbortSignal} signal */
+export async function lookAt(code, signal) {
+  if (client.unfinished.includes(code)) return enter(client.join(code));
+  while (!signal.aborted) {
+    const invitation = await peek(code);
+    if (signal.aborted) return;
+    if (invitation.state === "yours") return enter(client.join(code));
+    if (invitation.state !== "open") return goOut({ problem: `room_${invitation.state}` });
+    update({ invitation, entering: false });
+    do await sleep(LOOK_AGAIN_MS);
+    while (document.hidden && !signal.aborted);
+  }
+}
+
+/** Take the seat. @param {string} code @param {"pushState" | "replaceState"} [record] */
+export function sitDown(code, record) {
+  goOut({ entering: true });
+  const joined = client.join(code).catch(async (/** @type {Refused} */ error) => {
+    if (!["room_full", "no_such_room"].includes(error.code)) throw error;
+    const { state: found } = await peek(code);
+    throw found === "open" ? error : Object.assign(error, { code: `room_${found}` });
+  });
+  return enter(joined, record);
+}
+
+/** Follow what was typed, or stay where it can be corrected. @param {string} typed */
+export async function tryCode(typed) {
+  const { signal } = visit;
+  const { kind, key } = readCode(typed);
+  update({ wrongCode: undefined });
+  if (kind === "wrong" || kind === "page") return update({ wrongCode: "wrong_code" });
+  try {
+    if (kind === "room" && !state.lost) await peek(key);
+    if (!signal.aborted) goTo(kind === "room" ? key : `${kind}=${key}`);
+  } catch (error) {
+    const { code } = /** @type {Refused} */ (error);
+    if (!signal.aborted) update({ wrongCode: code === "no_such_room" ? "wrong_code" : code });
+  }
+}
+
+/** @param {string} code @returns {Promise<Invitation>} */
+async function peek(code) {
+  try {
+    return await client.peek(code);
+  } catch (error) {
+    if (!isTooNew(error)) throw error;
+    // A room that was dealt has no free seat to take by mistake.
+    const yours = client.unfinished.includes(code) || wasDealt(code);
+    return { room: code, state: yours ? "yours" : "open" };
+  }
+}

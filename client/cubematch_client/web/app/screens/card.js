@@ -1,0 +1,46 @@
+// The player card: a page to print, which brings its player back on any device.
+
+import { grouped } from "../codes.js";
+import { byId, onTap, setText } from "../dom.js";
+import { attempt, client, learnProfile, visit } from "../session.js";
+import { drawQr, siteAddress } from "../share.js";
+import { update } from "../state.js";
+import { playerName, say, timeName } from "../words.js";
+
+/** @import { Screen } from "../render.js" */
+
+/** Each request ends the card before it, so a second tap must not send another. */
+let making = false;
+
+/** @type {Screen} */
+export const card = {
+  id: "card",
+  open: () => client.profile().then(learnProfile),
+  ready: ({ player }) => player,
+  bind() {
+    onTap("#make-card, #replace-yes", makeCard);
+    onTap("#print", () => print());
+  },
+  draw({ card = "", player }, before, arriving) {
+    const made = player?.card_made;
+    const about = card ? "card.once" : made ? "card.exists" : "card.about";
+    setText(byId("card-about"), say(about, { time: made ? timeName(made) : "" }));
+    byId("make-card").hidden = Boolean(card || made);
+    byId("replace-card").hidden = Boolean(card) || !made;
+    byId("paper").hidden = byId("print").hidden = !card;
+    setText(byId("card-name"), playerName(player));
+    setText(byId("card-code"), grouped(card));
+    setText(byId("card-use"), say("card.use", { address: siteAddress() }));
+    if (arriving || card !== before.card) drawQr(byId("card-qr"), `${siteAddress()}#card=${card}`);
+  },
+};
+
+async function makeCard() {
+  if (making) return;
+  making = true;
+  const { signal } = visit;
+  update({ dialog: "" });
+  await attempt(client.newCard().then((card) => signal.aborted || update({ card })));
+  making = false;
+  attempt(client.profile().then(learnProfile));
+}

@@ -1,0 +1,40 @@
+// What a friend's link shows: who invites you, to what, and one button that takes the seat.
+
+import { avatarOf, drawPicture } from "../art.js";
+import { byId, onSubmit, setText } from "../dom.js";
+import { needsIntroducing, noteIntroduced } from "../identity.js";
+import { sitDown } from "../invitations.js";
+import { drawNameField, drawPicker, saveName } from "../picker.js";
+import { visit } from "../session.js";
+import { state } from "../state.js";
+import { dotted, playerName, rulesName, say } from "../words.js";
+
+/** @import { Screen } from "../render.js" */
+
+/** @type {Screen} */
+export const invitation = {
+  id: "invitation",
+  shows: (state) => state.invitation,
+  bind: () => onSubmit("accept", accept),
+  draw(state, _, arriving) {
+    const { host, mode, turn_seconds, starter, ...looks } = state.invitation ?? {};
+    const name = playerName({ ...looks, name: host });
+    drawPicture(byId("host"), avatarOf(looks));
+    setText(byId("invited-by"), say(host ? "invitation.from" : "invitation.plain", { name }));
+    const starts = starter && say(`invitation.${starter}`, { name });
+    setText(byId("invited-to"), dotted(mode && rulesName(mode, turn_seconds), starts));
+    // It stays once a picture has been picked.
+    if (arriving) byId("guest-introduction").hidden = !needsIntroducing();
+    drawPicker(byId("guest-pictures"), state);
+    drawNameField("guest-name", state);
+  },
+};
+
+/** The name goes first, since a game keeps the names that it began with. */
+async function accept() {
+  const { signal } = visit;
+  const { room = "" } = state.invitation ?? {};
+  if (!(await saveName("guest-name")) || signal.aborted) return;
+  noteIntroduced();
+  sitDown(room);
+}

@@ -1,0 +1,62 @@
+// The first screen's ways back to a game. Those that don't fit are a tap away.
+
+import { avatarOf, drawPicture } from "../art.js";
+import { byId, keyedChildren, part, setText } from "../dom.js";
+import { inOrder, isYourTurn } from "../games.js";
+import { drawRows } from "../rows.js";
+import { dotted, playerName, rulesName, say } from "../words.js";
+
+/** @import { Game } from "../games.js" */
+
+/** @param {Game[]} games */
+export function drawUnfinished(games) {
+  const places = innerWidth > innerHeight || innerHeight < 740 ? 4 : innerHeight < 900 ? 6 : 8;
+  const crowded = games.length > places;
+  // Whoever's turn it is, no bot pushes a person out of sight.
+  const byKind = inOrder(games).sort((a, b) => isBot(a) - isBot(b));
+  const shown = inOrder(crowded ? byKind.slice(0, places - 1) : games);
+  const keys = [...shown.map(({ room }) => room), ...(crowded ? ["all"] : [])];
+  keyedChildren(byId("unfinished"), "button", keys).forEach((button, index) => {
+    const game = shown[index];
+    const { picture, title, detail, tap, own } = game ? rowOf(game) : allOf(games);
+    button.className = own ? "row yours" : "row";
+    Object.assign(button.dataset, tap);
+    drawPicture(button, picture);
+    setText(part(button, "title"), title);
+    setText(part(button, "detail"), detail);
+  });
+  const rows = inOrder(games).map((game) => {
+    const row = rowOf(game);
+    return {
+      ...row,
+      detail: dotted(row.detail, game.mode && rulesName(game.mode, game.turn_seconds)),
+    };
+  });
+  drawRows(byId("every-game"), rows);
+}
+
+/** @param {Game} game */
+function isBot({ opponent }) {
+  return Number(Boolean(opponent?.bot));
+}
+
+/** @param {Game} game */
+function rowOf(game) {
+  const { room, phase, opponent, listed } = game;
+  const own = isYourTurn(game);
+  const row = { key: room, tap: { go: room }, own };
+  if (!phase) return { ...row, picture: "cube", title: say("home.resume"), detail: room };
+  if (!opponent) {
+    const title = say(listed ? "home.table" : "home.invitation");
+    return { ...row, picture: "letter", title, detail: say("home.waiting") };
+  }
+  const turn = phase === "between" ? "between" : own ? "your_turn" : "their_turn";
+  const detail = say(`home.${turn}`);
+  return { ...row, picture: avatarOf(opponent), title: playerName(opponent), detail };
+}
+
+/** @param {Game[]} games */
+function allOf({ length: count }) {
+  const [title, detail] = [say("home.all"), say("leaders.games", { count })];
+  return { picture: "cube", title, detail, tap: { open: "all-games" }, own: false };
+}
