@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from cubematch_server.web.catalog import site_files
 from tests.support.needs import need
 
 ROOT = Path(__file__).parents[1]
-WEB = Path("client/cubematch_client/web")
 
 # The dependencies are installed too, which is what shows that they are all declared.
 pytestmark = pytest.mark.timeout(600)
@@ -102,9 +102,8 @@ def test_an_install_plays_a_whole_game_with_no_redis(source, tmp_path):
 
     with serving(commands, **elsewhere) as port:
         assert b"<!doctype html>" in get(port, "/").lower()
-        for file in (ROOT / WEB).rglob("*.*"):
-            if file.suffix in (".js", ".css", ".json", ".svg"):
-                assert get(port, f"/{file.relative_to(ROOT / WEB).as_posix()}")
+        for path, file in site_files(None).items():
+            assert get(port, path) == file.body, path
         for name in ("schema.json", "asyncapi.yaml"):
             assert get(port, f"/{name}") == (ROOT / "protocol" / name).read_bytes()
         # Every push runs the store's Lua, so a finished game shows that it was packaged.

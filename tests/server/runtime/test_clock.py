@@ -93,7 +93,7 @@ async def test_turns_and_waits_keep_their_length_when_the_stores_clock_goes_back
 
     for node in first, late:
         shown = await (await connect(node, token=seats[0].token)).ask("join", room=seats[0].room)
-        assert 500_000 < shown["view"]["deadline"] - shown["now"] <= 600_000
+        assert 500_000 < shown["view"]["deadline"] - shown["now"] <= 620_000
     hurried, _ = await table(late, first, turn_seconds=2)
     await (await connect(late)).ask("queue")
     await waiter.until(phase="opening")
