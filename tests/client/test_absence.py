@@ -46,7 +46,8 @@ async def test_an_offer_lapses_while_its_maker_is_cut_off(node, player, table):
         room = await (await player(relay)).join(table.code)
         await room.resign()
         waiting = asyncio.create_task(room.rematch(lapses=True))
-        await table.until(lambda view: view.rematch)
+        # Without the reply, the client would send the offer again, and so renew it.
+        await room.until(lambda view: view.rematch)
         away = {"type": "error", "code": "unavailable", "message": ""}
         relay.answer = lambda request: away
         relay.client.transport.abort()

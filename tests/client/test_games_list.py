@@ -7,6 +7,7 @@ from contextlib import aclosing
 import pytest
 
 from cubematch_client import Code, Refused
+from cubematch_client._terminal import words
 from tests.client.relay import cut, once, passed
 from tests.client.test_commands import token_in
 
@@ -96,3 +97,11 @@ async def test_a_link_out_of_a_sentence_works(output, node, player, copied):
     room = await (await player(name="Ola")).create(mode="points")
     said = await output("play", copied.format(f"{node.url}/#{room.code}"))
     assert re.search(r"(?s)Ola invites you to a game \(points\).*you against Ola", said)
+
+
+async def test_generated_names_are_in_the_readers_language(output, player):
+    host = await player()
+    said = await output("play", (await host.create()).code, language="pl")
+    words.speak(["pl"])
+    assert f"gracie ty i {words.in_language(host.player.name)}." in said
+    assert host.player.name not in said

@@ -13,6 +13,7 @@ from cubematch_client._link import CAUSES
 from cubematch_client._terminal import words
 from cubematch_client._terminal.letters import fold
 from cubematch_client._terminal.text import known_as, phrase, refusal
+from cubematch_protocol.names import ADJECTIVES, ANIMALS
 from cubematch_protocol.replay_check import Flaw
 
 FILES = sorted(words.FOLDER.glob("*.json"))
@@ -106,6 +107,16 @@ def test_counts_have_their_plurals():
         "22 gry",
         "112 gier",
     ]
+
+
+def test_generated_names_agree_in_gender_and_stay_distinct():
+    assert words.in_language("Gentle Heron") == "Gentle Heron"
+    words.speak(["pl"])
+    assert words.in_language("Gentle Heron") == "Łagodna Czapla"
+    assert words.in_language("Gentle Badger") == "Łagodny Borsuk"
+    assert [words.in_language(name) for name in ("Ola", "Ola Heron")] == ["Ola", "Ola Heron"]
+    english = {f"{adjective} {animal}" for adjective in ADJECTIVES for animal in ANIMALS}
+    assert len(set(map(words.in_language, english)) - english) == len(english)
 
 
 @pytest.mark.parametrize(
