@@ -11,8 +11,9 @@ import { RequestQueue } from "./requests.js";
 import { JoinedRooms } from "./rooms.js";
 
 /** @import { Ask, Pending } from "./requests.js" */
-/** @import { Device, Frame, Identity, Invitation, LiveGame, Lobby, PastGame } from "./types.js" */
-/** @import { Player, Ranked, Refusal, Replay, RoomOptions, Welcome, Wish } from "./types.js" */
+/** @import { Device, Frame, Friends, Identity, Invitation, LiveGame, Lobby } from "./types.js" */
+/** @import { PastGame, Player, Ranked, Refusal, Replay, RoomOptions } from "./types.js" */
+/** @import { Subscription, Welcome, Wish } from "./types.js" */
 
 const PROTOCOL = 1;
 const SIGNED_OUT = 4001;
@@ -29,6 +30,8 @@ export class Client extends EventTarget {
   token;
   /** The codes of this player's unfinished rooms, newest first. @type {string[]} */
   unfinished = [];
+  /** The server's key for Web Push, if it sends notifications. @type {string | undefined} */
+  pushKey;
   /** Why the client has stopped for good, once it has. @type {Refused | undefined} */
   error;
 
@@ -50,6 +53,7 @@ export class Client extends EventTarget {
   #constants;
   #keepToken;
   #signedOut = false;
+  #forgetting = false;
   /** @type {Link} */
   #link;
   /** @type {RequestQueue} */
@@ -85,10 +89,14 @@ export class Client extends EventTarget {
     return this.#link.failedConnects;
   }
 
-  /** Make a room and take seat 0. @param {RoomOptions} [options] */
+  /** Make a room, or challenge a friend to one. @param {RoomOptions} [options] */
   create(options = {}) {
-    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    return this.#rooms.enter({ ...options, type: "create", key });
+    return this.#rooms.create(options);
+  }
+
+  /** Refuse a challenge, or withdraw yours, without joining its room. @param {string} code */
+  async declineChallenge(code) {
+    await this.#ask({ type: "decline", room: code, offer: "challenge" });
   }
 
   /** What a code invites you to. It takes no seat. @param {string} code @returns {Promise<Invitation>} */
@@ -141,8 +149,38 @@ export class Client extends EventTarget {
 
   /** @param {string} key @param {number} [number] Of a round. @returns {Promise<Replay>} */
   async replay(key, number) {
-    const { game, round } = await this.#ask({ type: "replay", key, round: number });
-    return { game, round };
+    const { type, re, ...replay } = await this.#ask({ type: "replay", key, round: number });
+    return replay;
+  }
+
+  /** Your friends, and whom you have blocked. @returns {Promise<Friends>} */
+  async friends() {
+    const { friends, blocked = [] } = await this.#ask({ type: "friends" });
+    return { friends, blocked };
+  }
+
+  /** Take a friend off your list for good. @param {string} player Their `id`. */
+  async unfriend(player) {
+    await this.#ask({ type: "unfriend", player });
+  }
+
+  /** Never be brought together with a player again. @param {string} player Their `id`. */
+  async block(player) {
+    await this.#ask({ type: "block", player });
+  }
+
+  /** @param {string} player Their `id`. */
+  async unblock(player) {
+    await this.#ask({ type: "unblock", player });
+  }
+
+  /** Ask for Web Push notifications on this device. @param {Subscription} subscription */
+  async subscribe({ endpoint, p256dh, auth, language }) {
+    await this.#ask({ type: "subscribe", endpoint, p256dh, auth, language });
+  }
+
+  async unsubscribe() {
+    await this.#ask({ type: "unsubscribe" });
   }
 
   /** `player`, brought up to date. @returns {Promise<Player>} */
@@ -187,7 +225,16 @@ export class Client extends EventTarget {
 
   /** Resign your games, delete yourself and your history, and close. */
   async forget() {
-    await this.#ask({ type: "forget" });
+    this.#forgetting = true;
+    try {
+      await this.#ask({ type: "forget" });
+    } catch (error) {
+      // If the reply was lost, being unknown on the next socket is the proof.
+      const unknown = error instanceof Refused && error.code === "bad_token";
+      if (!unknown || error.cause === "signed_out") throw error;
+    } finally {
+      this.#forgetting = false;
+    }
     this.close();
   }
 
@@ -217,7 +264,7 @@ export class Client extends EventTarget {
         if (reply.type !== "error") return;
         const forgotten = reply.code === "bad_token" && token !== undefined;
         const why = forgotten && this.#signedOut ? { ...reply, cause: "signed_out" } : reply;
-        if (!forgotten || this.#keepToken) return this.#stop(why);
+        if (!forgotten || this.#keepToken || this.#forgetting) return this.#stop(why);
         // Start again as a new guest, who must not join the old player's rooms as a stranger.
         this.token = this.player = undefined;
         this.#rooms.endAll(why);
@@ -245,7 +292,7 @@ export class Client extends EventTarget {
   }
 
   /** @param {Welcome} welcome */
-  #welcome({ player, token, rooms }) {
+  #welcome({ player, token, rooms, push_key }) {
     // A 0.1.0 node ignores a card, and welcomes a new guest.
     if (this.#introduction.card !== undefined && player.card_made === undefined) {
       const message = "This node of the server can't read player cards yet.";
@@ -256,6 +303,7 @@ export class Client extends EventTarget {
     this.player = player;
     this.token = token;
     this.unfinished = rooms;
+    this.pushKey = push_key;
     this.#introduction.transfer = this.#introduction.card = undefined;
     this.#link.proven();
     emit(this, "status");

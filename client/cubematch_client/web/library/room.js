@@ -3,7 +3,7 @@ import { Refused } from "./refused.js";
 import { SealTracker } from "./seals.js";
 
 /** @import { Client } from "./client.js" */
-/** @import { Push, Request, View } from "./types.js" */
+/** @import { Emote, Push, Request, View } from "./types.js" */
 
 const LEFT = { code: "closed", message: "You have left the room." };
 const OFFER_ENDED = { code: "offer_ended", message: "The offer has ended: see `rematch_ended`." };
@@ -14,7 +14,7 @@ export let show;
 /** @type {(room: Room, error?: Refused) => void} */
 export let end;
 
-/** A room that a client has joined. Events: `change` and `gone`. */
+/** A room that a client has joined. Events: `change`, `reaction` and `gone`. */
 export class Room extends EventTarget {
   #client;
   #ask;
@@ -53,6 +53,21 @@ export class Room extends EventTarget {
     return this.#ask({ type: "resign" });
   }
 
+  /** Offer a draw. If your opponent's offer stands, this agrees to it. */
+  offerDraw() {
+    return this.#ask({ type: "draw", ply: this.view.ply });
+  }
+
+  /** Agree to your opponent's offer of a draw. This never makes an offer of your own. */
+  acceptDraw() {
+    return this.#ask({ type: "draw", ply: this.view.ply, accept: true });
+  }
+
+  /** Show your opponent a picture for a moment. @param {Emote} reaction */
+  react(reaction) {
+    return this.#ask({ type: "react", reaction });
+  }
+
   /** End a game whose other player is absent, once the view's `claim_at` has come. */
   claim() {
     return this.#ask({ type: "claim" });
@@ -70,9 +85,9 @@ export class Room extends EventTarget {
     return this.#client.join(this.view.next_room);
   }
 
-  /** Withdraw your offer, or refuse theirs. @param {"rematch"} offer */
+  /** Withdraw your offer, or refuse theirs. @param {"rematch" | "draw"} offer */
   decline(offer) {
-    return this.#ask({ type: "decline", offer });
+    return this.#ask({ type: "decline", offer, ply: offer === "draw" ? this.view.ply : undefined });
   }
 
   /** For a watcher: wait for a rematch, and watch the same player there. Null if there is no key. */

@@ -1,11 +1,11 @@
-import { firstOf } from "./events.js";
+import { emit, firstOf } from "./events.js";
 import { merge } from "./json.js";
 import { Refused } from "./refused.js";
 import { end, Room, show } from "./room.js";
 
 /** @import { Client } from "./client.js" */
 /** @import { Ask, Pending } from "./requests.js" */
-/** @import { Change, Frame, Refusal, Request, Snapshot, View } from "./types.js" */
+/** @import { Change, Frame, Refusal, Request, RoomOptions, Snapshot, View } from "./types.js" */
 
 /** Each is joined again after a reconnect, so a bot's old games would hold up its live one. */
 const FINISHED_ROOMS_KEPT = 8;
@@ -37,10 +37,22 @@ export class JoinedRooms {
     return joined.room;
   }
 
+  /** @param {RoomOptions} options */
+  async create(options) {
+    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const room = await this.enter({ ...options, type: "create", key });
+    if (isAsAsked(room.view, options)) return room;
+    await room.resign();
+    await room.leave();
+    const message = "This node of the server has no challenges or slow games yet.";
+    throw new Refused({ code: "not_yet", message });
+  }
+
   /** @param {Frame} frame */
   hear(frame) {
     if (frame.type === "room") this.#replace(frame);
     else if (frame.type === "diff" || frame.type === "reveal") this.#patch(frame);
+    else if (frame.type === "reaction") this.#passOn(frame.room, frame.reaction);
     else if (frame.type === "error" && frame.room && frame.re === undefined) {
       this.#lose(frame.room, frame);
     }
@@ -73,6 +85,8 @@ export class JoinedRooms {
   /** @param {Snapshot & Frame} snapshot */
   #replace({ room: code, seq, view, re }) {
     const { room: known, key } = this.#joined.get(code) ?? {};
+    // A waiting room is no pairing, and joining it after a reconnect could accept a challenge.
+    if (!known && re === undefined && view.phase === "waiting") return;
     /** @type {Room} */
     const room = known ?? new Room(code, view, this.#client, (asked) => this.#askIn(room, asked));
     this.#joined.set(code, { room, seq, key });
@@ -95,6 +109,12 @@ export class JoinedRooms {
     const view = merge(joined.room.view, patch);
     this.#track(code, view);
     show(joined.room, view, event ?? type);
+  }
+
+  /** @param {string} code @param {string} reaction */
+  #passOn(code, reaction) {
+    const joined = this.#joined.get(code);
+    if (joined) emit(joined.room, "reaction", reaction);
   }
 
   /** @param {Room} room @param {Request} request */
@@ -132,4 +152,20 @@ export class JoinedRooms {
     this.#finish(code);
     if (joined) end(joined.room, new Refused(why));
   }
+}
+
+/**
+ * A 0.1.0 node ignores `opponent` and `turn_days`, and makes a plain room.
+ * @param {View} view
+ * @param {RoomOptions} options
+ */
+function isAsAsked({ phase, challenged, players, turn_days }, options) {
+  // After a lost reply, a challenge may have been declined already.
+  if (phase === "over") return true;
+  // A challenge that already stood keeps its own terms.
+  if (options.opponent != null) {
+    const accepted = phase !== "waiting" && players.some(({ id }) => id === options.opponent);
+    return accepted || challenged !== undefined;
+  }
+  return options.turn_days == null || turn_days !== undefined;
 }

@@ -21,8 +21,9 @@
  * @property {Side} [other_side]
  * @property {string} [deal]
  * @property {(Push & {seat: number})[]} [pushes]
- * @property {string} [cause] Of an abort: `resign`, `timeout`, `absent` or `idle`.
- * @property {number} [by] The seat that caused the abort.
+ * @property {string} [cause] Of an abort: `resign`, `timeout`, `absent`, `idle` or `declined`.
+ *   With `timeout`: `absent` if the game was claimed.
+ * @property {number} [by] With `cause`: the seat that caused it.
  */
 
 /**
@@ -56,6 +57,10 @@
  * @property {Pair} [rating_change]
  * @property {{seat: number, why: string}} [rematch_ended]
  * @property {string} [next_key]
+ * @property {number} [turn_days]
+ * @property {string} [challenged] While a challenge waits: the `id` of the player challenged.
+ * @property {number} [draw_offer] The seat that offers a draw.
+ * @property {number} [next_draw_ply] From when you may offer a draw again.
  */
 
 /**
@@ -69,14 +74,20 @@
  * @property {number} [turn]
  * @property {number} [deadline]
  * @property {number} [turn_seconds]
+ * @property {number} [turn_days]
+ * @property {boolean} [invited] A challenge that you have not answered. Joining accepts it.
  * @property {Named & {bot?: string}} [opponent]
  * @property {boolean} [listed]
  */
 
 /**
  * @typedef {{host?: string, bot?: string, mode?: string, starter?: string, turn_seconds?: number}} Terms
- * @typedef {Pictured & Terms & {room: string, state: string}} Invitation
+ * @typedef {Pictured & Terms & {room: string, state: string, turn_days?: number}} Invitation
  * @typedef {{id: string, label?: string, seen?: number, current?: boolean}} Device
+ * @typedef {Named & {wins: Pair, online?: boolean}} Friend
+ * @typedef {{friends: Friend[], blocked: Named[]}} Friends
+ * @typedef {{endpoint: string, p256dh: string, auth: string, language: string}} Subscription
+ * @typedef {"wave" | "clap" | "wow" | "think" | "oops" | "thanks"} Emote
  */
 
 /**
@@ -95,6 +106,8 @@
  * @property {string} [starter] `host`, `guest` or `toss`.
  * @property {string} [mode]
  * @property {number} [turn_seconds]
+ * @property {number} [turn_days] Makes it a slow game.
+ * @property {string} [opponent] The `id` of a friend to challenge.
  * @property {string} [bot] A house bot's level.
  * @property {boolean} [listed]
  */
@@ -108,23 +121,24 @@
  * @typedef {Pictured & {name?: string, bot?: string}} Participant
  * @typedef {{reason: string, winner?: number, score?: Pair}} Outcome
  * @typedef {{mode: string, ended: number, players: Participant[], result: Outcome}} Finished
- * @typedef {Finished & {key: string, seat: number, rated?: boolean}} PastGame
- * @typedef {Finished & {rounds: {pushes: (Push & {seat: number})[]}[]}} SavedGame
+ * @typedef {Finished & {key: string, seat: number, rated?: boolean, opponent?: string}} PastGame
+ * @typedef {Finished & {version: number, rounds: {pushes: (Push & {seat: number})[]}[]}} SavedGame
  * @typedef {{sides: number[][], hand?: Pair[]}} Step
  * @typedef {{reason?: string, winner?: number, character?: number, points?: number, score?: Pair}} Verdict
  * @typedef {Verdict & {number: number, steps: Step[], cards: Pair[], caller?: number, line?: string[]}} Round
- * @typedef {{game: SavedGame, round: Round}} Replay
+ * @typedef {{game: SavedGame, round: Round, seat?: number}} Replay
  */
 
 /**
  * @typedef {{type: string} & Record<string, unknown>} Request
- * @typedef {{type: "welcome", player: Player, token: string, rooms: string[], now: number}} Welcome
+ * @typedef {{type: "welcome", player: Player, token: string, rooms: string[], now: number, push_key?: string}} Welcome
  * @typedef {{type: "room", room: string, seq: number, view: View, now: number}} Snapshot
  * @typedef {{type: "diff" | "reveal", room: string, seq: number, event?: string, patch: object}} Change
  * @typedef {{type: "error", code: string, message: string, retry_ms?: number, room?: string, cause?: string}} Refusal
  * @typedef {({type: "lobby"} & Lobby) | {type: "games", games: LiveGame[], now: number}} Listing
  * @typedef {{type: "ok" | "unqueued"} | {type: "pong", now: number} | {type: "profile", player: Player}} Plain
- * @typedef {(Welcome | Snapshot | Change | Refusal | Plain | Listing) & {re?: number | string}} Frame
+ * @typedef {{type: "reaction", room: string, seat: number, reaction: string}} Reaction
+ * @typedef {(Welcome | Snapshot | Change | Refusal | Plain | Listing | Reaction) & {re?: number | string}} Frame
  */
 
 export {};
