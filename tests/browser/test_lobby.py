@@ -30,7 +30,7 @@ async def test_a_quick_match_outlives_a_cut_link_and_is_rated(node, network, ope
     page, stranger = await open_page(network.address), await rival(name="Real Name")
     await tap(page, "Play anyone", "120 s", "Find a player")
     await expect(page.locator("#quick .crowding")).to_have_text(
-        "One line · 120 s a turn · Nobody else is waiting"
+        "One line · 120 s a turn · Nobody else is waiting for this game"
     )
     network.cut()
     await stranger.ask("queue", turn_seconds=120)

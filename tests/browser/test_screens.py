@@ -139,7 +139,7 @@ def tour(start_hasty, open_page, host_game, rival):
 
         await page.evaluate("location.hash = ''")
         await choose_rules(page, "points", "120")
-        seats, moves = await host_game(page, at=patient, name=LONGEST_NAME)
+        seats, moves = await host_game(page, "steal", at=patient, name=LONGEST_NAME)
         await at("countdown")
         await play(seats, moves[:2])
         await face(page, moves[2].face).click()

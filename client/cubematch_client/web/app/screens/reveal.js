@@ -62,7 +62,8 @@ function drawChoices({ secondsLeft: seconds = 0, games }, view, told) {
   const { asked, offered, possible, words } = offerIn(view);
   // It began while this page was away.
   const begun = games?.some(({ room }) => room === view.next_room) && say("rematch.on");
-  const news = dotted(score && pointsName(view, score), ratingNews(view), begun || words);
+  const points = score && view.result?.reason !== "aborted" && pointsName(view, score);
+  const news = dotted(points, ratingNews(view), begun || words);
   setText(byId("aftermath"), told ? news : "");
   setText(byId("next-round"), say("round.next", { seconds }));
   byId("next-round").hidden = over;
