@@ -54,6 +54,7 @@ async def test_a_player_outlives_a_start_on_an_empty_store(node, own, open_page)
         await expect(tab.locator("#lost")).to_be_visible()
         await tap(tab, "Play as someone new")
         await rename(tab, "Stand-in")
+        await expect(my_name(tab)).to_have_text("Stand-in")
         await expect(page.locator("#other-players")).to_contain_text("OlaNot known")
         await tab.close()
 
@@ -89,12 +90,12 @@ async def test_two_tabs_that_open_together_are_one_player(node, open_page):
     for tab in tabs:
         await tab.goto(f"{node.url}/#/me")
     await token_of(page)
-    ids = "JSON.parse(localStorage['cubematch.players'] ?? '[]').find((p) => p.token === token)"
     for tab in tabs:
-        await tab.wait_for_function(f"""() => {{
+        await tab.wait_for_function("""() => {
             const token = JSON.parse(localStorage["cubematch.token"]);
-            return document.getElementById("my-name")?.textContent === {ids}?.name;
-        }}""")
+            const { name } = JSON.parse(localStorage[`cubematch.player.${token}`] ?? "{}");
+            return name && document.getElementById("my-name")?.textContent === name;
+        }""")
     await expect(my_name(page)).to_have_text(await my_name(tabs[1]).inner_text())
 
 

@@ -10,7 +10,9 @@ pytestmark = in_browser
 
 SIZES = [(320, 568), (568, 320), (390, 760), (844, 390), (600, 600), (768, 1024), (1280, 720)]
 
-MISFITS = """(mayScroll) => {
+MISFITS = """async (mayScroll) => {
+    do await new Promise(requestAnimationFrame);
+    while (document.querySelector("[data-settling]"));
     const found = [];
     const page = document.documentElement;
     if (page.scrollWidth > innerWidth) found.push("scrolls sideways");
@@ -45,8 +47,6 @@ MISFITS = """(mayScroll) => {
 WITH_A_BOARD = "#game:visible, #reveal:visible, #replay:visible"
 FIRST_SEEN = "#home:visible, #invitation:visible"
 """These may scroll only on a phone that is on its side."""
-
-DRAWN_AGAIN = "new Promise((go) => requestAnimationFrame(go))"
 
 LONGEST_NAME = "Szczęśliwa Wiewiórka"
 """Of the generated ones, in Polish."""
@@ -164,8 +164,8 @@ def tour(start_hasty, open_page, host_game, rival):
         await guest.push("a1")
         await go(f"watch={(await watched.until(ply=1))['watch_key']}", "watched")
 
-        kept = [{"token": phone.token, "name": LONGEST_NAME, "unknown": True}]
-        stored = holding(patient.url, token="p_unknown.token", players=kept)
+        kept = {f"player.{phone.token}": {"unknown": True}}
+        stored = holding(patient.url, token="p_unknown.token", **kept)
         first, page = page, await open_page(patient.url, storage_state=stored, **options)
         await at("returned")
         await page.locator("#stay").click()
@@ -197,8 +197,6 @@ async def test_every_screen_passes_axe_and_fits_every_size(tour, scheme, locale)
         first_seen = not asking and await page.locator(FIRST_SEEN).count()
         for width, height in sizes:
             await page.set_viewport_size({"width": width, "height": height})
-            await page.evaluate(DRAWN_AGAIN)
-            await expect(page.locator("[data-settling]")).to_have_count(0)
             fixed = first_seen and height > width
             misfits = await page.evaluate(MISFITS, may_scroll and not fixed)
             faults.extend(f"{name} at {width}x{height}: {misfit}" for misfit in misfits)

@@ -17,3 +17,23 @@ export function remember(key, value) {
     // Storage is forbidden or full.
   }
 }
+
+/** @param {string} key */
+export function erase(key) {
+  try {
+    localStorage.removeItem(`cubematch.${key}`);
+  } catch {
+    // Storage is forbidden.
+  }
+}
+
+/** What follows `prefix` in each key that starts with it. @param {string} prefix */
+export function keysAfter(prefix) {
+  const whole = `cubematch.${prefix}`;
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(whole));
+    return keys.map((key) => key.slice(whole.length)).sort();
+  } catch {
+    return [];
+  }
+}

@@ -1,6 +1,7 @@
 // The players whose tokens this browser holds. `cubematch.token` says which of them it is now.
+// Tabs write with no lock, so each player has keys of their own, and no late write can lose one.
 
-import { recall, remember } from "./memory.js";
+import { erase, keysAfter, recall, remember } from "./memory.js";
 
 /** @import { Player } from "../library/types.js" */
 
@@ -19,26 +20,27 @@ import { recall, remember } from "./memory.js";
 /** Each unknown token costs a socket at every visit, so past this many, blank guests go. */
 const MOST_KEPT = 10;
 
-/** Read afresh each time, since another tab may have written. @returns {Kept[]} */
+/** Read afresh each time, since another tab may have written. */
 export function roster() {
-  return recall("players") ?? [];
+  return keysAfter("player.").map((token) => keptAs(token));
 }
 
 /** A token that release 0.1.0 stored has no entry. @param {string} [token] @returns {Kept} */
 export function keptAs(token = "") {
-  return roster().find((kept) => kept.token === token) ?? { token, blank: !token };
+  return { ...recall(`player.${token}`), token, blank: !token || recall(`blank.${token}`) };
 }
 
 /** @param {string | undefined} token @param {Partial<Kept>} changes */
-export function keep(token, changes) {
+export function keep(token, { blank, ...changes }) {
   if (!token) return;
-  const kept = { ...keptAs(token), ...changes };
+  if (blank) remember(`blank.${token}`, true);
+  else if (blank === false) erase(`blank.${token}`);
+  const kept = { ...recall(`player.${token}`), ...changes };
+  remember(`player.${token}`, kept);
+  const others = roster().filter((other) => other.token !== token);
   // A player who comes back with a new token needs the old one no more.
-  const replaced = (/** @type {Kept} */ { id }) => id && id === kept.id && !kept.unknown;
-  const others = roster().filter((other) => other.token !== token && !replaced(other));
-  const blank = others.findIndex((other) => other.blank);
-  if (others.length >= MOST_KEPT && blank >= 0) others.splice(blank, 1);
-  remember("players", [...others, kept]);
+  if (changes.id) discard(others.find(({ id }) => id === changes.id)?.token);
+  if (blank && others.length >= MOST_KEPT) discard(others.find((other) => other.blank)?.token);
 }
 
 /** @param {string | undefined} token @param {Player} player */
@@ -52,6 +54,6 @@ export function keepProfile(
 
 /** @param {string} [token] */
 export function discard(token) {
-  const others = roster().filter((kept) => kept.token !== token);
-  remember("players", others);
+  erase(`player.${token}`);
+  erase(`blank.${token}`);
 }
