@@ -4,7 +4,7 @@ The names in `__all__`, and their members that have no leading underscore, are t
 Python interface. Import them from here: the modules that define them are private.
 """
 
-from cubematch_client._client import Client, Invitation, Transfer
+from cubematch_client._client import Client, Friends, Invitation, Transfer
 from cubematch_client._errors import BadAddress, Closed, OfferEnded, Unreachable
 from cubematch_client._lobby import Lobby
 from cubematch_client._replays import decode_replay, encode_replay
@@ -13,9 +13,19 @@ from cubematch_protocol.board import HOLES, LINES, LINES_THROUGH, MIRROR
 from cubematch_protocol.bot import Bot, Move, legal_moves
 from cubematch_protocol.codec import ProtocolError
 from cubematch_protocol.errors import Code, CubematchError, Refused
-from cubematch_protocol.fields import Ladder, Level, Mode, Starter
+from cubematch_protocol.fields import Emote, Ladder, Level, Mode, Starter
 from cubematch_protocol.frames import Player
-from cubematch_protocol.lobby import Device, LiveGame, Opponent, PastGame, Pool, Ranked, Table
+from cubematch_protocol.lobby import (
+    Blocked,
+    Device,
+    Friend,
+    LiveGame,
+    Opponent,
+    PastGame,
+    Pool,
+    Ranked,
+    Table,
+)
 from cubematch_protocol.replay import Outcome, Participant, SavedGame, SavedRound
 from cubematch_protocol.replay_check import BadReplay
 from cubematch_protocol.view import EndedOffer, Phase, Reason, RecordedPush, Result, Seated, View
@@ -27,13 +37,17 @@ __all__ = [
     "MIRROR",
     "BadAddress",
     "BadReplay",
+    "Blocked",
     "Bot",
     "Client",
     "Closed",
     "Code",
     "CubematchError",
     "Device",
+    "Emote",
     "EndedOffer",
+    "Friend",
+    "Friends",
     "Invitation",
     "Ladder",
     "Level",

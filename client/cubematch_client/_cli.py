@@ -10,7 +10,17 @@ import typer
 from cubematch_client import Level, Mode, Starter
 from cubematch_client._address import DEFAULT_SERVER
 from cubematch_client._load import run as load_test
-from cubematch_client._terminal import devices, games, identity, lists, playing, replays, watching
+from cubematch_client._terminal import (
+    challenges,
+    devices,
+    friends,
+    games,
+    identity,
+    lists,
+    playing,
+    replays,
+    watching,
+)
 from cubematch_client._terminal.letters import show_nearest_letters
 from cubematch_client._terminal.visit import run
 from cubematch_client._terminal.words import template
@@ -23,10 +33,16 @@ app = typer.Typer(
     rich_markup_mode=None,  # Rich help shows a flag as if it took a value.
 )
 app.add_typer(me := typer.Typer(), name="me")
+app.add_typer(friend_list := typer.Typer(), name="friends")
 
 Server = Annotated[
     str, typer.Option(metavar="URL", envvar="CUBEMATCH_SERVER", help=template("usage.server"))
 ]
+
+OwnServer = Annotated[str, typer.Option(metavar="URL", help=template("usage.server"))]
+"""For a command inside another, which has read the variable already."""
+
+Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 Live = Annotated[bool, typer.Option("--live", help=template("usage.live"))]
 
@@ -57,17 +73,24 @@ def play(
         bool, typer.Option("--with-bots", help=template("usage.with_bots"))
     ] = False,
     listed: Annotated[bool, typer.Option("--open", help=template("usage.open"))] = False,
+    friend: Annotated[
+        str | None, typer.Option(metavar="NAME", help=template("usage.friend"))
+    ] = None,
     mode: Annotated[Mode | None, typer.Option(help=template("usage.mode"))] = None,
     younger: Annotated[Younger | None, typer.Option(help=template("usage.younger"))] = None,
     turn_seconds: Annotated[
         int | None,
         typer.Option(min=2, max=600, metavar="SECONDS", help=template("usage.turn_seconds")),
     ] = None,
+    turn_days: Annotated[
+        int | None, typer.Option(min=1, max=14, metavar="DAYS", help=template("usage.turn_days"))
+    ] = None,
     new: Annotated[bool, typer.Option("--new", help=template("usage.new"))] = False,
 ) -> None:
+    options = new, bot, quick, with_bots, listed, mode, younger, turn_seconds, turn_days
     wishes = playing.Wishes(
         room=room,
-        new=any((new, bot, quick, with_bots, listed, mode, younger, turn_seconds)),
+        new=any(options) or friend is not None,
         bot=bot,
         quick=quick or with_bots,
         with_bots=with_bots,
@@ -75,6 +98,8 @@ def play(
         mode=mode or "classic",
         starter=_STARTERS[younger] if younger else None,
         turn_seconds=turn_seconds,
+        turn_days=turn_days,
+        friend=friend,
     )
     run(server, playing.play, wishes)
 
@@ -82,6 +107,13 @@ def play(
 @app.command("games", help=template("usage.games"))
 def list_games(live: Live = False, server: Server = DEFAULT_SERVER) -> None:
     run(server, games.games, live)
+
+
+@app.command(help=template("usage.decline"))
+def decline(
+    room: Annotated[str, typer.Argument(metavar="CODE|LINK")], server: Server = DEFAULT_SERVER
+) -> None:
+    run(server, challenges.decline, room)
 
 
 @app.command(help=template("usage.lobby"))
@@ -125,17 +157,16 @@ def replay(
 def show(context: typer.Context, server: Server = DEFAULT_SERVER) -> None:
     if not context.invoked_subcommand:
         run(server, identity.show)
-    # `me --server URL delete` must never reach another server, so it becomes the commands' own.
-    context.default_map = {context.invoked_subcommand: {"server": server}}
+    _hand_down(context, server)
 
 
-OwnServer = Annotated[str, typer.Option(metavar="URL", help=template("usage.server"))]
+def _hand_down(context: typer.Context, server: str) -> None:
+    """`me --server URL delete` must never reach another server, so it becomes the command's own."""
+    context.default_map = {context.invoked_subcommand or "": {"server": server}}
 
 
 @me.command(help=template("usage.rename"))
-def rename(
-    name: Annotated[str, typer.Argument(metavar="NAME")], server: OwnServer = DEFAULT_SERVER
-) -> None:
+def rename(name: Name, server: OwnServer = DEFAULT_SERVER) -> None:
     run(server, identity.rename, name)
 
 
@@ -189,6 +220,28 @@ def switch(server: OwnServer = DEFAULT_SERVER) -> None:
 @me.command(help=template("usage.delete"))
 def delete(server: OwnServer = DEFAULT_SERVER) -> None:
     run(server, identity.delete)
+
+
+@friend_list.callback(help=template("usage.friends"), invoke_without_command=True)
+def list_friends(context: typer.Context, server: Server = DEFAULT_SERVER) -> None:
+    if not context.invoked_subcommand:
+        run(server, friends.show)
+    _hand_down(context, server)
+
+
+@friend_list.command(help=template("usage.remove"))
+def remove(name: Name, server: OwnServer = DEFAULT_SERVER) -> None:
+    run(server, friends.remove, name)
+
+
+@friend_list.command(help=template("usage.block"))
+def block(name: Name, server: OwnServer = DEFAULT_SERVER) -> None:
+    run(server, friends.block, name)
+
+
+@friend_list.command(help=template("usage.unblock"))
+def unblock(name: Name, server: OwnServer = DEFAULT_SERVER) -> None:
+    run(server, friends.unblock, name)
 
 
 @app.command(help=template("usage.load"))

@@ -13,7 +13,7 @@ from cubematch_client._room import Room
 from cubematch_protocol import VERSION, frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.fields import Ladder, Level, Mode, Starter
-from cubematch_protocol.lobby import Device, LiveGame, PastGame, Ranked
+from cubematch_protocol.lobby import Blocked, Device, Friend, LiveGame, PastGame, Ranked
 from cubematch_protocol.replay import SavedGame
 
 
@@ -38,6 +38,15 @@ class Invitation:
     mode: str | None
     starter: str | None
     turn_seconds: int | None
+    turn_days: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Friends:
+    """Those whom you may challenge, and those whom you have blocked."""
+
+    friends: tuple[Friend, ...]
+    blocked: tuple[Blocked, ...]
 
 
 class Client:
@@ -121,6 +130,11 @@ class Client:
         """The codes of your unfinished rooms, newest first, as far as this client has heard."""
         return tuple(reversed(self._rooms.unfinished))
 
+    @property
+    def push_key(self) -> str | None:
+        """The server's key for Web Push, if it sends notifications."""
+        return self._connection.push_key
+
     def now(self) -> int:
         """The server's clock, to set against a `deadline` or a `claim_at`."""
         return self._connection.now()
@@ -133,8 +147,14 @@ class Client:
         turn_seconds: int | None = None,
         bot: Level | None = None,
         listed: bool = False,
+        opponent: str | None = None,
+        turn_days: int | None = None,
     ) -> Room:
-        """Make a room and take seat 0. A house `bot` starts at once; `listed` invites anyone."""
+        """Make a room and take seat 0. A house `bot` starts at once; `listed` invites anyone.
+
+        `opponent` challenges the friend with that `id`. If a challenge already stands between you,
+        you get that room, with its own terms, and one of theirs is accepted.
+        """
         request = requests.Create(
             mode=mode,
             starter=starter,
@@ -142,8 +162,14 @@ class Client:
             bot=bot,
             listed=listed or None,
             key=secrets.token_urlsafe(12),
+            opponent=opponent,
+            turn_days=turn_days,
         )
-        return await self._rooms.enter(request)
+        return await self._rooms.create(request)
+
+    async def decline_challenge(self, code: str) -> None:
+        """Refuse a challenge, or withdraw yours, without joining its room."""
+        await self._ask(requests.Decline(room=code, offer="challenge"), frames.Frame)
 
     async def peek(self, code: str) -> Invitation:
         """What a code invites you to. It takes no seat."""
@@ -199,6 +225,32 @@ class Client:
     async def replay(self, key: str) -> SavedGame:
         """A finished game, by a view's `replay_key` or a `key` from your history."""
         return (await self._ask(requests.Replay(key=key), frames.Replay)).game
+
+    async def friends(self) -> Friends:
+        """Your friends, the last that you played first, and whom you have blocked."""
+        reply = await self._ask(requests.Friends(), frames.Friends)
+        return Friends(friends=reply.friends, blocked=reply.blocked or ())
+
+    async def unfriend(self, player: str) -> None:
+        """Take the friend with this `id` off your list for good."""
+        await self._ask(requests.Unfriend(player=player), frames.Ok)
+
+    async def block(self, player: str) -> None:
+        """Never be brought together with the player who has this `id` again."""
+        await self._ask(requests.Block(player=player), frames.Ok)
+
+    async def unblock(self, player: str) -> None:
+        """Take your `block` back."""
+        await self._ask(requests.Unblock(player=player), frames.Ok)
+
+    async def subscribe(self, *, endpoint: str, p256dh: str, auth: str, language: str) -> None:
+        """Ask for Web Push notifications, in place of this device's earlier subscription."""
+        request = requests.Subscribe(endpoint=endpoint, p256dh=p256dh, auth=auth, language=language)
+        await self._ask(request, frames.Ok)
+
+    async def unsubscribe(self) -> None:
+        """Stop notifications on this device."""
+        await self._ask(requests.Unsubscribe(), frames.Ok)
 
     async def profile(self) -> frames.Player:
         """Bring `player` up to date, with every finished game counted."""

@@ -45,6 +45,7 @@ class Connection:
         self._task: asyncio.Task[None] | None = None
         self._clock_offset = 0.0
         self._player: frames.Player | None = None
+        self.push_key: str | None = None
         self.changed = Signal()
         self.rooms = Rooms(self, self.changed)
         self.link: Link | None = None
@@ -213,6 +214,7 @@ class Connection:
                 raise Refused(Code.NOT_YET)
             case frames.Welcome():
                 self._player, self._signed_out = frame.player, False
+                self.push_key = frame.push_key
                 # A transfer code works once, and the name again would undo a later rename.
                 self._hello = Hello(
                     protocols=self._hello.protocols, token=frame.token, device=self._hello.device

@@ -14,14 +14,17 @@ from cubematch_protocol import frames
 from cubematch_protocol.board import OPENING_HOLE
 from cubematch_protocol.bot import Bot, Move
 from cubematch_protocol.errors import Code, Refused
+from cubematch_protocol.fields import Emote
 from cubematch_protocol.patch import patched
 from cubematch_protocol.requests import (
     Claim,
     Decline,
+    Draw,
     Join,
     Leave,
     Match,
     Push,
+    React,
     Rematch,
     Request,
     Resign,
@@ -31,6 +34,7 @@ from cubematch_protocol.requests import (
 from cubematch_protocol.view import Phase, Result, View
 
 UNREAD_VIEWS_KEPT = 256
+UNREAD_REACTIONS_KEPT = 16
 
 _OVERTAKEN = (Code.STALE_PLY, Code.WRONG_PHASE, Code.NOT_YOUR_TURN, Code.NO_LINE)
 """Refusals that mean the room moved on first: a timer, a resignation, another of your devices."""
@@ -63,6 +67,7 @@ class Room:
         self._registry = registry
         self._changed = Signal()
         self._readers: dict[object, deque[View]] = {}
+        self._listeners: dict[object, deque[str]] = {}
         self._views: list[View] = []
         self._seals = SealTracker()
         self._finding = Finding()
@@ -119,6 +124,19 @@ class Room:
         finally:
             del self._readers[reader]
 
+    async def reactions(self) -> AsyncGenerator[str, None]:
+        """Your opponent's reactions, from the first wait for one until you leave the room."""
+        listener = object()
+        unread = self._listeners[listener] = deque(maxlen=UNREAD_REACTIONS_KEPT)
+        try:
+            while True:
+                await self._changed.until(lambda: unread)
+                yield unread.popleft()
+        except Closed:
+            return
+        finally:
+            del self._listeners[listener]
+
     async def push(self, hole: str, face: int | None = None, *, ply: int | None = None) -> None:
         """Push `face` into `hole`. If you chose from an older view, give its `ply`."""
         ply = self.view.ply if ply is None else ply
@@ -131,6 +149,18 @@ class Room:
     async def resign(self) -> None:
         """Give the game up."""
         await self._act(Resign(room=self.code))
+
+    async def offer_draw(self) -> None:
+        """Offer a draw. If your opponent's offer stands, this agrees to it."""
+        await self._act(Draw(room=self.code, ply=self.view.ply))
+
+    async def accept_draw(self) -> None:
+        """Agree to your opponent's offer of a draw. This never makes an offer of your own."""
+        await self._act(Draw(room=self.code, ply=self.view.ply, accept=True))
+
+    async def react(self, reaction: Emote) -> None:
+        """Show your opponent a picture for a moment."""
+        await self._act(React(room=self.code, reaction=reaction))
 
     async def claim(self) -> None:
         """End a game whose other player is absent, once the view's `claim_at` has come."""
@@ -150,9 +180,10 @@ class Room:
             raise OfferEnded("the offer of a rematch has ended: see the view's `rematch_ended`")
         return await self._registry.enter(Join(room=view.next_room))
 
-    async def decline(self, offer: Literal["rematch"]) -> None:
+    async def decline(self, offer: Literal["rematch", "draw"]) -> None:
         """Withdraw your offer, or refuse theirs."""
-        await self._act(Decline(room=self.code, offer=offer))
+        ply = self.view.ply if offer == "draw" else None
+        await self._act(Decline(room=self.code, offer=offer, ply=ply))
 
     async def watch_rematch(self) -> "Room | None":
         """For a watcher: wait for a rematch, and watch the same player there.
@@ -226,6 +257,11 @@ class Room:
         self._seq = seq
         for unread in self._readers.values():
             unread.append(view)
+        self._changed.notify()
+
+    def _hear_reaction(self, reaction: str) -> None:
+        for unread in self._listeners.values():
+            unread.append(reaction)
         self._changed.notify()
 
     def _end(self, cause: Exception) -> None:

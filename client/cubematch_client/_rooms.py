@@ -7,8 +7,9 @@ from cubematch_client._link import refusal
 from cubematch_client._room import Room, Server
 from cubematch_client._signal import Signal
 from cubematch_protocol import frames
+from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.requests import Create, Join, Watch
-from cubematch_protocol.view import Phase
+from cubematch_protocol.view import Phase, View
 
 FINISHED_ROOMS_KEPT = 8
 """Enough for a rematch, while a bot that plays all night has little to resume."""
@@ -38,6 +39,14 @@ class Rooms:
         if isinstance(request, Watch):
             room._watch_key = request.key
         return room
+
+    async def create(self, request: Create) -> Room:
+        room = await self.enter(request)
+        if _is_as_asked(room.view, request):
+            return room
+        await room.resign()
+        await room.leave()
+        raise Refused(Code.NOT_YET, "This node of the server has no challenges or slow games yet.")
 
     def live(self) -> bool:
         """Whether a game is on, or may be at any moment."""
@@ -71,8 +80,12 @@ class Rooms:
             case frames.Room() if room := self._followed.get(frame.room):
                 room._show(frame.seq, frame.view)
                 self._note(room)
+            case frames.Room(re=None) if frame.view.phase == Phase.WAITING:
+                pass  # It is no pairing, and joining it after a reconnect could accept a challenge.
             case frames.Room() if frame.re is not None or frame.room not in self._dropped:
                 self._follow(frame)
+            case frames.Reaction() if room := self._followed.get(frame.room):
+                room._hear_reaction(frame.reaction)
             case frames.Welcome():
                 self.unfinished = dict.fromkeys(reversed(frame.rooms))
             case frames.Error(re=None, room=str(code)):
@@ -94,3 +107,15 @@ class Rooms:
             self.unfinished.pop(room.code, None)
         elif not room.view.watching:
             self.unfinished.setdefault(room.code)
+
+
+def _is_as_asked(view: View, request: Create) -> bool:
+    """A 0.1.0 node ignores `opponent` and `turn_days`, and makes a plain room."""
+    if view.phase == Phase.OVER:  # After a lost reply, a challenge may have been declined already.
+        return True
+    if request.opponent is None:
+        return request.turn_days is None or view.turn_days is not None
+    # A challenge that already stood keeps its own terms.
+    if view.phase == Phase.WAITING:
+        return view.challenged is not None
+    return view.players[1 - view.seat].id == request.opponent

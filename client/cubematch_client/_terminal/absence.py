@@ -14,7 +14,7 @@ def _seconds_until(moment: int, now: int) -> int:
 def outlook(view: View, now: int) -> Lines:
     """On an absent opponent's turn: what happens at zero, and when the game can be claimed."""
     their_push = view.phase in (Phase.OPENING, Phase.PLAYING) and view.turn != view.seat
-    if not (their_push and is_away(view) and view.deadline):
+    if view.turn_days or not (their_push and is_away(view) and view.deadline):
         return
     seconds = phrase("seconds", count=_seconds_until(view.deadline, now))
     yield phrase(f"absent.at_zero.{_prize(view)}", name=opponent_name(view), seconds=seconds)

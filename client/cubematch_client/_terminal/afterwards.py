@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 from cubematch_client import Client, CubematchError, OfferEnded, Refused, Room, View
-from cubematch_client._terminal import offers, story
+from cubematch_client._terminal import friends, offers, reactions, story
 from cubematch_client._terminal.exits import Failed
 from cubematch_client._terminal.racing import either, meanwhile, never
 from cubematch_client._terminal.replays import save
@@ -87,6 +87,10 @@ class _Afterwards:
                     case "save" if key := room.view.replay_key:
                         game = await self._client.replay(key)
                         save(visit, game, Path(f"cubematch-{room.code}.json"))
+                    case "mute":
+                        reactions.toggle_muting(visit)
+                    case "block":
+                        await friends.block_opponent(visit, self._client, room.view)
                     case _:
                         visit.screen.show(offers.choices(room.view))
             except Failed as failed:
@@ -135,4 +139,4 @@ class _Afterwards:
             line = await asyncio.wait_for(keyboard.peek(), LINGER_SECONDS)
         except TimeoutError:
             return None
-        return line if line and command(line) in ("rematch", "decline", "save") else None
+        return line if line and command(line) in ("rematch", "decline", "save", "block") else None

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from cubematch_client import Client, LiveGame, Phase, Refused
 from cubematch_client._terminal.signing_in import sign_in
-from cubematch_client._terminal.text import bold, columns, phrase, pictured, terms
+from cubematch_client._terminal.text import bold, columns, duration, phrase, pictured, terms_of
 from cubematch_client._terminal.visit import TOO_NEW, Visit
 
 
@@ -19,8 +19,9 @@ async def games(visit: Visit, live: bool) -> None:
             async for unfinished in lists:
                 if unfinished != shown:
                     shown = unfinished
-                    ordered = sorted(unfinished, key=_urgency)
-                    _show(visit, [_summary(game, client) for game in ordered])
+                    _show_challenges(visit, [game for game in unfinished if game.invited])
+                    own = sorted((game for game in unfinished if not game.invited), key=_urgency)
+                    _show(visit, [_summary(game, client) for game in own])
                 if not live:
                     return
     except Refused as refused:
@@ -29,6 +30,29 @@ async def games(visit: Visit, live: bool) -> None:
         _show(visit, [(code,) for code in client.unfinished])
         if client.unfinished or live:
             visit.screen.say("games.codes_only")
+
+
+async def unfinished_games(client: Client) -> tuple[LiveGame, ...]:
+    """The list as it is now, challenges included. It is empty if the server is too old for it."""
+    try:
+        async with aclosing(client.games()) as lists:
+            return await anext(lists)
+    except Refused as refused:
+        if refused.code not in TOO_NEW:
+            raise
+        return ()
+
+
+def show_answers(visit: Visit, code: str) -> None:
+    """How to accept a challenge, and how to decline it."""
+    visit.screen.say("challenge.answers", link=visit.address.invite(code))
+
+
+def _show_challenges(visit: Visit, challenges: Sequence[LiveGame]) -> None:
+    if challenges:
+        rows = [(game.room, _opponent(game), terms_of(game)) for game in challenges]
+        visit.screen.show(None, bold(phrase("challenge.title", count=len(rows))), *columns(rows))
+        show_answers(visit, challenges[0].room)
 
 
 def _show(visit: Visit, rows: Sequence[tuple[object, ...]]) -> None:
@@ -46,15 +70,24 @@ def _urgency(game: LiveGame) -> tuple[bool, bool, bool, int]:
 
 
 def _summary(game: LiveGame, client: Client) -> tuple[object, ...]:
-    nobody = phrase("games.open_table" if game.listed else "games.invitation")
-    opponent = pictured(game.opponent) if game.opponent else nobody
-    return game.room, opponent, _status(game, client.now()), terms(game.mode, game.turn_seconds)
+    return game.room, _opponent(game), _status(game, client.now()), terms_of(game)
+
+
+def _opponent(game: LiveGame) -> Text:
+    if game.opponent:
+        return pictured(game.opponent)
+    return phrase("games.open_table" if game.listed else "games.invitation")
 
 
 def _status(game: LiveGame, now: int) -> Text:
+    if game.phase == Phase.WAITING:
+        return phrase("games.challenged" if game.opponent else "games.waiting")
     if game.turn is None:
-        return phrase("games.waiting" if game.phase == Phase.WAITING else "games.between")
+        return phrase("games.between")
     turn = bold(phrase("games.yours")) if game.turn == game.seat else phrase("games.theirs")
     if game.deadline is None:
         return turn
-    return phrase("games.timed", turn=turn, seconds=max(0, round((game.deadline - now) / 1000)))
+    seconds = max(0, round((game.deadline - now) / 1000))
+    if game.turn_days and game.phase != Phase.CALLING:
+        return phrase("games.slow", turn=turn, left=duration(seconds))
+    return phrase("games.timed", turn=turn, seconds=seconds)

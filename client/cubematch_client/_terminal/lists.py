@@ -4,7 +4,7 @@ from contextlib import aclosing
 
 from rich.text import Text
 
-from cubematch_client import Ladder, Lobby, PastGame
+from cubematch_client import Ladder, Lobby, PastGame, Reason
 from cubematch_client._terminal.signing_in import sign_in
 from cubematch_client._terminal.text import (
     bold,
@@ -80,13 +80,16 @@ async def history(visit: Visit, page: int) -> None:
     for game, row in zip(shown, columns(list(map(_summary, shown))), strict=True):
         screen.show(row, Text(f"    {visit.address.link('replay', game.key)}", "dim"))
     screen.show(None, phrase("history.replay"))
+    if any(game.opponent for game in shown):
+        screen.say("friends.to_challenge", command=visit.hint("play --friend NAME"))
     if games[first + GAMES_A_PAGE :]:
         screen.say("history.older", command=visit.hint(f"history --page {page + 1}"))
 
 
 def _summary(game: PastGame) -> tuple[object, ...]:
     result, other = game.result, 1 - game.seat
-    outcome = {None: "drawn", game.seat: "won"}.get(result.winner, "lost")
+    no_winner = "unfinished" if result.reason == Reason.IDLE else "drawn"
+    outcome = {None: no_winner, game.seat: "won"}.get(result.winner, "lost")
     told = phrase(f"history.{outcome}")
     if result.score:
         told.append(f" {result.score[game.seat]}:{result.score[other]}")

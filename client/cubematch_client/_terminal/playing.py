@@ -1,19 +1,23 @@
 """`cubematch play`: get a room, and play there and in its rematches."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from cubematch_client import Client, Level, Mode, Phase, Refused, Room, Starter
+from cubematch_client import Client, Level, LiveGame, Mode, Phase, Refused, Room, Starter
+from cubematch_client._terminal import challenges, reactions
 from cubematch_client._terminal.afterwards import afterwards
 from cubematch_client._terminal.exits import Failed, Unclear
+from cubematch_client._terminal.friends import find_friend
+from cubematch_client._terminal.games import unfinished_games
 from cubematch_client._terminal.queueing import quick_match
+from cubematch_client._terminal.racing import meanwhile
 from cubematch_client._terminal.signing_in import sign_in
 from cubematch_client._terminal.sitting import Sitting
-from cubematch_client._terminal.text import phrase, terms
+from cubematch_client._terminal.text import phrase, terms_of
 from cubematch_client._terminal.visit import TOO_NEW, Visit
 from cubematch_client._terminal.words import in_language
-from cubematch_protocol.codes import is_room_code, tidy
 
 ARRIVAL_SECONDS = 1
 """A pairing or a rematch seats both players at once, and one of them joins a moment later."""
@@ -32,6 +36,8 @@ class Wishes:
     mode: Mode
     starter: Starter | None
     turn_seconds: int | None
+    turn_days: int | None
+    friend: str | None
 
 
 async def play(visit: Visit, wishes: Wishes) -> None:
@@ -51,49 +57,46 @@ async def play_on(visit: Visit, client: Client, room: Room | None) -> None:
         visit.room = room
         live = room.view.phase != Phase.OVER
         await await_arrival(room)
-        if not await Sitting(visit, client, room).play():
-            return
-        room = await afterwards(visit, client, room, just_ended=live)
+        async with meanwhile(reactions.show(visit, room)):
+            if not await Sitting(visit, client, room).play():
+                return
+            room = await afterwards(visit, client, room, just_ended=live)
 
 
 async def await_arrival(room: Room) -> None:
     """Give both players of a new game a moment to come, before either is called away."""
-    if room.view.phase == Phase.OPENING:
+    if room.view.phase == Phase.OPENING and not room.view.turn_days:
         with suppress(TimeoutError):
             async with asyncio.timeout(ARRIVAL_SECONDS):
                 await room.until(lambda view: all(one.online for one in view.players))
 
 
 def _code(visit: Visit, wishes: Wishes) -> str | None:
-    if sum((wishes.quick, wishes.listed, wishes.bot is not None)) > 1:
+    if sum((wishes.quick, wishes.listed, wishes.bot is not None, wishes.friend is not None)) > 1:
         raise Unclear(phrase("one_opponent"))
     if wishes.quick and wishes.starter:
         raise Unclear(phrase("quick_tosses"))
+    if wishes.turn_days and (wishes.quick or wishes.listed or wishes.turn_seconds):
+        raise Unclear(phrase("slow.alone"))
     if wishes.room is None:
         return None
     if wishes.new:
         raise Unclear(phrase("code_and_options"))
-    if not is_room_code(code := tidy(visit.read_link(wishes.room))):
-        raise Unclear(phrase("bad_code", typed=f'"{wishes.room}"'))
-    return code
+    return visit.read_code(wishes.room)
 
 
 async def _find_room(visit: Visit, client: Client, wishes: Wishes, code: str | None) -> Room:
     screen, address, unfinished = visit.screen, visit.address, client.unfinished
+    games = () if code or wishes.new else await unfinished_games(client)
+    challenges.tell_of_theirs(visit, games)
     if code:
         await _check_invitation(visit, client, code)
         room = await client.join(code)
     elif unfinished and not wishes.new:
-        room = await client.join(unfinished[0])
+        room = await client.join(_slow_turn(games) or unfinished[0])
         screen.say("resuming")
     else:
-        room = await client.create(
-            mode=wishes.mode,
-            starter=wishes.starter,
-            turn_seconds=wishes.turn_seconds,
-            bot=wishes.bot,
-            listed=wishes.listed,
-        )
+        room = await _create(visit, client, wishes)
     if not code and (others := [other for other in unfinished if other != room.code]):
         screen.say(
             "also_unfinished",
@@ -101,7 +104,9 @@ async def _find_room(visit: Visit, client: Client, wishes: Wishes, code: str | N
             link=address.invite(others[0]),
             command=visit.hint("games"),
         )
-    if room.view.phase == Phase.WAITING:
+    if room.view.challenged:
+        await challenges.tell_of_mine(visit, client, room.view)
+    elif room.view.phase == Phase.WAITING:
         link = address.invite(room.code)
         screen.show(None, phrase("invite", code=room.code, link=link), None)
         if code:
@@ -110,6 +115,30 @@ async def _find_room(visit: Visit, client: Client, wishes: Wishes, code: str | N
             screen.say("invite_loopback")
         if wishes.listed or room.view.listed:
             screen.say("listed", name=in_language(room.view.players[0].name))
+    return room
+
+
+def _slow_turn(games: Sequence[LiveGame]) -> str | None:
+    """The slow game in which your turn ends soonest, unless a faster timer is running."""
+    if any(game.turn_seconds and game.deadline for game in games):
+        return None
+    due = [game for game in games if game.turn_days and game.turn == game.seat]
+    return min(due, key=lambda game: game.deadline or 0).room if due else None
+
+
+async def _create(visit: Visit, client: Client, wishes: Wishes) -> Room:
+    friend = None if wishes.friend is None else await find_friend(visit, client, wishes.friend)
+    room = await client.create(
+        mode=wishes.mode,
+        starter=wishes.starter,
+        turn_seconds=wishes.turn_seconds,
+        turn_days=wishes.turn_days,
+        bot=wishes.bot,
+        listed=wishes.listed,
+        opponent=friend.id if friend else None,
+    )
+    if friend and room.view.seat == 1:
+        challenges.tell_of_crossing(visit, room.view)
     return room
 
 
@@ -124,5 +153,5 @@ async def _check_invitation(visit: Visit, client: Client, code: str) -> None:
     if invitation.state in ("full", "over", "cancelled"):
         raise Failed(phrase(f"invitation.{invitation.state}"))
     if invitation.host and invitation.mode:
-        kind = terms(invitation.mode, invitation.turn_seconds)
+        kind = terms_of(invitation)
         visit.screen.say("invitation.open", name=in_language(invitation.host), terms=kind)

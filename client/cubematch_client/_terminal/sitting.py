@@ -6,12 +6,12 @@ from functools import partial
 
 from cubematch_client import Client, Phase, Refused, Result, Room, View
 from cubematch_client._seals import SealTracker
-from cubematch_client._terminal import absence, story
+from cubematch_client._terminal import absence, draws, friends, reactions, story
 from cubematch_client._terminal.exits import Unclear
 from cubematch_client._terminal.moves import read_move
 from cubematch_client._terminal.racing import either, meanwhile, never
 from cubematch_client._terminal.seals import report_seal
-from cubematch_client._terminal.text import refusal
+from cubematch_client._terminal.text import duration, refusal
 from cubematch_client._terminal.visit import Visit
 from cubematch_client._terminal.words import command
 
@@ -21,6 +21,7 @@ LINGER_SECONDS = 1.0
 
 class Sitting:
     def __init__(self, visit: Visit, client: Client, room: Room) -> None:
+        self._client = client
         self._now = client.now
         self._visit = visit
         self._room = room
@@ -48,7 +49,8 @@ class Sitting:
     async def _obey_until(self, coming: asyncio.Future[View]) -> bool:
         """Obey lines until there is a newer view to show. False if the player quits."""
         while self._room.view is self._view and not coming.done():
-            if self._view.turn == self._view.seat or self._can_claim():
+            view = self._view
+            if view.turn == view.seat or self._can_claim() or draws.is_theirs(view):
                 self._screen.prompt()
             async with meanwhile(self._next_line()) as typing:
                 await either(coming, typing)
@@ -74,6 +76,8 @@ class Sitting:
         if not self._keyboard.is_terminal and self._view.turn != self._view.seat:
             if line and command(line) == "claim" and self._view.claim_at:
                 await self._until_claimable()
+                return line
+            if line and command(line) in ("draw", "decline") and draws.is_theirs(self._view):
                 return line
             leaving = line is None or command(line) in ("quit", "resign")
             if not leaving or self._view.phase == Phase.CALLING:
@@ -116,6 +120,18 @@ class Sitting:
                 self._screen.show(absence.wait(view.claim_at, self._now()))
             case "claim":
                 await self._room.claim()
+            case "draw":
+                await draws.offer_or_accept(self._room, view)
+            case "yes" if draws.is_theirs(view):
+                await self._room.accept_draw()
+            case "decline" if view.challenged:
+                await self._client.decline_challenge(self._room.code)
+            case "decline" if view.phase != Phase.WAITING:
+                await draws.decline(self._room, view)
+            case "mute":
+                reactions.toggle_muting(self._visit)
+            case "block":
+                await friends.block_opponent(self._visit, self._client, view)
             case "resign":
                 await self._room.resign()
             case "match":
@@ -137,8 +153,10 @@ class Sitting:
         if other and not (before and story.opponent(before)):
             screen.show(*story.meeting(self._room.code, view))
         if before:
-            screen.show(*story.presence(before, view))
+            screen.show(*story.presence(before, view), *draws.ending(before, view))
             if not story.moved(before, view):
+                if before.draw_offer != view.draw_offer:
+                    screen.show(*draws.standing(view))
                 if before.deadline != view.deadline:
                     self._show_timer()
                 elif (story.is_away(before), before.claim_at) != (
@@ -161,10 +179,14 @@ class Sitting:
         self._screen.show(*story.turn(self._view, hint=not self._hinted))
         self._hinted = self._hinted or self._view.hand is not None
         self._show_timer()
+        self._screen.show(*draws.standing(self._view))
 
     def _show_timer(self) -> None:
         view, seconds = self._view, self._room.seconds_left
-        if seconds is not None and view.turn == view.seat and view.phase != Phase.CALLING:
+        if seconds is not None and view.turn_days and view.phase in (Phase.OPENING, Phase.PLAYING):
+            key = "slow.yours" if view.turn == view.seat else "slow.theirs"
+            self._screen.say(key, name=story.opponent_name(view), left=duration(seconds))
+        elif seconds is not None and view.turn == view.seat and view.phase != Phase.CALLING:
             self._screen.say("seconds_left", count=round(seconds))
         self._screen.show(*absence.outlook(view, self._now()))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from cubematch_client import HOLES, Phase, Reason, Result, Seated, View
+from cubematch_client import HOLES, Opponent, Phase, Reason, Result, Seated, View
 from cubematch_client._terminal import drawing
 from cubematch_client._terminal.moves import example
 from cubematch_client._terminal.text import bold, face, faces, known_as, phrase, pictured
@@ -29,7 +29,7 @@ def is_away(view: View) -> bool:
     return other is not None and not other.online and not is_house_bot(other)
 
 
-def is_house_bot(player: Seated | None) -> bool:
+def is_house_bot(player: Seated | Opponent | None) -> bool:
     """One answers at once, where any other program may take as long as a person."""
     return player is not None and player.bot not in (None, "remote")
 
@@ -47,7 +47,9 @@ def meeting(code: str, view: View) -> Lines:
         if view.turn_seconds:
             timer = phrase("turn_timer", count=view.turn_seconds)
             yield timer.append(" ").append(phrase("first_turn")) if view.ply < 2 else timer
-        if is_away(view) and view.turn == view.seat:
+        if view.turn_days:
+            yield phrase("slow.rules", count=view.turn_days)
+        elif is_away(view) and view.turn == view.seat:
             yield phrase("went_offline", name=name)
 
 
@@ -144,9 +146,13 @@ def _verdict(view: View, result: Result, character: Text) -> Lines:
     name = opponent_name(view)
     outcome = {None: "nobody_won", view.seat: "won"}.get(result.winner, "lost")
     keys = [f"{outcome}.{result.reason}", f"{outcome}.other"]
-    if result.reason == Reason.ABORTED and result.cause:
+    if result.cause == "declined":
+        keys.insert(0, "aborted.declined")
+    elif result.reason == Reason.ABORTED and result.cause:
         whose = "yours" if result.by == view.seat else "theirs"
         keys.insert(0, f"aborted.{result.cause}.{whose}" if name else "aborted.cancelled")
+    elif result.cause == "absent":
+        keys.insert(0, f"{outcome}.absent")
     elif result.reason == Reason.TIMEOUT and outcome == "won" and is_away(view):
         keys.insert(0, "won.absent")
     if view.score:

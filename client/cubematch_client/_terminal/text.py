@@ -12,7 +12,20 @@ from typing import get_args
 from rich.cells import chop_cells
 from rich.text import Text
 
-from cubematch_client import Code, Level, Opponent, Participant, Player, Seated, Table
+from cubematch_client import (
+    Blocked,
+    Code,
+    Friend,
+    Invitation,
+    Level,
+    LiveGame,
+    Opponent,
+    Participant,
+    Player,
+    Seated,
+    Table,
+    View,
+)
 from cubematch_client._terminal import words
 from cubematch_client._terminal.letters import safe
 
@@ -24,7 +37,7 @@ WIDEST_NAME = 64
 _COLOURS = (153, 231, 218, 180, 214, 141, 203, 224, 143, 78, 248, 154, 174, 226, 39)
 
 
-Named = Seated | Participant | Table | Opponent
+Named = Seated | Participant | Table | Opponent | Friend | Blocked
 
 
 def plain(value: object) -> Text:
@@ -67,12 +80,13 @@ def faces(characters: Iterable[int], joiner: str = "and") -> Text:
 
 def known_as(player: Named) -> str:
     """A player's name, which says so if they are a program."""
-    if player.bot in get_args(Level):
-        return words.template(f"/bots.{player.bot}")
+    bot = None if isinstance(player, Friend | Blocked) else player.bot
+    if bot in get_args(Level):
+        return words.template(f"/bots.{bot}")
     if not player.name or (isinstance(player, Seated) and player.deleted):
         return words.template("deleted_player")
     name = chop_cells(safe(words.in_language(player.name)[:LONGEST_NAME]) or "?", WIDEST_NAME)[0]
-    return phrase("a_bot", name=name).plain if player.bot else name
+    return phrase("a_bot", name=name).plain if bot else name
 
 
 def pictured(player: Named) -> Text:
@@ -106,6 +120,20 @@ def terms(mode: str, turn_seconds: int | None = None) -> Text:
     """Like `points, 30 s a turn`."""
     named = phrase(f"mode.{mode}", "mode.other")
     return phrase("timed", mode=named, seconds=turn_seconds) if turn_seconds else named
+
+
+def terms_of(game: View | LiveGame | Invitation) -> Text:
+    """As `terms`, for a game that may be slow: `classic, 3 days a turn`."""
+    named = terms(game.mode or "", game.turn_seconds)
+    return phrase("slow.terms", mode=named, count=game.turn_days) if game.turn_days else named
+
+
+def duration(seconds: float) -> Text:
+    """Like `2 days 5 hours`. Minutes show only on the last day."""
+    hours, minutes = divmod(max(1, round(seconds / 60)), 60)
+    days, hours = divmod(hours, 24)
+    parts = {"days": days, "hours": hours, "minutes": 0 if days else minutes}
+    return Text(" ").join(phrase(f"slow.{unit}", count=n) for unit, n in parts.items() if n)
 
 
 def when(milliseconds: int) -> str:

@@ -29,7 +29,8 @@ from cubematch_client._terminal.exits import Exit, Failed, Unclear
 from cubematch_client._terminal.keyboard import Keyboard
 from cubematch_client._terminal.profile import Profile
 from cubematch_client._terminal.screen import Screen
-from cubematch_client._terminal.text import phrase, refusal
+from cubematch_client._terminal.text import duration, phrase, refusal
+from cubematch_protocol.codes import is_room_code, tidy
 
 _COMMANDS = {
     "": "play",
@@ -71,6 +72,8 @@ class Visit:
         self.room: Room | None = None
         """Where the player is sitting."""
         self.seal_broken = False
+        self.muted = False
+        """Whether the opponent's reactions are hidden."""
 
     @cached_property
     def address(self) -> Address:
@@ -100,6 +103,12 @@ class Visit:
             raise Unclear(phrase("bad_link", typed=f'"{typed}"', kind=kind))
         self._server = page or self._server
         return key
+
+    def read_code(self, typed: str) -> str:
+        """A room's code, as typed or from an invite link."""
+        if not is_room_code(code := tidy(self.read_link(typed))):
+            raise Unclear(phrase("bad_code", typed=f'"{typed}"'))
+        return code
 
     def hint(self, command: str) -> str:
         """A command's words, with the server named if it has to be."""
@@ -198,5 +207,8 @@ class Visit:
         self.screen.end_prompt()
         if (room := self.room) and room.view.phase != Phase.OVER:
             self.screen.show(None, phrase("left", link=self.address.invite(room.code)))
-            if room.view.deadline is not None:
+            view, seconds = room.view, room.seconds_left
+            if seconds is not None and not view.turn_days:
                 self.screen.say("timer_runs")
+            elif seconds is not None and view.turn == view.seat:
+                self.screen.say("slow.yours", left=duration(seconds))

@@ -49,7 +49,7 @@ async def _follow(visit: Visit, room: Room) -> None:
                 else:
                     screen.show(*_turn(view, names))
             else:
-                screen.show(*_presence(before, view))
+                screen.show(*_presence(before, view), *_draw_offer(before, view, names))
             before = view
     if room.view.replay_key:
         screen.say("replay_link", link=visit.address.link("replay", room.view.replay_key))
@@ -80,6 +80,11 @@ def _presence(before: View, view: View) -> story.Lines:
     for was, now in zip(before.players, view.players, strict=False):
         if was.online != now.online:
             yield phrase("came_back" if now.online else "went_offline", name=known_as(now))
+
+
+def _draw_offer(before: View, view: View, names: commentary.Names) -> story.Lines:
+    if (seat := view.draw_offer) != before.draw_offer:
+        yield phrase("draw.ended") if seat is None else phrase("told.draw_offer", name=names[seat])
 
 
 def _push(before: View | None, view: View, names: commentary.Names) -> story.Lines:
@@ -122,4 +127,4 @@ def _reveal(view: View, result: Result, names: commentary.Names) -> story.Lines:
     if result.reason == Reason.ABORTED and result.cause:
         yield commentary.abort(names, result.cause, result.by)
     elif view.phase == Phase.OVER:
-        yield commentary.verdict(names, result.reason, result.winner)
+        yield commentary.verdict(names, result.cause or result.reason, result.winner)
