@@ -5,7 +5,11 @@ from typing import Any, get_args
 from cubematch_protocol.fields import Level, Mode
 from cubematch_server.matchmaking.postings import TABLES
 from cubematch_server.matchmaking.queue import QUEUE
+from cubematch_server.players.blocks import BLOCKS
+from cubematch_server.players.challenge_inbox import INBOX
+from cubematch_server.players.challenges import CHALLENGE
 from cubematch_server.players.devices import TRANSFER
+from cubematch_server.players.friend_list import FRIENDS
 from cubematch_server.players.news import MORE_NEWS
 from cubematch_server.players.placeholders import ABORTED
 from cubematch_server.players.player import PLAYER
@@ -13,6 +17,7 @@ from cubematch_server.players.profiles import PROFILE
 from cubematch_server.players.seating import KEY
 from cubematch_server.results.archived import GAME
 from cubematch_server.results.ladders import LADDER
+from cubematch_server.rooms.outages import UPTIME
 from cubematch_server.rooms.stored import ROOM
 from cubematch_server.store.formats import Kind
 
@@ -20,6 +25,11 @@ KINDS: tuple[Kind[Any], ...] = (
     ROOM,
     PLAYER,
     PROFILE,
+    FRIENDS,
+    BLOCKS,
+    INBOX,
+    CHALLENGE,
+    UPTIME,
     ABORTED,
     TRANSFER,
     KEY,

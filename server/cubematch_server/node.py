@@ -16,13 +16,18 @@ from cubematch_server.gateway.connection import OpenSocket
 from cubematch_server.gateway.http import HttpConnection
 from cubematch_server.gateway.limits import Limits
 from cubematch_server.gateway.services import Services
+from cubematch_server.matchmaking.kept_apart import KeptApart
 from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.open_tables import OpenTables
 from cubematch_server.matchmaking.pairings import Pairings
 from cubematch_server.matchmaking.queue import QUEUE
 from cubematch_server.matchmaking.queue_record import QueueRecord
+from cubematch_server.players.blocks import Blocks
+from cubematch_server.players.challenge_inbox import ChallengeInbox
+from cubematch_server.players.challenges import Challenges
 from cubematch_server.players.deletion import Deletion
 from cubematch_server.players.devices import Devices
+from cubematch_server.players.friends import Friends
 from cubematch_server.players.live_games import LiveGames
 from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.news import PlayerNews
@@ -37,6 +42,7 @@ from cubematch_server.results.careers import count_game
 from cubematch_server.results.ladders import Ladders
 from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.endings import Endings
+from cubematch_server.rooms.outages import UPTIME, Outages
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.rooms.stored import ROOM
 from cubematch_server.rooms.upkeep import Upkeep
@@ -72,14 +78,26 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
     budgets, profiles = Budgets(runtime.settings), Profiles(runtime, players)
     archive, ladders = Archive(runtime, players, profiles), Ladders(runtime, players, profiles)
     placeholders = Placeholders(runtime, budgets, rooms, players)
+    blocks, inbox = Blocks(runtime, budgets, players), ChallengeInbox(runtime, players)
+    friends = Friends(runtime, budgets, players, blocks, archive.games_of)
     endings = Endings(
-        [placeholders.remember, archive.add, partial(count_game, players), ladders.rank]
+        [
+            placeholders.remember,
+            inbox.clear,
+            archive.add,
+            partial(count_game, players),
+            ladders.rank,
+            friends.count_game,
+        ]
     )
 
     my_games = MyGames(runtime, budgets, rooms, players, endings)
-    live_games = LiveGames(runtime, rooms, players, my_games)
-    seating = Seating(runtime, budgets, rooms, players, profiles, my_games, live_games)
-    rematches = Rematches(runtime, rooms, my_games, seating)
+    live_games = LiveGames(runtime, rooms, players, my_games, inbox)
+    seating = Seating(
+        runtime, budgets, rooms, players, profiles, my_games, live_games, blocks, friends, inbox
+    )
+    rematches = Rematches(runtime, rooms, my_games, seating, blocks)
+    challenges = Challenges(runtime, budgets, rooms, friends, inbox, seating, live_games)
     tasks, queue = TaskPool(), QueueRecord(runtime)
     pairings = Pairings(queue, seating, player_news, tasks)
     deletion = Deletion(
@@ -88,23 +106,29 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
         player_news,
         [
             queue.forget,
+            challenges.forget,
             my_games.resign_all,
             placeholders.forget,
             archive.forget,
             ladders.forget,
+            friends.forget,
+            blocks.forget,
             profiles.forget,
         ],
     )
 
-    upkeep = Upkeep(runtime, budgets, cache, endings, rematches.make_room)
+    outages = Outages(runtime)
+    upkeep = Upkeep(runtime, budgets, cache, endings, outages, rematches.make_room)
     runtime.scheduler.register(ROOM, upkeep.run_due)
     runtime.scheduler.register(QUEUE, pairings.run_due)
     runtime.scheduler.register(PLAYER, deletion.run_due)
+    runtime.scheduler.register(UPTIME, outages.run_due)
     return Services(
         settings=runtime.settings,
         limits=limits,
         budgets=budgets,
         clock=runtime.clock,
+        fleet=runtime.fleet,
         alarms=runtime.alarms,
         tasks=tasks,
         rooms=rooms,
@@ -118,9 +142,14 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
         placeholders=placeholders,
         seating=seating,
         rematches=rematches,
+        friends=friends,
+        blocks=blocks,
+        challenges=challenges,
         deletion=deletion,
-        matchmaker=Matchmaker(runtime, queue, pairings, rooms, players, my_games),
-        open_tables=OpenTables(runtime, rooms, queue.records),
+        matchmaker=Matchmaker(
+            runtime, queue, pairings, rooms, players, my_games, KeptApart(blocks, runtime.clock)
+        ),
+        open_tables=OpenTables(runtime, rooms, blocks, queue.records),
         archive=archive,
         ladders=ladders,
     )

@@ -51,6 +51,11 @@ class Settings:
     lease_seconds: float = _internal(4)
     call_seconds: float = _internal(10)
     pause_seconds: float = _internal(5)
+    idle_game_seconds: float = _internal(30 * DAY)
+    """In place of `idle_room_seconds` between two people, unless the operator has set that."""
+    challenge_seconds: float = _internal(7 * DAY)
+    day_seconds: float = _internal(DAY)
+    uptime_seconds: float = _internal(60)
     transfer_seconds: float = _internal(5 * 60)
     send_buffer_bytes: float = _internal(256 * 1024)
 
@@ -73,6 +78,8 @@ class Settings:
             for name, variable in cls.variables().items()
             if environment.get(variable)
         }
+        if "idle_room_seconds" in given:
+            given.setdefault("idle_game_seconds", given["idle_room_seconds"])
         return cls(**given)
 
     def without_rate_limits(self) -> Self:

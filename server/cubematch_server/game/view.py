@@ -81,7 +81,9 @@ def push_patches(before: Game, game: Game) -> tuple[Patch, Patch]:
 
 def watched(seat_view: View) -> View:
     """What a watcher of that seat may know."""
-    return replace(seat_view, watching=True, watch_key=None, cards=None, claim_at=None)
+    return replace(
+        seat_view, watching=True, watch_key=None, cards=None, claim_at=None, next_draw_ply=None
+    )
 
 
 def views_so_far(game: Game, seat: int) -> list[View]:

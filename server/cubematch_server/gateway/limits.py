@@ -42,11 +42,12 @@ class Rate:
         return self._free_at <= time.monotonic()
 
 
-class HourlyRates:
+class Rates:
     """A rate for each address, or for each player."""
 
-    def __init__(self, count: float) -> None:
+    def __init__(self, count: float, seconds: float = _HOUR) -> None:
         self._count = count
+        self._seconds = seconds
         self._rates: dict[str, Rate] = {}
 
     def wait_ms(self, address: str) -> int:
@@ -55,7 +56,7 @@ class HourlyRates:
 
     def spend(self, address: str) -> None:
         rates = self._rates
-        rate = rates.pop(address, None) or Rate(self._count, _HOUR)
+        rate = rates.pop(address, None) or Rate(self._count, self._seconds)
         # The longest unused is first, and is forgotten once it has nothing to remember.
         while rates and (len(rates) >= _MAX_ADDRESSES or next(iter(rates.values())).rested):
             del rates[next(iter(rates))]
@@ -88,11 +89,14 @@ class SocketCounts:
 
 class Limits:
     def __init__(self, settings: Settings) -> None:
-        self.guests = HourlyRates(settings.guests_per_hour)
-        self._rooms_by_address = HourlyRates(settings.rooms_per_hour)
-        self._rooms_by_player = HourlyRates(settings.rooms_per_player_per_hour)
-        self.wrong_codes = HourlyRates(settings.wrong_codes_per_hour)
-        self.wrong_cards = HourlyRates(settings.wrong_cards_per_hour)
+        self.guests = Rates(settings.guests_per_hour)
+        self._rooms_by_address = Rates(settings.rooms_per_hour)
+        self._rooms_by_player = Rates(settings.rooms_per_player_per_hour)
+        self.wrong_codes = Rates(settings.wrong_codes_per_hour)
+        self.wrong_cards = Rates(settings.wrong_cards_per_hour)
+        self.reactions = Rates(3, 15)
+        self.same_reactions = Rates(1, 2)
+        """By player, room and picture. Another so soon is a repeat."""
         self.websockets = SocketCounts(settings.connections_per_address)
         self.http_sockets = SocketCounts(settings.connections_per_address)
         """Counted apart, so that a school's browsers, with six each, take no player's place."""

@@ -1,5 +1,7 @@
 """Requests about finding an opponent, and about finished games."""
 
+from functools import partial
+
 from cubematch_protocol import frames, requests
 from cubematch_server.gateway.room_routes import leave_old_rooms
 from cubematch_server.gateway.session import Session
@@ -46,7 +48,8 @@ async def games(session: Session, request: requests.Games) -> frames.Games:
 
 
 async def lobby(session: Session, request: requests.Lobby) -> frames.Lobby:
-    return await session.services.open_tables.show(session, follow=request.follow is not False)
+    follow = request.follow is not False
+    return await session.services.open_tables.show(session.player, session, follow=follow)
 
 
 async def leaderboard(session: Session, request: requests.Leaderboard) -> frames.Leaderboard:
@@ -57,7 +60,8 @@ async def leaderboard(session: Session, request: requests.Leaderboard) -> frames
 
 async def history(session: Session, request: requests.History) -> frames.History:
     player = await session.services.my_games.with_endings_settled(session.player)
-    page = await session.services.archive.history(player, request.before)
+    friends_among = partial(session.services.friends.among, player.id)
+    page = await session.services.archive.history(player, request.before, friends_among)
     session.budget.charge(5 * len(page.games))
     return page
 

@@ -23,6 +23,7 @@ async def hello(session: Session, request: requests.Hello) -> frames.Welcome:
     name = names.cleaned(request.name or "", services.settings.name_length)
     if VERSION not in request.protocols:
         raise Refused(Code.UNSUPPORTED_PROTOCOL, protocols=(VERSION,))
+    began = services.clock.now()
     if (token := await _token(session, request)) is None:
         services.limits.guests.spend(session.address)
         player, token = await players.admit(name, bot=bool(request.bot))
@@ -34,6 +35,9 @@ async def hello(session: Session, request: requests.Hello) -> frames.Welcome:
     if returning:
         profile = await services.devices.greet(player, device)
         rooms = (await services.my_games.read(player)).unfinished
+        if player.played and player.seen >= began:  # Their record has just been renewed.
+            await services.friends.lists.renew(player.id)
+            await services.blocks.renew(player.id)
     if name:
         await services.seating.show_name(player, rooms)
     session.player, session.device, session.budget = player.id, device, budget

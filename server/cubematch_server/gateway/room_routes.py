@@ -5,12 +5,16 @@ from contextlib import asynccontextmanager
 from functools import partial
 from itertools import islice
 
+from msgspec.structs import replace
+
 from cubematch_protocol import codes, frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.gateway.session import Session
+from cubematch_server.rooms import draws
 from cubematch_server.rooms.codes import code_in
 from cubematch_server.rooms.invitations import invitation
 from cubematch_server.rooms.rooms import Action
+from cubematch_server.rooms.stored import EXTRAS
 from cubematch_server.runtime.budget import Turn, Urgency
 
 _MAX_FINISHED_ROOMS = 100
@@ -38,8 +42,38 @@ async def rematch(session: Session, request: requests.Rematch) -> None:
     await services.rematches.ask(session.player, code, session, lapses=bool(request.lapses))
 
 
+async def draw(session: Session, request: requests.Draw) -> None:
+    services = session.services
+    services.fleet.require(EXTRAS)
+    step = partial(draws.offer, request=request, settings=services.settings)
+    await services.rooms.ask(request.room, session.player, step, session)
+
+
 async def decline(session: Session, request: requests.Decline) -> None:
-    await session.services.rematches.decline(session.player, request.room, session)
+    """Only a challenge can be declined from outside its room."""
+    services, player, code = session.services, session.player, codes.tidy(request.room)
+    if request.offer == "challenge":
+        await _decline_challenge(session, code)
+    elif code not in session.joined:
+        await refuse_outsider(session, replace(request, room=code))
+    elif request.offer == "draw":
+        await services.rooms.ask(
+            code, player, lambda room, *_: draws.decline(room, request.ply), session
+        )
+    else:
+        await services.rematches.decline(player, code, session)
+
+
+async def _decline_challenge(session: Session, code: str) -> None:
+    """A room that has ended no longer says whom it was for, so anyone's repeat gets `ok`."""
+    services, player = session.services, session.player
+    async with _as_a_guess(session, code):
+        if (room := await services.rooms.read(code)) is None:
+            raise Refused(Code.NO_SUCH_ROOM)
+    if room.waits_for == player or room.seat_of(player) is not None:
+        await services.challenges.decline(player, code, session)
+    elif not room.over:
+        raise Refused(Code.NOT_SEATED)
 
 
 async def claim(session: Session, request: requests.Claim) -> None:
@@ -55,15 +89,19 @@ async def peek(session: Session, request: requests.Peek) -> frames.Invitation:
     async with _as_a_guess(session, code):
         if (room := await session.services.rooms.read(code)) is None:
             raise Refused(Code.NO_SUCH_ROOM)
-    return invitation(room, session.player)
+    blocked = await session.services.blocks.keep_from(session.player, room)
+    return invitation(room, session.player, blocked=blocked)
 
 
 async def create(session: Session, request: requests.Create) -> None:
     services = session.services
     leave_old_rooms(session)
     services.limits.count_room(session.address, session.player)
-    code = await services.seating.create(session.player, request, session)
-    services.open_tables.offer(code, session.address)
+    if request.opponent is None:
+        code = await services.seating.create(session.player, request, session)
+        services.open_tables.offer(code, session.address)
+    else:
+        await services.challenges.make(session.player, request.opponent, request, session)
 
 
 async def join(session: Session, request: requests.Join) -> None:

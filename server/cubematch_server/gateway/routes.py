@@ -11,9 +11,15 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from cubematch_protocol import codes, frames, requests
-from cubematch_server.gateway import device_routes, lobby_routes, player_routes, room_routes
+from cubematch_server.gateway import (
+    device_routes,
+    friend_routes,
+    lobby_routes,
+    player_routes,
+    room_routes,
+)
 from cubematch_server.gateway.session import Closed, Route, Session, Start
-from cubematch_server.players.news import Deleted, Paired, SignedOut
+from cubematch_server.players.news import BlocksChanged, Deleted, Paired, Reacted, SignedOut
 from cubematch_server.runtime.budget import Urgency
 
 R = TypeVar("R")
@@ -62,7 +68,9 @@ ROUTES: dict[type, Route] = {
     requests.Resign: _MOVE,
     requests.Leave: Route(joined(room_routes.leave), room_routes.LEAVE_COST),
     requests.Rematch: Route(joined(task(room_routes.rematch)), 60),
-    requests.Decline: Route(joined(task(room_routes.decline)), 6),
+    requests.Decline: Route(task(room_routes.decline), 8),
+    requests.Draw: Route(joined(task(room_routes.draw)), 6),
+    requests.React: Route(joined(task(friend_routes.react)), 6),
     requests.Claim: Route(joined(task(room_routes.claim)), 6),
     requests.Unshare: Route(joined(task(room_routes.unshare)), 10),
     requests.Peek: Route(task(room_routes.peek), 6),
@@ -78,16 +86,22 @@ ROUTES: dict[type, Route] = {
     requests.Card: lookup(device_routes.card, 10),
     requests.Devices: lookup(device_routes.devices, 10),
     requests.SignOut: lookup(device_routes.sign_out, 12),
-    requests.Forget: Route(task(player_routes.forget), 40),
+    requests.Forget: Route(task(player_routes.forget), 50),
+    requests.Friends: lookup(friend_routes.friends, 16),
+    requests.Unfriend: lookup(friend_routes.unfriend, 16),
+    requests.Block: lookup(friend_routes.block, 16),
+    requests.Unblock: lookup(friend_routes.unblock, 8),
     requests.Queue: Route(task(lobby_routes.queue), 60),
     requests.Unqueue: Route(task(lobby_routes.unqueue), 16),
     requests.Games: lookup(lobby_routes.games, 6),
     requests.Lobby: lookup(lobby_routes.lobby, 10),
     requests.Leaderboard: lookup(lobby_routes.leaderboard, 6),
-    requests.History: lookup(lobby_routes.history, 6),
+    requests.History: lookup(lobby_routes.history, 12),
     requests.Replay: lookup(lobby_routes.replay, 16),
     # News is never refused.
     Paired: Route(task(lobby_routes.show_pairing), 12, Urgency.SEATED),
+    BlocksChanged: Route(task(friend_routes.reread_blocks), 1, Urgency.SEATED),
+    Reacted: Route(friend_routes.show_reaction, cost=0),
     frames.Unqueued: Route(lobby_routes.tell_unqueued, cost=0),
     Deleted: Route(player_routes.dismiss, cost=0),
     SignedOut: Route(device_routes.dismiss, cost=0),

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from cubematch_server.gateway.limits import Limits
 from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.open_tables import OpenTables
+from cubematch_server.players.blocks import Blocks
+from cubematch_server.players.challenges import Challenges
 from cubematch_server.players.deletion import Deletion
 from cubematch_server.players.devices import Devices
+from cubematch_server.players.friends import Friends
 from cubematch_server.players.live_games import LiveGames
 from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.news import PlayerNews
@@ -22,6 +25,7 @@ from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.runtime.alarms import Alarms
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.clock import Clock
+from cubematch_server.runtime.fleet import Fleet
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import Settings
 
@@ -32,6 +36,7 @@ class Services:
     limits: Limits
     budgets: Budgets
     clock: Clock
+    fleet: Fleet
     alarms: Alarms
     tasks: TaskPool
     """The work that requests have started, which a drain waits for. A move needs no task."""
@@ -46,6 +51,9 @@ class Services:
     placeholders: Placeholders
     seating: Seating
     rematches: Rematches
+    friends: Friends
+    blocks: Blocks
+    challenges: Challenges
     deletion: Deletion
     matchmaker: Matchmaker
     open_tables: OpenTables

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import structlog
@@ -11,6 +12,7 @@ from cubematch_protocol import frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import snapped
 from cubematch_server.matchmaking import tickets
+from cubematch_server.matchmaking.kept_apart import KeptApart
 from cubematch_server.matchmaking.pairings import Pairings
 from cubematch_server.matchmaking.queue import NAME, Queue, Ticket
 from cubematch_server.matchmaking.queue_record import QueueRecord
@@ -81,6 +83,7 @@ class Matchmaker:
         rooms: Rooms,
         players: Players,
         my_games: MyGames,
+        kept_apart: KeptApart,
     ) -> None:
         self._runtime = runtime
         self._queue = queue
@@ -88,6 +91,7 @@ class Matchmaker:
         self._rooms = rooms
         self._players = players
         self._my_games = my_games
+        self._kept_apart = kept_apart
         self._asks: list[_Ask] = []
         self._held: dict[Holder, Ticket] = {}
         self._held_back: dict[Holder, Ticket] = {}
@@ -183,7 +187,8 @@ class Matchmaker:
         ]
         asked = {ask.player: None if one and one.held_back else one for ask, one in granted}
         changes = self._withdrawals(queue) | put_back | asked
-        return _Proposal(queue.advanced(changes, present, now), now, verdicts, granted, reviews)
+        paired = await self._kept_apart.pair(queue, partial(queue.advanced, changes, present, now))
+        return _Proposal(paired, now, verdicts, granted, reviews)
 
     async def _consider(self, ask: _Ask, queue: Queue) -> _Verdict:
         try:

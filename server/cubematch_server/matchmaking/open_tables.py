@@ -2,7 +2,8 @@
 
 The cost is bounded whatever the number of tables and viewers. Twice a second a node posts a
 shortlist of its tables if that has changed, reads the list once, encodes it once, and sends it to
-a limited number of those who lack it, each in their turn.
+a limited number of those who lack it, each in their turn. Only a viewer from whom a block hides
+a table gets a frame of their own.
 """
 
 import asyncio
@@ -10,12 +11,13 @@ import itertools
 from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from cubematch_protocol import frames
 from cubematch_protocol.codec import encode
-from cubematch_protocol.lobby import Pool, Table
+from cubematch_protocol.lobby import Pool
 from cubematch_server.matchmaking.postings import (
     TABLES,
     Posting,
@@ -25,6 +27,7 @@ from cubematch_server.matchmaking.postings import (
 )
 from cubematch_server.matchmaking.queue import NAME, Queue
 from cubematch_server.matchmaking.shortlist import shortlist
+from cubematch_server.players.blocks import Blocks, Ids
 from cubematch_server.rooms.room import Room
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.rooms.viewers import Viewer
@@ -39,8 +42,29 @@ _SENDS_A_BEAT = 500
 _FRAME_COST = 2
 
 
+class _Reader(NamedTuple):
+    player: str
+    blocked: Ids
+
+
+class _Listing(NamedTuple):
+    lobby: frames.Lobby
+    hosts: tuple[_Reader, ...] = ()
+    """Of each table."""
+
+    def shown_to(self, reader: _Reader) -> frames.Lobby:
+        tables = tuple(
+            table
+            for table, host in zip(self.lobby.tables, self.hosts, strict=True)
+            if host.player not in reader.blocked and reader.player not in host.blocked
+        )
+        return self.lobby if len(tables) == len(self.hosts) else replace(self.lobby, tables=tables)
+
+
 class OpenTables:
-    def __init__(self, runtime: Runtime, rooms: Rooms, queue: Records[Queue]) -> None:
+    def __init__(
+        self, runtime: Runtime, rooms: Rooms, blocks: Blocks, queue: Records[Queue]
+    ) -> None:
         keep_ms = ms(runtime.settings.idle_room_seconds)
         self._records = runtime.records(TABLES, keep_ms=lambda _: keep_ms)
         self._queue = queue
@@ -48,14 +72,17 @@ class OpenTables:
         self._fleet = runtime.fleet
         self._leases = runtime.leases
         self._rooms = rooms
+        self._blocks = blocks
         self._hosted: dict[str, tuple[Posting, str]] = {}
         """By code: each table whose host is here, and the host's address."""
         self._posted = False
-        self._latest = frames.Lobby(pools=(), tables=())
-        self._encoded = encode(self._latest)
+        self._latest = _Listing(frames.Lobby(pools=(), tables=()))
+        self._encoded = encode(self._latest.lobby)
+        self._readers: dict[Viewer, _Reader] = {}
+        """Who each follower is."""
         self._turns: dict[Viewer, Turn] = {}
         """The followers who are waiting for their turn to be sent the latest."""
-        self._followers: dict[Viewer, frames.Lobby] = {}
+        self._followers: dict[Viewer, _Listing | None] = {}
         """What each of the others was last sent. The longest without news come first."""
 
     def offer(self, code: str, address: str) -> None:
@@ -65,14 +92,24 @@ class OpenTables:
             posting = Posting(table_of(room), host, room.moved, node, self._clock.now())
             self._hosted[code] = posting, address
 
-    async def show(self, viewer: Viewer, *, follow: bool) -> frames.Lobby:
+    async def show(self, player_id: str, viewer: Viewer, *, follow: bool) -> frames.Lobby:
         self.unfollow(viewer)
-        lobby = await self._read()
+        listing, blocked = await asyncio.gather(self._read(), self._blocks.get(player_id))
+        viewer.budget.charge(len(listing.hosts))
+        reader = _Reader(player_id, blocked)
         if follow:
-            self._followers[viewer] = lobby
-        return lobby
+            self._followers[viewer], self._readers[viewer] = listing, reader
+        return listing.shown_to(reader)
+
+    async def reread_blocks(self, viewer: Viewer) -> None:
+        """A connection's player has blocked or unblocked someone."""
+        if reader := self._readers.get(viewer):
+            self._readers[viewer] = _Reader(reader.player, await self._blocks.get(reader.player))
+            if viewer in self._followers:
+                self._followers[viewer] = None
 
     def unfollow(self, viewer: Viewer) -> None:
+        self._readers.pop(viewer, None)
         self._followers.pop(viewer, None)
         if turn := self._turns.pop(viewer, None):
             turn.end()
@@ -87,8 +124,8 @@ class OpenTables:
         await self._post()
         if not (self._followers or self._turns):
             return
-        lobby = await self._read()
-        behind = (viewer for viewer, had in self._followers.items() if had is not lobby)
+        listing = await self._read()
+        behind = (viewer for viewer, had in self._followers.items() if had is not listing)
         for viewer in list(itertools.islice(behind, _SENDS_A_BEAT)):
             del self._followers[viewer]
             self._turns[viewer] = Turn(Urgency.WATCH, _FRAME_COST, partial(self._send, viewer))
@@ -97,7 +134,8 @@ class OpenTables:
     def _send(self, viewer: Viewer) -> None:
         del self._turns[viewer]
         self._followers[viewer] = self._latest
-        viewer.send(self._encoded)
+        lobby = self._latest.shown_to(self._readers[viewer])
+        viewer.send(self._encoded if lobby is self._latest.lobby else encode(lobby))
 
     def _open(self, code: str) -> Room | None:
         room = self._rooms.shown(code)
@@ -136,7 +174,7 @@ class OpenTables:
             by_address[address].append(posting)
         return shortlist(by_address.values(), self._clock.now())
 
-    async def _read(self) -> frames.Lobby:
+    async def _read(self) -> _Listing:
         listed, queue = await asyncio.gather(self._records.get(NAME), self._queue.get(NAME))
         nodes = self._leases.live_nodes()
         postings = tuple(one for one in listed or () if not nodes.is_dead(one.node, one.at))
@@ -145,6 +183,8 @@ class OpenTables:
             for one in (queue or Queue()).tickets
             if not nodes.is_dead(one.node, one.at)
         )
+        shown = _shown(postings, self._clock.now())
+        blocked = await self._blocks.get_many(one.host for one in shown)
         lobby = frames.Lobby(
             pools=tuple(
                 Pool(
@@ -155,15 +195,16 @@ class OpenTables:
                 )
                 for mode, seconds in sorted({kind[:2] for kind in waiting})
             ),
-            tables=_shown(postings, self._clock.now()),
+            tables=tuple(one.table for one in shown),
         )
+        listing = _Listing(lobby, tuple(_Reader(one.host, blocked[one.host]) for one in shown))
         # The same news stays the same object, so that telling who lacks it is cheap.
-        if lobby != self._latest:
-            self._latest, self._encoded = lobby, encode(lobby)
+        if listing != self._latest:
+            self._latest, self._encoded = listing, encode(lobby)
         return self._latest
 
 
-def _shown(postings: Postings, now: int) -> tuple[Table, ...]:
+def _shown(postings: Postings, now: int) -> list[Posting]:
     """The nodes' shortlists made into one, with one table for each host and the oldest on top."""
     oldest = {one.host: one for one in sorted(postings, key=lambda one: -one.opened)}
     by_node = defaultdict(list)
@@ -171,4 +212,4 @@ def _shown(postings: Postings, now: int) -> tuple[Table, ...]:
         if oldest[one.host] is one:
             by_node[one.node].append(one)
     chosen = shortlist(by_node.values(), now)
-    return tuple(one.table for one in sorted(chosen, key=lambda one: one.opened))
+    return sorted(chosen, key=lambda one: one.opened)

@@ -21,6 +21,9 @@ HEAD_START_MS = 1000
 _FIRST_WINDOW = 150
 _WIDER_EACH_SECOND = 50
 
+BlockedBy = Mapping[str, Container[str]]
+"""By player: those whom they have blocked."""
+
 
 class Ticket(Struct, frozen=True, array_like=True, gc=False):
     id: str
@@ -72,12 +75,16 @@ class Queue(Struct, frozen=True, array_like=True, gc=False):
         return self.pairings[0].at + HEAD_START_MS if self.pairings else None
 
     def advanced(
-        self, changes: Mapping[str, Ticket | None], present: Container[str], now: int
+        self,
+        changes: Mapping[str, Ticket | None],
+        present: Container[str],
+        now: int,
+        blocked: BlockedBy | None = None,
     ) -> "Queue":
         """Replace or withdraw tickets, by player, and pair those on nodes that are `present`."""
         by_player = {ticket.player: ticket for ticket in self.tickets} | dict(changes)
         tickets = [ticket for ticket in by_player.values() if ticket]
-        fresh = _pair((ticket for ticket in tickets if ticket.node in present), now)
+        fresh = _pair((ticket for ticket in tickets if ticket.node in present), now, blocked or {})
         paired = {ticket.id for pairing in fresh for ticket in pairing.tickets}
         return Queue(
             tuple(ticket for ticket in tickets if ticket.id not in paired),
@@ -96,7 +103,7 @@ class Queue(Struct, frozen=True, array_like=True, gc=False):
 QUEUE = Kind("queue", Queue)
 
 
-def _pair(tickets: Iterable[Ticket], now: int) -> list[Pairing]:
+def _pair(tickets: Iterable[Ticket], now: int, blocked: BlockedBy) -> list[Pairing]:
     """Give each ticket, in order of arrival, the nearest rating that the wait so far allows."""
     pairings, pools = [], dict[tuple[Mode, int], list[Ticket]]()
     for ticket in sorted((one for one in tickets if one.since <= now), key=lambda one: one.since):
@@ -107,6 +114,8 @@ def _pair(tickets: Iterable[Ticket], now: int) -> list[Pairing]:
             if (gap := abs(ticket.skill.rating - other.skill.rating)) <= other.window(now)
             and ticket.accepts(other)
             and other.accepts(ticket)
+            and other.player not in blocked.get(ticket.player, ())
+            and ticket.player not in blocked.get(other.player, ())
         }
         if gaps:
             pairings.append(Pairing((pool.pop(min(gaps, key=gaps.__getitem__)), ticket), now))

@@ -10,6 +10,7 @@ from cubematch_protocol import frames
 from cubematch_protocol.codec import encode
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import LiveGame, Opponent
+from cubematch_server.players.challenge_inbox import ChallengeInbox
 from cubematch_server.players.my_games import IN_FLIGHT_MS
 from cubematch_server.players.player import Listed
 from cubematch_server.players.players import Players
@@ -33,7 +34,7 @@ _QUIET_SECONDS = 30
 GAMES_A_UNIT = 4
 """A frame costs a unit for so many games."""
 
-_READ_COST, _LISTEN_COST, _CHANGE_COST = 2, 6, 1
+_READ_COST, _LISTEN_COST, _CHANGE_COST = 3, 6, 1
 _LEFT_AT_ONCE = 4
 
 Games = tuple[LiveGame, ...]
@@ -43,11 +44,18 @@ class FollowedList:
     """Its task lasts until the last follower has gone, and then takes the node out of the rooms."""
 
     def __init__(
-        self, runtime: Runtime, rooms: Rooms, players: Players, player_id: str, first: Viewer
+        self,
+        runtime: Runtime,
+        rooms: Rooms,
+        players: Players,
+        inbox: ChallengeInbox,
+        player_id: str,
+        first: Viewer,
     ) -> None:
         self._clock = runtime.clock
         self._rooms = rooms
         self._players = players
+        self._inbox = inbox
         self._player_id = player_id
         self._budget = first.budget
         self._sent: dict[Viewer, Games | None] = {}
@@ -128,7 +136,10 @@ class FollowedList:
 
     async def _read(self, *, every_room: bool) -> None:
         async with self._reading:
-            self._listed = (await self._players.get(self._player_id)).rooms
+            # The inbox comes first: an accepted challenge is on the player's list before it leaves.
+            invited = await self._inbox.rooms_of(self._player_id)
+            player = await self._players.get(self._player_id)
+            self._listed = (*player.rooms, *(one for one in invited if not player.is_in(one.code)))
             codes = {one.code for one in self._listed}
             for code in self._listeners.keys() - codes:
                 self._stop_listening(code)
@@ -171,14 +182,16 @@ class FollowedList:
 
 
 def summaries(rooms: Iterable[Room], player_id: str) -> Games:
-    seats = ((room, room.seat_of(player_id)) for room in rooms)
-    return tuple(_game(room, seat) for room, seat in seats if seat is not None)
+    seats = (
+        (room, 1 if room.waits_for == player_id else room.seat_of(player_id)) for room in rooms
+    )
+    games = (_game(room, seat) for room, seat in seats if seat is not None)
+    return tuple(sorted(games, key=lambda game: not game.invited))
 
 
 def _game(room: Room, seat: int) -> LiveGame:
-    opponent = None
-    if len(room.occupants) == 2:
-        one = room.occupants[1 - seat]
+    opponent, occupants = None, (*room.occupants, room.challenged)
+    if one := occupants[1 - seat]:
         opponent = Opponent(
             id=one.id, name=one.name, bot=one.bot, picture=one.picture, generated=one.generated
         )
@@ -194,6 +207,8 @@ def _game(room: Room, seat: int) -> LiveGame:
         turn_seconds=room.turn_seconds,
         opponent=opponent,
         listed=room.listed,
+        turn_days=room.turn_days,
+        invited=seat == len(room.occupants),
     )
 
 

@@ -10,12 +10,14 @@ from contextlib import suppress
 from functools import partial
 
 from cubematch_protocol import frames
+from cubematch_server.players.challenge_inbox import ChallengeInbox
 from cubematch_server.players.followed_list import GAMES_A_UNIT, FollowedList, Games, summaries
 from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.news import MORE_NEWS
 from cubematch_server.players.players import Players
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.rooms.viewers import Viewer
+from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.bus import Topic
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import TaskPool
@@ -23,11 +25,19 @@ from cubematch_server.store.connection import Unavailable
 
 
 class LiveGames:
-    def __init__(self, runtime: Runtime, rooms: Rooms, players: Players, my_games: MyGames) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        rooms: Rooms,
+        players: Players,
+        my_games: MyGames,
+        inbox: ChallengeInbox,
+    ) -> None:
         self._runtime = runtime
         self._rooms = rooms
         self._players = players
         self._my_games = my_games
+        self._inbox = inbox
         self._topic: Topic[None] = runtime.bus.topic("games", None)
         self._lists: dict[str, FollowedList] = {}
         self._tasks = TaskPool()
@@ -42,7 +52,7 @@ class LiveGames:
             await self._tasks.stop()
 
     def announce(self, player_id: str) -> None:
-        """Say that a player has a new seat. Nobody waits for this."""
+        """Say that a player has a new seat or a challenge. Nobody waits for this."""
 
         async def publish() -> None:
             with suppress(Unavailable):
@@ -59,8 +69,7 @@ class LiveGames:
         if follow:
             games = await self._follow(player_id, viewer)
         else:
-            read = await self._my_games.read(await self._players.get(player_id))
-            games = summaries(read.unfinished, player_id)
+            games = await self._read(player_id, viewer)
         viewer.budget.charge(len(games) / GAMES_A_UNIT)
         return frames.Games(games=games, now=self._runtime.clock.now())
 
@@ -68,9 +77,21 @@ class LiveGames:
         if followed := self._lists.get(player_id):
             followed.remove(viewer)
 
+    async def _read(self, player_id: str, viewer: Viewer) -> Games:
+        codes = [one.code for one in reversed(await self._inbox.rooms_of(player_id))]
+        viewer.budget.charge(len(codes))
+        found = await in_batches(self._rooms.read, codes)
+        own = await self._my_games.read(await self._players.get(player_id))
+        # A challenge that has been accepted meanwhile is in both, and the later reading counts.
+        challenges = (room for room in found if room and room.waits_for == player_id)
+        rooms = {room.code: room for room in (*challenges, *own.unfinished)}
+        return summaries(rooms.values(), player_id)
+
     async def _follow(self, player_id: str, viewer: Viewer) -> Games:
         if (followed := self._lists.get(player_id)) is None:
-            followed = FollowedList(self._runtime, self._rooms, self._players, player_id, viewer)
+            followed = FollowedList(
+                self._runtime, self._rooms, self._players, self._inbox, player_id, viewer
+            )
             self._lists[player_id] = followed
             self._topic.follow(player_id, followed)
             self._tasks.start(followed.run(partial(self._drop, player_id)))

@@ -1,6 +1,7 @@
 """News for a player's connections, on whichever nodes they are."""
 
 import asyncio
+from collections.abc import Collection
 
 from msgspec import Struct
 
@@ -9,7 +10,7 @@ from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store import keys
 
 MORE_NEWS = "news/2"
-"""The ability to hear of a device that is signed out, and to tell of a player's new room."""
+"""The ability to hear more than pairings and deletions, and to tell of a player's new room."""
 
 
 class Paired(Struct, frozen=True, tag="paired"):
@@ -28,7 +29,19 @@ class SignedOut(Struct, frozen=True, tag="signed_out"):
     device: str
 
 
-News = Paired | Deleted | SignedOut
+class Reacted(Struct, frozen=True, tag="reacted"):
+    """The player's opponent in this room has sent a reaction."""
+
+    room: str
+    seat: int
+    reaction: str
+
+
+class BlocksChanged(Struct, frozen=True, tag="blocks_changed"):
+    """The player has blocked or unblocked someone."""
+
+
+News = Paired | Deleted | SignedOut | Reacted | BlocksChanged
 
 
 class PlayerNews:
@@ -40,6 +53,10 @@ class PlayerNews:
 
     async def tell(self, player: str, news: News) -> None:
         await asyncio.gather(self._topic.publish(player, news), self._old_nodes.tell(player, news))
+
+    async def connected(self, players: Collection[str]) -> set[str]:
+        """Which of these players have a connection to any node but a 0.1.0 one."""
+        return await self._topic.followed_among(players)
 
 
 class _OldNodes:

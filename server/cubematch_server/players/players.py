@@ -14,10 +14,12 @@ from cubematch_server.players import names
 from cubematch_server.players.player import PLAYER, Player
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.runtime import Runtime
-from cubematch_server.settings import ms
+from cubematch_server.settings import Settings, ms
+
+_ID = re.compile(r"p_[\w-]{12}", re.ASCII)
 
 # A token begins with its player's id, so that it needs no index to find the player.
-_TOKEN = re.compile(r"(p_[\w-]{12})\.[\w-]{32}", re.ASCII)
+_TOKEN = re.compile(rf"({_ID.pattern})\.[\w-]{{32}}", re.ASCII)
 
 
 class Players:
@@ -75,13 +77,18 @@ class Players:
         return await self.change(player_id, lambda player: replace(player, chosen_name=name))
 
     async def those_left(self, player_ids: Iterable[str]) -> dict[str, Player]:
-        """Whichever of these players still exist."""
-        found = await in_batches(self.records.get, set(player_ids))
+        """Whichever of these players still exist. A user's text stays out of the store's keys."""
+        found = await in_batches(self.records.get, set(filter(_ID.fullmatch, player_ids)))
         return {player.id: player for player in found if player and not player.deleted}
 
     def _keep_ms(self, player: Player) -> int:
         settings = self._settings
         return ms(settings.idle_player_seconds if player.played else settings.unused_guest_seconds)
+
+
+def side_record_ms(settings: Settings) -> int:
+    """For a record that is renewed only when `hello` renews its player, whom any write renews."""
+    return ms(settings.idle_player_seconds * 1.1)
 
 
 def new_token(player_id: str) -> str:

@@ -4,6 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from cubematch_server.players.blocks import Blocks
 from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.seating import Seating
 from cubematch_server.rooms import offers
@@ -16,14 +17,21 @@ from cubematch_server.runtime.runtime import Runtime
 
 
 class Rematches:
-    def __init__(self, runtime: Runtime, rooms: Rooms, my_games: MyGames, seating: Seating) -> None:
+    def __init__(
+        self, runtime: Runtime, rooms: Rooms, my_games: MyGames, seating: Seating, blocks: Blocks
+    ) -> None:
         self._fleet = runtime.fleet
         self._rooms = rooms
         self._my_games = my_games
         self._seating = seating
+        self._blocks = blocks
 
     async def ask(self, player_id: str, code: str, viewer: Viewer, *, lapses: bool) -> None:
         """The next room is made before it is named, so that nobody is sent to half a room."""
+        shown = self._rooms.shown(code)
+        seated = shown and shown.over and shown.seat_of(player_id) is not None
+        if shown and seated and await self._blocks.keep_from(player_id, shown):
+            return
         step = partial(self._rooms.ask, code, player_id, mover=viewer)
         room = await step(partial(offers.make, lapses=lapses))
         if (seat := room.seat_of(player_id)) is None or not offers.can_accept(room, seat):
@@ -44,5 +52,6 @@ class Rematches:
     async def make_room(self, room: Room) -> Room:
         origin = Origin.INVITED if room.origin is Origin.INVITED else Origin.AGAIN
         terms = Terms(room.game.mode, 1 - room.game.starter, room.turn_ms, origin, room.wins)
+        terms = terms._replace(turn_days=room.turn_days)
         unrated = [replace(one, skill=None) for one in room.occupants]
         return await self._seating.bring_together(room.replay_key, terms, unrated)

@@ -8,8 +8,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.requests import Create
 from cubematch_server.players import names
+from cubematch_server.players.blocks import Blocks
+from cubematch_server.players.challenge_inbox import ChallengeInbox
+from cubematch_server.players.friends import Friends
 from cubematch_server.players.live_games import LiveGames
 from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.player import Player
@@ -18,6 +22,7 @@ from cubematch_server.players.profiles import Profiles
 from cubematch_server.rooms.codes import code_from, new_code, new_key
 from cubematch_server.rooms.room import Occupant, Origin, Room
 from cubematch_server.rooms.rooms import Rooms, SeatStep, Terms
+from cubematch_server.rooms.stored import EXTRAS
 from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.budgets import Budgets
@@ -43,6 +48,9 @@ class Seating:
         profiles: Profiles,
         my_games: MyGames,
         live_games: LiveGames,
+        blocks: Blocks,
+        friends: Friends,
+        inbox: ChallengeInbox,
     ) -> None:
         self._keys = runtime.records(KEY, keep_ms=lambda _: _KEY_MS)
         self._runtime = runtime
@@ -52,20 +60,35 @@ class Seating:
         self._profiles = profiles
         self._my_games = my_games
         self._live_games = live_games
+        self._blocks = blocks
+        self._friends = friends
+        self._inbox = inbox
 
-    async def create(self, player_id: str, request: Create, viewer: Viewer) -> str:
-        """Make a room for its host, and give its code."""
+    def terms_of(self, request: Create) -> Terms:
+        """The kind of room that is asked for, if that makes sense and every node can carry it."""
         level = request.bot
+        if request.opponent is not None and (request.listed or level):
+            raise Refused(Code.BAD_MESSAGE, "`opponent` can't go with `listed` or `bot`.")
+        if request.turn_days and (request.listed or request.turn_seconds):
+            raise Refused(Code.BAD_MESSAGE, "`turn_days` can't go with `listed` or `turn_seconds`.")
         terms = Terms(
             request.mode or "classic",
             {"host": 0, "guest": 1}.get(request.starter or "toss", secrets.randbelow(2)),
             request.turn_seconds and request.turn_seconds * 1000,
             Origin.LISTED if request.listed and not level else Origin.INVITED,
             tossed=request.starter in (None, "toss"),
+            turn_days=request.turn_days,
         )
         self._runtime.fleet.require(f"mode/{terms.mode}")
         if level:
             self._runtime.fleet.require(f"bot/{level}")
+        if terms.turn_days:
+            self._runtime.fleet.require(EXTRAS)
+        return terms
+
+    async def create(self, player_id: str, request: Create, viewer: Viewer) -> str:
+        """Make a room for its host, and give its code."""
+        terms, level = self.terms_of(request), request.bot
         key = None if request.key is None else _key_name(player_id, request.key)
         claim: Version[str] | None = None
         tries = Tries()
@@ -81,18 +104,39 @@ class Seating:
                 if made and made.seat_of(player_id) == 0:
                     await self._rooms.resume(code, player_id, viewer)
                     break
-            host = await self._newcomer(player_id, code, terms.origin)
+            host = await self.newcomer(player_id, code, terms.origin)
             occupants = (host, _house_bot(level, code)) if level else (host,)
             if await self._rooms.create(code, terms, occupants, viewer):
                 break
         self._live_games.announce(player_id)
         return code
 
+    async def show_keyed(self, player_id: str, key: str | None, viewer: Viewer) -> bool:
+        """Show the room that an earlier `create` with this key seated the player in, if any did."""
+        code = None if key is None else await self._keys.get(_key_name(player_id, key))
+        room = await self._rooms.read(code) if code else None
+        if room is None or room.seat_of(player_id) is None:
+            return False
+        await self._rooms.resume(room.code, player_id, viewer)
+        return True
+
+    async def set_key(self, player_id: str, key: str | None, code: str) -> None:
+        if key is not None:
+            await self._keys.update(_key_name(player_id, key), lambda _: code, missing="")
+
     async def join(self, player_id: str, code: str, viewer: Viewer) -> None:
-        if waiting := await self._rooms.resume(code, player_id, viewer):
-            guest = await self._newcomer(player_id, code, waiting.origin)
-            await self._rooms.sit(code, guest, viewer)
-            self._live_games.announce(player_id)
+        """Return a player to their seat, or give them the free one, which accepts a challenge."""
+        if (waiting := await self._rooms.resume(code, player_id, viewer)) is None:
+            return
+        if await self._blocks.keep_from(player_id, waiting):
+            raise Refused(Code.ROOM_FULL)
+        guest = await self.newcomer(player_id, code, waiting.origin)
+        if waiting.challenged:
+            await self._friends.trust(player_id, waiting.occupants[0].id)
+        await self._rooms.sit(code, guest, viewer)
+        self._live_games.announce(player_id)
+        if waiting.challenged:
+            await self._inbox.remove(player_id, code)
 
     async def bring_together(self, seed: str, terms: Terms, occupants: list[Occupant]) -> Room:
         """Make a room with both seats taken. The same seed gives the same room, however often."""
@@ -146,7 +190,16 @@ class Seating:
         self._budgets.charge(player_id, _AMEND_COST * len(codes))
         await in_batches(lambda code: self._rooms.amend(code, player_id, step), codes)
 
-    async def _newcomer(self, player_id: str, code: str, origin: Origin) -> Occupant:
+    async def expected(self, player_id: str) -> Occupant:
+        """A challenged player, as their challenger's list of games shows them meanwhile."""
+        player, profile = await asyncio.gather(
+            self._players.get(player_id), self._profiles.get(player_id)
+        )
+        return player.shown_in(
+            Occupant(player.id, "", "", picture=profile.picture), to_friends=True
+        )
+
+    async def newcomer(self, player_id: str, code: str, origin: Origin) -> Occupant:
         """Put a room on a player's list, and give them as it will show them."""
         player, profile = await asyncio.gather(
             self._my_games.add(player_id, code), self._profiles.get(player_id)

@@ -6,6 +6,7 @@ or a deletion reaches every game at once.
 
 import asyncio
 import re
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from cubematch_protocol.lobby import PastGame, ShownRound, Step
 from cubematch_protocol.replay import Outcome, Participant, SavedGame, SavedRound
 from cubematch_server.game.game import Game, verdict
 from cubematch_server.players import names
+from cubematch_server.players.friend_list import PlayedGame
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import Profiles
@@ -60,7 +62,12 @@ class Archive:
         if gone := people.difference(await self._players.those_left(people)):
             await self._take_out(gone, room.replay_key)
 
-    async def history(self, player: Player, before: str | None) -> frames.History:
+    async def history(
+        self,
+        player: Player,
+        before: str | None,
+        friends_among: Callable[[set[str]], Awaitable[set[str]]],
+    ) -> frames.History:
         keys = player.history
         if before is not None:
             keys = keys[keys.index(before) + 1 :] if before in keys else ()
@@ -71,6 +78,11 @@ class Archive:
             each for one in kept.values() for each in one.players if each
         )
         pictures = await self._profiles.pictures(known)
+        opponents = {key: one.friend_of(player.id) for key, one in kept.items()}
+        people = {
+            each for each in opponents.values() if each and each in known and not known[each].bot
+        }
+        friends = await friends_among(people) if people else set()
         games = tuple(
             PastGame(
                 key=key,
@@ -80,6 +92,7 @@ class Archive:
                 players=self._participants(one, known, pictures, player.id),
                 result=_outcome(one.game),
                 rated=one.rated,
+                opponent=opponents[key] if opponents[key] in friends else None,
             )
             for key, one in kept.items()
         )
@@ -87,6 +100,17 @@ class Archive:
         return frames.History(
             games=games, next=page[-1] if keys[_PAGE:] and page[-1] in kept else None
         )
+
+    async def games_of(self, player_id: str, keys: Sequence[str]) -> list[PlayedGame]:
+        """What a list of friends needs of those of a player's games that are still kept."""
+
+        def played(one: Archived) -> PlayedGame:
+            seat, winner = one.players.index(player_id), _outcome(one.game).winner
+            wins = int(winner == seat), int(winner == 1 - seat)
+            return PlayedGame(one.ended, one.friend_of(player_id), wins)
+
+        found = await in_batches(self._records.get, keys)
+        return [played(one) for one in found if one and player_id in one.players]
 
     async def replay(self, key: str, number: int, asker: str) -> frames.Replay:
         one = await self._records.get(key) if _KEY.fullmatch(key) else None

@@ -1,13 +1,13 @@
 """A finished game, as it is stored."""
 
-from typing import Self
+from typing import Any, Self
 
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec import Struct, defstruct
+from msgspec.structs import astuple, replace
 
-from cubematch_server.game import packing
+from cubematch_server.game import first_format, packing
 from cubematch_server.game.game import Game
-from cubematch_server.store.formats import Kind, before_field
+from cubematch_server.store.formats import Kind, OlderFormat, before_field
 
 
 class Archived(Struct, frozen=True, array_like=True, gc=False):
@@ -21,6 +21,11 @@ class Archived(Struct, frozen=True, array_like=True, gc=False):
     packed_rounds: tuple[bytes, ...] = ()
     """In place of the game's own. Only a replay needs them, so they are read as they are."""
 
+    def friend_of(self, player_id: str) -> str | None:
+        """That player's opponent, if this was an invited game between two people."""
+        opponent = self.players[1 - self.players.index(player_id)]
+        return opponent if self.friends and not any(self.bots) else None
+
     def packed(self) -> Self:
         game, rounds = packing.pack(self.game)
         return replace(self, game=game, packed_rounds=rounds)
@@ -30,7 +35,16 @@ class Archived(Struct, frozen=True, array_like=True, gc=False):
 
 
 _WHOLE = before_field(Archived, "packed_rounds")
+_Archived1 = defstruct("Archived", [("game", first_format.Game1)], bases=(_WHOLE.shape,))
+
+
+def _upgrade(old: Any) -> Archived:
+    return replace(Archived(*astuple(old)), game=first_format.upgraded(old.game))
+
 
 GAME = Kind(
-    "game", Archived, [_WHOLE._replace(downgrade=lambda one: _WHOLE.downgrade(one.unpacked()))]
+    "game",
+    Archived,
+    [OlderFormat(_Archived1, _upgrade, lambda one: _WHOLE.downgrade(one.unpacked()))],
+    stays_newest=lambda one: first_format.has_newer_ending(one.game),
 )

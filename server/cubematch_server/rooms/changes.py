@@ -52,6 +52,7 @@ def is_plain_push(before: Room, room: Room) -> bool:
         game.phase is before.game.phase is _PLAYING
         and game.ply == before.game.ply + 1
         and not room.absences
+        and not (before.draw_offers and before.draw_offer is not None)
         and replace(before, game=game, moved=room.moved, seq=room.seq, deadline=room.deadline)
         == room
     )
@@ -81,6 +82,8 @@ def _event(before: Room, room: Room) -> str | None:
         return "start"
     if room.occupants != before.occupants:
         return "player"
+    if room.draw_offers != before.draw_offers:
+        return "draw"
     if room.rematch != before.rematch:
         return "rematch"
     return "timer" if room.present == before.present else "presence"

@@ -6,7 +6,7 @@ from cubematch_protocol.errors import Code
 from cubematch_protocol.view import Reason
 from cubematch_server.game.game import Ending
 from cubematch_server.rooms import steps
-from cubematch_server.rooms.room import ABSENCE_MS, Abort, Absence, Room
+from cubematch_server.rooms.room import ABSENCE_MS, Absence, Cause, Room
 from cubematch_server.runtime.live_nodes import LiveNodes
 from cubematch_server.settings import Settings
 
@@ -24,13 +24,13 @@ def forfeit(
     if ended is room or ended.played_out:
         return ended
     if not room.between_strangers:
-        return replace(ended, abort=Abort(reason, seat))
+        return replace(ended, cause=Cause(reason, seat))
     if not _has_stayed(room, seat):
         absent = reason is Reason.TIMEOUT and not room.is_online(seat)
-        return replace(ended, abort=Abort("absent" if absent else reason, seat))
+        return replace(ended, cause=Cause("absent" if absent else reason, seat))
     blamed = None if _is_excused(room, 1 - seat, nodes, now) else 1 - seat
     game = replace(ended.game, ending=Ending(Reason.ABORTED, quitter=blamed))
-    return replace(ended, game=game, abort=Abort("absent", 1 - seat))
+    return replace(ended, game=game, cause=Cause("absent", 1 - seat))
 
 
 def claim(room: Room, seat: int, nodes: LiveNodes, now: int, settings: Settings) -> Room | Code:
@@ -42,7 +42,8 @@ def claim(room: Room, seat: int, nodes: LiveNodes, now: int, settings: Settings)
     if now - (steady := _steady_since(nodes, now)) < ABSENCE_MS:
         afresh = Absence(steady, ours=True)
         return replace(room, absences=(afresh, None) if seat else (None, afresh))
-    return forfeit(room, 1 - seat, Reason.TIMEOUT, nodes, now, settings)
+    ended = forfeit(room, 1 - seat, Reason.TIMEOUT, nodes, now, settings)
+    return replace(ended, cause=Cause("absent", 1 - seat))
 
 
 def _has_stayed(room: Room, seat: int) -> bool:

@@ -18,6 +18,7 @@ ABSENCE_MS = 30_000
 """For how long a player must be away before their game can be claimed, or their offer lapses."""
 
 _MOST_ARRIVAL_MS = 20_000
+_FREE_DRAW_OFFERS, _PLIES_BETWEEN_OFFERS = 3, 10
 
 
 class Origin(IntEnum):
@@ -81,9 +82,29 @@ class Offer(Struct, frozen=True, array_like=True, gc=False):
     accepted: bool = False
 
 
-class Abort(Struct, frozen=True, array_like=True, gc=False):
-    cause: str
+class Cause(Struct, frozen=True, array_like=True, gc=False):
+    """What led to an abort, or to a claimed win."""
+
+    what: str
     by: int | None = None
+
+
+class DrawOffer(Struct, frozen=True, array_like=True, gc=False):
+    """A seat's latest."""
+
+    ply: int
+    count: int
+    unanswered: bool
+
+    @property
+    def next_ply(self) -> int:
+        return self.ply + (1 if self.count < _FREE_DRAW_OFFERS else _PLIES_BETWEEN_OFFERS)
+
+
+class Slow(Struct, frozen=True, array_like=True, gc=False):
+    days: int
+    checked: int = 0
+    """Outages until this time have been given back."""
 
 
 class Room(Struct, frozen=True, array_like=True, gc=False):
@@ -108,12 +129,18 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     """While it waits: whether the starter was left to chance, which a guest must not see yet."""
     absences: tuple[Absence | None, ...] = ()
     """By seat. Empty unless someone is away whose absence has an effect."""
-    abort: Abort | None = None
+    cause: Cause | None = None
     offer: Offer | None = None
     rematch_ended: tuple[int, str] | None = None
     """Whose offer it was, and why it ended."""
     next_keys: tuple[str, ...] = ()
     """The watch keys of `next_room`, for as long as anyone is connected to this room."""
+    slow: Slow | None = None
+    """In place of `turn_ms`, whose rules about outages and absence are for games of minutes."""
+    challenged: Occupant | None = None
+    """For whom seat 1 is kept."""
+    draw_offers: tuple[DrawOffer | None, ...] = ()
+    """By seat, once either has offered."""
     packed_rounds: tuple[bytes, ...] = ()
     """Only in the store, in place of the game's own."""
 
@@ -129,6 +156,28 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     @property
     def turn_seconds(self) -> int | None:
         return self.turn_ms and self.turn_ms // 1000
+
+    @property
+    def turn_days(self) -> int | None:
+        return self.slow.days if self.slow else None
+
+    @property
+    def waits_for(self) -> str | None:
+        """The id of the player who has yet to answer this challenge."""
+        return self.challenged.id if self.challenged and not self.over else None
+
+    @property
+    def between_people(self) -> bool:
+        """Whether both seats are taken, and neither by any kind of bot."""
+        return len(self.occupants) == 2 and not any(one.bot for one in self.occupants)
+
+    @property
+    def draw_offer(self) -> int | None:
+        """The seat whose offer stands."""
+        for seat, one in enumerate(self.draw_offers):
+            if one and one.unanswered and one.ply == self.game.ply and not self.over:
+                return seat
+        return None
 
     @property
     def between_strangers(self) -> bool:
@@ -186,6 +235,9 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     def absence_of(self, seat: int) -> Absence | None:
         return self.absences[seat] if self.absences else None
 
+    def last_draw_offer(self, seat: int) -> DrawOffer | None:
+        return self.draw_offers[seat] if self.draw_offers and not self.over else None
+
     def claim_at(self, seat: int) -> int | None:
         """From when this seat can claim the game, if its opponent stays away."""
         absence = self.absence_of(1 - seat)
@@ -227,18 +279,23 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
 
     def view(self, seat: int, players: tuple[Seated, ...]) -> View:
         watch_key, wins = self.occupants[seat].watch_key, self.wins
+        offered = self.last_draw_offer(seat)
         seen = replace(
             view(self.game, seat, players, self.deadline, watch_key, wins if any(wins) else None),
             turn_seconds=self.turn_seconds,
             listed=self.listed,
             claim_at=self.claim_at(seat),
+            turn_days=self.turn_days,
+            challenged=self.waits_for,
+            draw_offer=self.draw_offer,
+            next_draw_ply=offered.next_ply if offered else None,
         )
         return self._with_aftermath(seen) if self.over else seen
 
     def _with_aftermath(self, seen: View) -> View:
         result, ended = seen.result, self.rematch_ended
-        if result and self.abort:
-            result = replace(result, cause=self.abort.cause, by=self.abort.by)
+        if result and self.cause:
+            result = replace(result, cause=self.cause.what, by=self.cause.by)
         return replace(
             seen,
             result=result,

@@ -19,7 +19,7 @@ from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.codes import code_in, new_key
 from cubematch_server.rooms.mailbox import Command, Done
 from cubematch_server.rooms.presence import update_presence, with_absences
-from cubematch_server.rooms.room import Occupant, Origin, Room
+from cubematch_server.rooms.room import Occupant, Origin, Room, Slow
 from cubematch_server.rooms.stored import EXTRAS
 from cubematch_server.rooms.viewers import Listener, Place, Viewer
 from cubematch_server.runtime.runtime import Runtime
@@ -41,6 +41,8 @@ class Terms(NamedTuple):
     origin: Origin
     earlier_wins: tuple[int, int] = (0, 0)
     tossed: bool = False
+    turn_days: int | None = None
+    challenged: Occupant | None = None
 
 
 class Rooms:
@@ -75,7 +77,8 @@ class Rooms:
         room = Room(
             code, new_key(code), game, (host,), terms.origin, terms.turn_ms, now, terms.earlier_wins
         )
-        room = replace(room, tossed=terms.tossed)
+        slow = Slow(terms.turn_days) if terms.turn_days else None
+        room = replace(room, tossed=terms.tossed, slow=slow, challenged=terms.challenged)
         for guest in guests:
             room = steps.seated(room, guest, now, self._settings, CHANCE)
 
@@ -95,7 +98,7 @@ class Rooms:
         room = await self._show(code, player, viewer, lambda room: _own_place(room, player))
         if room.seat_of(player) is not None:
             return None
-        if barred := steps.closed_to_guests(room):
+        if barred := steps.closed_to(room, player):
             raise Refused(barred)
         return room
 
@@ -130,8 +133,12 @@ class Rooms:
 
         return await self._ask(code, player, for_seat, mover)
 
+    async def step(self, code: str, step: steps.Step, mover: Viewer | None = None) -> Room:
+        """Step a room for someone who may have no seat in it."""
+        return await self._ask(code, None, step, mover)
+
     async def amend(self, code: str, player: str, step: SeatStep) -> None:
-        """The same, whether or not the player is connected, and if the room and the seat exist."""
+        """As `ask`, whether or not the player is connected, and if the room and the seat exist."""
 
         def for_seat(room: Room, now: int) -> Room | Code:
             seat = room.seat_of(player)

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code
 from cubematch_protocol.requests import Match, Push
-from cubematch_protocol.view import Phase
+from cubematch_protocol.view import Phase, Reason
 from cubematch_server.game.deal import deal
 from cubematch_server.game.game import PUSHING, Game
-from cubematch_server.rooms.room import Occupant, Room
+from cubematch_server.rooms.room import Cause, Occupant, Room, Slow
 from cubematch_server.settings import Settings, ms
 
 Step = Callable[[Room, int], Room | Code]
@@ -41,11 +41,11 @@ def sit(room: Room, guest: Occupant, now: int, settings: Settings, chance: Rando
     """Seat the second player, if that seat is free."""
     if room.seat_of(guest.id) is not None:
         return room
-    return closed_to_guests(room) or seated(room, guest, now, settings, chance)
+    return closed_to(room, guest.id) or seated(room, guest, now, settings, chance)
 
 
 def seated(room: Room, guest: Occupant, now: int, settings: Settings, chance: Random) -> Room:
-    full = replace(room, occupants=(*room.occupants, guest), tossed=False)
+    full = replace(room, occupants=(*room.occupants, guest), tossed=False, challenged=None)
     return dealt(full, now, settings, chance)
 
 
@@ -53,8 +53,22 @@ def dealt(room: Room, now: int, settings: Settings, chance: Random) -> Room:
     return moved(room, room.game.deal(deal(chance)), now, settings)
 
 
-def closed_to_guests(room: Room) -> Code | None:
-    if len(room.occupants) == 2:
+def decline_challenge(room: Room, player: str, now: int, settings: Settings) -> Room:
+    """Refuse a challenge, or withdraw it, if it stands and is this player's to end."""
+    if room.waits_for is None or player not in (room.waits_for, room.occupants[0].id):
+        return room
+    cause = Cause("declined", 1) if player == room.waits_for else Cause(Reason.RESIGN, 0)
+    return replace(moved(room, room.game.abort(), now, settings), cause=cause)
+
+
+def settled(room: Room) -> Room:
+    """A finished room once its ending's handlers have run, less what only a live game needs."""
+    slow = room.slow and Slow(room.slow.days)
+    return replace(room, settled=True, slow=slow, challenged=None, draw_offers=())
+
+
+def closed_to(room: Room, guest: str) -> Code | None:
+    if len(room.occupants) == 2 or room.waits_for not in (None, guest):
         return Code.ROOM_FULL
     return Code.NO_SUCH_ROOM if room.over else None
 
@@ -65,6 +79,8 @@ def moved(room: Room, game: Game, now: int, settings: Settings) -> Room:
         return room
     if game.phase in PUSHING:
         wait = room.turn_ms and room.ms_for_turn(game)
+        if room.slow:
+            wait = ms(room.slow.days * settings.day_seconds)
     elif game.phase is Phase.CALLING:
         wait = ms(settings.call_seconds)
     else:

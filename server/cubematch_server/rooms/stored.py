@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct, defstruct
 from msgspec.structs import astuple, replace
 
-from cubematch_server.game import packing
+from cubematch_server.game import first_format, packing
 from cubematch_server.game.round import MAX_PUSHES
 from cubematch_server.rooms.room import Occupant, Room
 from cubematch_server.store.formats import Kind, OlderFormat, Packing, before_field
@@ -14,13 +14,23 @@ _OCCUPANT_1 = before_field(Occupant, "picture")
 _FIELDS_1 = Room.__struct_fields__.index("tossed")
 _Room1 = defstruct(
     "Room",
-    [("occupants", tuple[_OCCUPANT_1.shape, ...])],  # type: ignore[name-defined]
+    [
+        ("game", first_format.Game1),
+        ("occupants", tuple[_OCCUPANT_1.shape, ...]),  # type: ignore[name-defined]
+    ],
     bases=(before_field(Room, "tossed").shape,),
 )
 
 
+def _needs_extras(room: Room) -> bool:
+    """Whether it is a room that could be made only while every node read format 2."""
+    return bool(room.slow or room.challenged or first_format.has_newer_ending(room.game))
+
+
 def without_extras(room: Room) -> Room:
-    """A room with only what format 1 carries. The game can go on without the rest."""
+    """A room with only what format 1 carries, if the game can go on without the rest."""
+    if _needs_extras(room):
+        return room
     plain = Room(*astuple(room)[:_FIELDS_1])
     for seat, one in enumerate(room.occupants):
         if one.picture is not None or one.typed:
@@ -29,7 +39,8 @@ def without_extras(room: Room) -> Room:
 
 
 def _upgrade(old: Any) -> Room:
-    return replace(Room(*astuple(old)), occupants=tuple(map(_OCCUPANT_1.upgrade, old.occupants)))
+    occupants = tuple(map(_OCCUPANT_1.upgrade, old.occupants))
+    return replace(Room(*astuple(old)), game=first_format.upgraded(old.game), occupants=occupants)
 
 
 def _downgrade(room: Room) -> Struct | None:
@@ -53,7 +64,13 @@ def _unpack(room: Room) -> Room:
     return replace(room, game=packing.unpack(room.game, room.packed_rounds), packed_rounds=())
 
 
-ROOM = Kind("room", Room, [OlderFormat(_Room1, _upgrade, _downgrade)], Packing(_pack, _unpack))
+ROOM = Kind(
+    "room",
+    Room,
+    [OlderFormat(_Room1, _upgrade, _downgrade)],
+    Packing(_pack, _unpack),
+    _needs_extras,
+)
 
 EXTRAS = "room/2"
 """The ability to carry what `without_extras` takes out."""

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code
 from cubematch_protocol.view import Phase, Reason
-from cubematch_server.rooms import forfeits, offers, steps
-from cubematch_server.rooms.room import Abort, Room
+from cubematch_server.rooms import forfeits, offers, slow, steps
+from cubematch_server.rooms.room import Cause, Room
 from cubematch_server.runtime.live_nodes import LiveNodes
 from cubematch_server.settings import Settings, ms
 from cubematch_server.store import keys
@@ -23,10 +23,10 @@ def due(room: Room, settings: Settings) -> int | None:
     if room.bot_to_act:
         return room.moved
     if room.deadline is not None:
-        return room.deadline
+        return slow.due(room, settings) if room.slow and slow.is_ticking(room) else room.deadline
     # Rounded up, so that most pushes in an untimed room leave the due set alone.
-    idle = ms(settings.idle_room_seconds)
-    step = idle // 64 + 1
+    idle = _idle_ms(room, settings)
+    step = min(idle, ms(settings.idle_room_seconds)) // 64 + 1
     return (room.moved + idle) // step * step + step
 
 
@@ -34,22 +34,38 @@ def keep_ms(room: Room, now: int, settings: Settings) -> int:
     """For how long from now the store keeps the room. Visits don't prolong a finished one."""
     if room.settled:
         return max(1000, room.moved + ms(settings.finished_room_seconds) - now)
-    return ms(settings.idle_room_seconds + settings.finished_room_seconds)
+    turn_ms = ms(room.slow.days * settings.day_seconds) if room.slow else 0
+    return turn_ms + _idle_ms(room, settings) + ms(settings.finished_room_seconds)
+
+
+def _idle_ms(room: Room, settings: Settings) -> int:
+    """For how long the room may be left, when no timer runs."""
+    if room.challenged:
+        return ms(settings.challenge_seconds)
+    lasting = not room.turn_ms and room.between_people
+    return ms(settings.idle_game_seconds if lasting else settings.idle_room_seconds)
 
 
 def expire(
-    room: Room, nodes: LiveNodes, now: int, settings: Settings, chance: Random
+    room: Room,
+    nodes: LiveNodes,
+    now: int,
+    settings: Settings,
+    chance: Random,
+    *,
+    beside_0_1_0: bool = False,
 ) -> Room | Code:
-    """End the turn, the call, the pause, the idle game or the offer whose time is up."""
+    """End the turn, the call, the pause, the idle game or the offer whose time is up.
+
+    A slow game's turn is left for `slow.check`.
+    """
     game = room.game
     if room.over:
         return offers.expire(room, now)
-    if room.bot_to_act:
+    if room.bot_to_act or slow.is_ticking(room):
         return room
     if room.deadline is None:
-        if now < room.moved + ms(settings.idle_room_seconds):
-            return room
-        return replace(steps.moved(room, game.abort(), now, settings), abort=Abort("idle"))
+        return _ended_if_idle(room, now, settings, beside_0_1_0)
     if now < room.deadline:
         return room
     if (turn := game.turn) is None:
@@ -67,6 +83,19 @@ def expire(
     if unjudged or any(was_unsteady(room, node, nodes) for node in witnesses):
         return with_fresh_timer(room, now)
     return forfeits.forfeit(room, turn, Reason.TIMEOUT, nodes, now, settings)
+
+
+def _ended_if_idle(room: Room, now: int, settings: Settings, beside_0_1_0: bool) -> Room:
+    """A 0.1.0 node can't read the ending `idle`, so beside one a game is aborted, as it would."""
+    lasting = room.between_people and not beside_0_1_0
+    usual_ms = ms(settings.idle_room_seconds)
+    idle_ms = _idle_ms(room, settings) if lasting or room.challenged else usual_ms
+    if now < room.moved + idle_ms:
+        # If a 0.1.0 node wrote this room last, it is about to expire. Writing it again keeps it.
+        return replace(room) if now >= room.moved + usual_ms else room
+    game = room.game.without_winner(Reason.IDLE) if lasting else room.game.abort()
+    ended = steps.moved(room, game, now, settings)
+    return ended if ended.played_out else replace(ended, cause=Cause("idle"))
 
 
 def was_unsteady(room: Room, node: str, nodes: LiveNodes) -> bool:

@@ -2,16 +2,16 @@
 
 from collections.abc import Awaitable, Callable
 
-from msgspec.structs import replace
-
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.bots import house
 from cubematch_server.bots.pool import BotPool
 from cubematch_server.chance import CHANCE
-from cubematch_server.rooms import offers, steps, timers
+from cubematch_server.rooms import offers, slow, steps, timers
 from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.endings import Endings
+from cubematch_server.rooms.outages import Outages
 from cubematch_server.rooms.room import Room
+from cubematch_server.rooms.stored import EXTRAS
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 
@@ -25,12 +25,14 @@ class Upkeep:
         budgets: Budgets,
         cache: Cache,
         endings: Endings,
+        outages: Outages,
         make_rematch: Callable[[Room], Awaitable[Room]],
     ) -> None:
         self._runtime = runtime
         self._budgets = budgets
         self._cache = cache
         self._endings = endings
+        self._outages = outages
         self._make_rematch = make_rematch
         self._bots = BotPool()
 
@@ -63,9 +65,15 @@ class Upkeep:
         if seen.owes_ending:
             await self._endings.settle(seen)
             return lambda room, _: (
-                replace(room, settled=True) if room.owes_ending and room.game == seen.game else room
+                steps.settled(room) if room.owes_ending and room.game == seen.game else room
             )
         if offers.is_accepted(seen):
             made = await self._make_rematch(seen)
             return lambda room, _: offers.agreed(room, made)
-        return lambda room, now: timers.expire(room, leases.live_nodes(), now, settings, CHANCE)
+        if slow.is_ticking(seen):
+            outages = await self._outages.up_to_now()
+            return lambda room, now: slow.check(room, outages, leases.live_nodes(), now, settings)
+        old = not self._runtime.fleet.has(EXTRAS)
+        return lambda room, now: timers.expire(
+            room, leases.live_nodes(), now, settings, CHANCE, beside_0_1_0=old
+        )

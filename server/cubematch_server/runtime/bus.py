@@ -80,6 +80,17 @@ class Topic(Generic[M]):
         command = "PUBLISH" if shard is None else "SPUBLISH"
         await self._store.call(shard or 0, command, channel, packed)
 
+    async def followed_among(self, names: Collection[str]) -> set[str]:
+        """Which of these names have a follower, on any node."""
+        by_shard: dict[int | None, dict[str, str]] = {}
+        for name in set(names).difference(self._followers):
+            shard, channel = self._route(name)
+            by_shard.setdefault(shard, {})[channel] = name
+        asked = (listening(self._store, channels, shard) for shard, channels in by_shard.items())
+        found = zip(by_shard.values(), await asyncio.gather(*asked), strict=True)
+        elsewhere = {named[channel] for named, channels in found for channel in channels}
+        return elsewhere | {name for name in names if name in self._followers}
+
     def deliver(self, name: str, message: M) -> None:
         """Tell only the followers on this node."""
         for follower in list(self._followers.get(name, ())):

@@ -69,7 +69,11 @@ class Kind(Generic[T]):
         shape: type[T],
         older: Sequence[OlderFormat] = (),
         packing: Packing | None = None,
+        stays_newest: Callable[[T], bool] = lambda _: False,
     ) -> None:
+        """`stays_newest` picks values that were made while every node read the newest format, and
+        must still be written after an older node has come back. That node leaves them alone."""
+        self._stays_newest = stays_newest
         self._packing = packing
         self.name = name
         self.older = older
@@ -101,6 +105,8 @@ class Kind(Generic[T]):
         """The newest format that the whole fleet reads, and the value in that format."""
         number = self.newest
         while number > 1 and not fleet_has(self._ability(number)):
+            if number == self.newest and self._stays_newest(value):
+                break
             number -= 1
             if (value := self.older[number - 1].downgrade(value)) is None:
                 raise Refused(Code.NOT_YET)

@@ -14,7 +14,7 @@ from cubematch_server.runtime.budget import Budget
 from cubematch_server.settings import Settings
 from cubematch_server.store.records import Records
 from cubematch_server.store.store import Store
-from tests.support.wire import concede
+from tests.support.wire import concede, play
 
 PLAYER_RATE = 10**6
 SETTINGS = Settings(
@@ -56,6 +56,7 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
         reply = await wire.ask(type, **fields)
         refusal = reply["code"] if reply["type"] == "error" else None
         bills[type, refusal] = tally["calls"], tally["charged"]
+        assert tally["calls"] <= tally["charged"], (type, fields)
         return reply
 
     async with Store(in_process(), timeout=20) as store:
@@ -70,6 +71,21 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
             finished, key = player.room, player.view["replay_key"]
             rungs = {rival.player["id"]: 1500 for rival in rivals}
             await serving._services.ladders._records.swap("people", None, rungs)
+            await bill(player, "friends")
+            await bill(rivals[6], "create", opponent=player.player["id"], key="once")
+            await bill(player, "decline", room=rivals[6].room, offer="challenge")
+            await bill(rivals[6], "create", opponent=player.player["id"], turn_days=1)
+            await bill(player, "create", opponent=rivals[6].player["id"], key="crossed")
+            await play((rivals[6], player)[:: 1 - 2 * player.view["turn"]], [("a1",)])
+            await bill(player, "react", room=player.room, reaction="wave")
+            waiting = rivals[6] if rivals[6].view["turn"] == 0 else player
+            await waiting.push("c3", waiting.view["hand"][0][0])
+            await bill(player, "draw", room=player.room, ply=2)
+            await bill(player, "decline", room=player.room, offer="draw")
+            await player.ask("resign", room=player.room)
+            for rival, type in zip(rivals[7:], ("unfriend", "block", "unblock"), strict=False):
+                await rival.ask("create", opponent=player.player["id"])
+                await bill(player, type, player=rival.player["id"])
             for _ in range(58):
                 await player.ask("create")
             await bill(player, "rematch", room=finished)
@@ -105,4 +121,3 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
     types = {kind.__struct_config__.tag for kind in get_args(ClientMessage)}
     assert {type for type, refusal in bills if refusal is None} == types - free
     assert bills["create", "too_many_rooms"][0] > 60
-    assert {name: one for name, one in bills.items() if one[0] > one[1]} == {}

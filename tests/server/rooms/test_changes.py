@@ -17,7 +17,7 @@ from cubematch_server.game.game import Game
 from cubematch_server.game.view import view, watched
 from cubematch_server.rooms import steps
 from cubematch_server.rooms.changes import change_between, is_plain_push
-from cubematch_server.rooms.room import Abort, Absence, Offer, Origin, Presence, Room
+from cubematch_server.rooms.room import Absence, Cause, Offer, Origin, Presence, Room
 from cubematch_server.settings import Settings
 from tests.support.playouts import for_seeds, playout
 from tests.support.records import ANN, BOT, room_in
@@ -91,7 +91,7 @@ OTHER_VALUES = {
     "next_room": "444444",
     "tossed": True,
     "absences": (Absence(0), None),
-    "abort": Abort("idle"),
+    "cause": Cause("idle"),
     "offer": Offer(0),
     "rematch_ended": (0, "lapsed"),
     "next_keys": ("one", "other"),

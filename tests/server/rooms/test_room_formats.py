@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from cubematch_protocol.errors import Refused
-from cubematch_server.rooms.room import Abort, Absence, Offer
+from cubematch_server.rooms.room import Absence, Cause, Offer
 from cubematch_server.rooms.stored import ROOM, without_extras
 from tests.support.records import ANN, BOB, room_in
 
@@ -18,7 +18,7 @@ PLAIN = room_in("over", on={"n": (0,)}, rematch=(0,))
         {"occupants": (replace(ANN, picture=0), replace(BOB, typed=True))},
         {"tossed": True},
         {"absences": (Absence(1), None)},
-        {"abort": Abort("idle")},
+        {"cause": Cause("idle")},
         {"offer": Offer(1)},
         {"rematch_ended": (1, "lapsed")},
         {"next_keys": ("one", "other")},

@@ -10,7 +10,7 @@ from cubematch_server.settings import Settings
 from cubematch_server.store import keys
 from tests.support.records import ANN, BOT, nodes_at, room_in
 
-SETTINGS = Settings(idle_room_seconds=64, finished_room_seconds=100)
+SETTINGS = Settings(idle_room_seconds=64, idle_game_seconds=64, finished_room_seconds=100)
 TIMED = {"turn_ms": 10_000, "moved": 10_000, "deadline": 20_000}
 NOW = 20_500
 STEADY = NOW, 0
@@ -43,7 +43,9 @@ def outcome(room, now, nodes):
         (room_in("between", deadline=20_000), 20_000, "opening"),
         (room_in("waiting"), 63_999, "nothing"),
         (room_in("waiting"), 64_000, "aborted, won by None"),
-        (room_in("playing"), 64_000, "aborted, won by None"),
+        (room_in("playing"), 64_000, "idle, won by None"),
+        (room_in("playing", pushes=1), 64_000, "aborted, won by None"),
+        (room_in("playing", occupants=(ANN, BOT)), 64_000, "aborted, won by None"),
         (room_in("over"), 999_000, "nothing"),
     ],
 )
@@ -118,5 +120,5 @@ def test_another_shards_trouble_excuses_only_a_player_who_is_not_there(on, troub
 
 
 def test_an_idle_room_says_why_it_ended():
-    ended = timers.expire(room_in("playing"), nodes_at(0), 64_000, SETTINGS, Random(0))
+    ended = timers.expire(room_in("opening"), nodes_at(0), 64_000, SETTINGS, Random(0))
     assert [(view.result.cause, view.result.by) for view in ended.views()] == [("idle", None)] * 2

@@ -1,0 +1,138 @@
+"""Challenging a friend, and ending a challenge. `Seating.join` accepts one.
+
+A record for each pair names the code of their challenge. Both players therefore try to make one
+room, and whoever comes second accepts the other's challenge.
+"""
+
+import hashlib
+from contextlib import suppress
+from functools import partial
+
+from cubematch_protocol.errors import Code, Refused
+from cubematch_protocol.requests import Create
+from cubematch_server.players.challenge_inbox import ChallengeInbox
+from cubematch_server.players.friends import Friends
+from cubematch_server.players.live_games import LiveGames
+from cubematch_server.players.player import Player
+from cubematch_server.players.seating import Seating
+from cubematch_server.rooms import steps
+from cubematch_server.rooms.codes import new_code
+from cubematch_server.rooms.room import Room
+from cubematch_server.rooms.rooms import Rooms, Terms
+from cubematch_server.rooms.stored import EXTRAS
+from cubematch_server.rooms.viewers import Viewer
+from cubematch_server.runtime.batches import in_batches
+from cubematch_server.runtime.budgets import Budgets
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.store.contention import Tries
+from cubematch_server.store.formats import Kind
+
+CHALLENGE = Kind("challenge", str)
+"""By the hash of two players' ids: the code of their latest challenge."""
+
+_CHALLENGE_COST, _END_COST = 30, 20
+
+
+class Challenges:
+    def __init__(
+        self,
+        runtime: Runtime,
+        budgets: Budgets,
+        rooms: Rooms,
+        friends: Friends,
+        inbox: ChallengeInbox,
+        seating: Seating,
+        live_games: LiveGames,
+    ) -> None:
+        self._pairs = runtime.records(CHALLENGE, keep_ms=lambda _: inbox.keep_ms)
+        self._runtime = runtime
+        self._budgets = budgets
+        self._rooms = rooms
+        self._friends = friends
+        self._inbox = inbox
+        self._seating = seating
+        self._live_games = live_games
+
+    async def make(self, player_id: str, friend: str, request: Create, viewer: Viewer) -> None:
+        """Show the player their pair's challenge, which is made or accepted as need be."""
+        terms = self._seating.terms_of(request)
+        self._runtime.fleet.require(EXTRAS)
+        self._budgets.charge(player_id, _CHALLENGE_COST)
+        if await self._seating.show_keyed(player_id, request.key, viewer):
+            return
+        if not await self._friends.may_challenge(player_id, friend):
+            raise Refused(Code.CANNOT_CHALLENGE)
+        name, tries = _pair_name(player_id, friend), Tries()
+        while await tries.another():
+            seen = await self._pairs.read(name)
+            room = await self._rooms.read(seen.value) if seen else None
+            stands = room is not None and _is_between(room, player_id, friend)
+            # A code with no room is one that the friend is making just now, or has failed to.
+            code = seen.value if seen and (stands or room is None) else new_code()
+            if not (stands or (await self._pairs.swap(name, seen, code))[0]):
+                continue
+            await self._seating.set_key(player_id, request.key, code)
+            if stands:
+                if await self._join(player_id, code, viewer):
+                    break
+            elif await self._open(player_id, friend, code, terms, viewer):
+                break
+
+    async def decline(self, player_id: str, code: str, viewer: Viewer | None = None) -> Room:
+        step = partial(steps.decline_challenge, player=player_id, settings=self._runtime.settings)
+        return await self._rooms.step(code, lambda room, now: step(room, now=now), viewer)
+
+    async def end_between(self, player_id: str, other: str) -> None:
+        """For when the player has removed or blocked the other."""
+        if code := await self._pairs.get(_pair_name(player_id, other)):
+            await self._end(player_id, code)
+
+    async def forget(self, player: Player) -> None:
+        codes = [one.code for one in await self._inbox.rooms_of(player.id)]
+        await in_batches(partial(self._end, player.id), codes, 2)
+        await self._inbox.forget(player)
+
+    async def _open(
+        self, player_id: str, friend: str, code: str, terms: Terms, viewer: Viewer
+    ) -> bool:
+        """False means that the code already has a room."""
+        host = await self._seating.newcomer(player_id, code, terms.origin)
+        try:
+            challenged = await self._seating.expected(friend)
+            await self._inbox.add(friend, player_id, code)
+        except Refused:  # The friend has just been deleted.
+            raise Refused(Code.CANNOT_CHALLENGE) from None
+        await self._friends.trust(player_id, friend)
+        if not await self._rooms.create(
+            code, terms._replace(challenged=challenged), (host,), viewer
+        ):
+            return False
+        # A block or a deletion writes and then looks for this room. So it sees this, or is seen.
+        if not await self._friends.may_challenge(player_id, friend):
+            await self._end(friend, code)
+        for one in (player_id, friend):
+            self._live_games.announce(one)
+        return True
+
+    async def _join(self, player_id: str, code: str, viewer: Viewer) -> bool:
+        """False means that the challenge has just ended."""
+        try:
+            await self._seating.join(player_id, code, viewer)
+        except Refused as refusal:
+            if refusal.code != Code.NO_SUCH_ROOM:
+                raise
+            return False
+        return True
+
+    async def _end(self, player_id: str, code: str) -> None:
+        self._budgets.charge(player_id, _END_COST)
+        with suppress(Refused):  # The room was never made, or has expired.
+            await self.decline(player_id, code)
+
+
+def _is_between(room: Room, one: str, other: str) -> bool:
+    return {room.occupants[0].id, room.waits_for} == {one, other}
+
+
+def _pair_name(one: str, other: str) -> str:
+    return hashlib.sha256(" ".join(sorted((one, other))).encode()).hexdigest()[:32]
