@@ -14,7 +14,8 @@ from cubematch_protocol.view import Phase, Reason
 from cubematch_server.game.game import Game
 from cubematch_server.rooms import forfeits, steps, timers
 from cubematch_server.rooms.changes import change_between
-from cubematch_server.rooms.room import Occupant, Origin, Presence, Room
+from cubematch_server.rooms.parts import Presence
+from cubematch_server.rooms.room import Occupant, Origin, Room
 from cubematch_server.rooms.viewers import Place
 from cubematch_server.runtime.live_nodes import LiveNodes
 from cubematch_server.settings import Settings

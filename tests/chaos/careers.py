@@ -1,4 +1,4 @@
-"""The checks that follow a player from room to room: pairings, history and rating."""
+"""The checks that follow a player from room to room: pairings, history, friends and rating."""
 
 import itertools
 import math
@@ -26,7 +26,11 @@ def check_careers(run):
         yield Finding(Verdict.DOUBLED, room, "nobody asked for it")
     for career in run.careers:
         own = played[career.player]
-        for verdict, detail in (*_pairings(career, own), *_history(career, own)):
+        for verdict, detail in (
+            *_pairings(career, own),
+            *_history(career, own),
+            *_friends(career, own),
+        ):
             yield Finding(verdict, career.player, detail)
     yield from _ratings(tables, run.careers)
 
@@ -64,6 +68,17 @@ def _history(career, tables):
     for key in list(rooms)[_LATE - _HISTORY_KEPT if full else 0 :]:
         if key not in counts:
             yield Verdict.HISTORY, f"it lacks {rooms[key]}"
+
+
+def _friends(career, tables):
+    wanted = {}
+    for table in (table for table in tables if table.of_friends and _played_out(table)):
+        own = [seat.player for seat in table.seats].index(career.player)
+        wins = wanted.setdefault(table.seats[1 - own].player, [0, 0])
+        if (winner := table.final["result"].get("winner")) is not None:
+            wins[winner != own] += 1
+    if wanted and career.friends != wanted:
+        yield Verdict.SCORE, f"their friends are {career.friends}, and not {wanted}"
 
 
 def _ratings(tables, careers):

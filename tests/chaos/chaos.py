@@ -11,7 +11,7 @@ from random import Random
 from tests.chaos.cluster_havoc import ClusterHavoc
 from tests.chaos.fleet import running, running_on_cluster
 from tests.chaos.havoc import TURN_SECONDS, Havoc
-from tests.chaos.player import Habits
+from tests.chaos.player import DAY_SECONDS, Habits
 from tests.chaos.pulse import TICK, Pulse, pushes_of
 from tests.chaos.records import Run
 from tests.chaos.tables import players_of, playing, read_back
@@ -36,7 +36,9 @@ MIX = [
     _UNTIMED._replace(rematches=3, watched=True),
     _UNTIMED._replace(rematches=3, bot="medium"),
     _UNTIMED._replace(rematches=1, listed=True),
-    *[_TIMED] * 6,
+    _UNTIMED._replace(challenges=True),
+    _UNTIMED._replace(challenges=True, turn_days=1, rematches=1),
+    *[_TIMED] * 4,
     *(_TIMED._replace(bot=level) for level in ("easy", "medium")),
     _TIMED._replace(dawdles=0.1),
 ]
@@ -44,8 +46,8 @@ MIX = [
 
 
 def arena(folder, nodes, *, cluster=False, **node_options):
-    """Nodes with a short pause between rounds, so that points games end within a short run."""
-    env = variables(pause_seconds=0.3)
+    """Nodes with short pauses and days, so that a short run has their whole course."""
+    env = variables(pause_seconds=0.3, day_seconds=DAY_SECONDS, uptime_seconds=0.5)
     start = running_on_cluster if cluster else running
     return start(folder, nodes, "--no-rate-limits", env=env, **node_options)
 

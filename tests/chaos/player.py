@@ -12,6 +12,9 @@ from cubematch_protocol import frames
 from cubematch_protocol.board import HOLES, LINES
 from tests.chaos.records import Career, Seat, Sent, Ticket
 
+DAY_SECONDS = 30
+"""How long the nodes of a chaos run take a slow game's day to be."""
+
 HUNG_SECONDS = 60
 """Longer than any outage, even when a busy machine is slow to start the nodes again."""
 
@@ -23,6 +26,9 @@ class Habits(NamedTuple):
     """The most. Each turn takes a random part of it."""
     mode: str = "classic"
     turn_seconds: int | None = None
+    turn_days: int | None = None
+    challenges: bool = False
+    """Whether a new game is made by a challenge, once the two are friends."""
     bot: str | None = None
     queued: bool = False
     listed: bool = False
@@ -78,11 +84,16 @@ class Player:
     def career(self):
         return Career(self.id, self._tickets)
 
-    async def create(self):
+    async def create(self, opponent=None):
         self._maybe_cut()
         habits = self._habits
         return await self.client.create(
-            mode=habits.mode, turn_seconds=habits.turn_seconds, bot=habits.bot, listed=habits.listed
+            mode=habits.mode,
+            turn_seconds=habits.turn_seconds,
+            bot=habits.bot,
+            listed=habits.listed,
+            turn_days=habits.turn_days,
+            opponent=opponent,
         )
 
     async def join(self, code):
@@ -93,6 +104,12 @@ class Player:
                         break
         self._maybe_cut()
         return await self.client.join(code)
+
+    async def await_challenge(self, code):
+        async with aclosing(self.client.games()) as lists:
+            async for games in lists:
+                if any(game.room == code and game.invited for game in games):
+                    return
 
     async def quick_match(self):
         """Raises TimeoutError after too long a wait on one link."""

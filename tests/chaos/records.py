@@ -46,6 +46,9 @@ class Table(Struct):
     """Seat 0's view, read back after the last fault."""
     rounds: list[dict[str, Any]] | None = None
     """In points mode, where a view holds only the last: each `deal` and its `pushes`."""
+    of_friends: bool = False
+    """Whether its players' running score as friends is checked."""
+    challenged: bool = False
 
 
 class Ticket(Struct, gc=False):
@@ -64,6 +67,8 @@ class Career(Struct):
     history: list[str] = field(default_factory=list)
     """Replay keys, newest first."""
     unfinished: list[str] = field(default_factory=list)
+    friends: dict[str, list[int]] = field(default_factory=dict)
+    """The games won by this player, and by each friend."""
 
 
 class Run(Struct):

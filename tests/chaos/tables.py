@@ -9,7 +9,7 @@ from random import Random
 import msgspec
 
 from cubematch_client import Client, CubematchError, Refused
-from tests.chaos.player import HUNG_SECONDS, Player
+from tests.chaos.player import DAY_SECONDS, HUNG_SECONDS, Player
 from tests.chaos.records import Table
 from tests.support.processes import PATIENCE
 
@@ -24,11 +24,15 @@ class Party:
         self.leaving = False
         self._habits = habits
         self._rooms = []
+        self._are_friends = False
 
     async def play_on(self):
         habits = self._habits
         while not self.leaving:
-            table = Table(None, habits.turn_seconds, [], habits.mode)
+            turn_seconds = (
+                habits.turn_days * DAY_SECONDS if habits.turn_days else habits.turn_seconds
+            )
+            table = Table(None, turn_seconds, [], habits.mode, of_friends=habits.challenges)
             if len(self.tables) % (habits.rematches + 1):
                 table.rematch_of = self.tables[-1].room
             self.tables.append(table)
@@ -40,7 +44,9 @@ class Party:
         if table.rematch_of:
             self._rooms = await asyncio.gather(*map(Player.rematch, self.players, finished))
         else:
-            self._rooms = [await self.players[0].create()]
+            opponent = self.players[1].id if self._are_friends else None
+            table.challenged = bool(opponent)
+            self._rooms = [await self.players[0].create(opponent)]
         self._note(table, self._rooms[0].code)
         async with asyncio.TaskGroup() as group:
             # The library joins every room that it follows again after each fault.
@@ -48,12 +54,15 @@ class Party:
                 group.create_task(room.leave())
             group.create_task(self.players[0].play(self._rooms[0], limit))
             for guest in self.players[1:]:
+                if table.challenged:
+                    await guest.await_challenge(table.room)
                 if not table.rematch_of:
                     self._rooms.append(await guest.join(table.room))
                 group.create_task(guest.play(self._rooms[1], limit))
             for watcher in self.watchers:
                 view = await self._rooms[0].until(lambda view: view.watch_key)
                 await watcher.watch(view.watch_key)
+        self._are_friends |= table.of_friends and bool(self._rooms[0].view.replay_key)
 
     def _note(self, table, code):
         table.room = code
@@ -179,6 +188,7 @@ async def _read_back(urls, player, tables):
                     table.final = _plain(view)
         career.history = [game.key async for game in client.history()]
         career.rating = (await client.profile()).rating
+        career.friends = {one.id: list(one.wins) for one in (await client.friends()).friends}
         career.unfinished = list(client.unfinished)
     return career
 

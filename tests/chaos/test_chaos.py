@@ -25,6 +25,8 @@ async def test_no_fault_loses_a_move_or_a_game(tmp_path):
     assert any(career.rating for career in run.careers)
     assert any(table.rounds and table.watcher for table in run.tables)
     assert any(table.rematch_of for table in run.tables)
+    assert any(table.challenged for table in run.tables)
+    assert any(table.final.get("turn_days") for table in run.tables)
 
 
 async def test_the_checker_catches_a_server_that_tells_before_it_commits(tmp_path):

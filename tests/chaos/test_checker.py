@@ -165,3 +165,16 @@ def test_the_checker_runs_by_itself_with_none_of_the_product(game, tmp_path):
     assert (done.returncode, done.stdout.partition(":")[0]) == (1, "K7QM2X")
     assert "tests.chaos.referee" in done.stderr
     assert "cubematch_" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("times", "expected"), [(0, {Verdict.SCORE}), (1, set()), (2, {Verdict.SCORE})]
+)
+def test_a_game_between_friends_must_count_once(game, times, expected):
+    game.of_friends, (host, guest) = True, game.seats
+    wins = [times * (game.final["result"]["winner"] == seat) for seat in (0, 1)]
+    career = Career(
+        host.player, [], history=[game.final["replay_key"]], friends={guest.player: wins}
+    )
+
+    assert {finding.verdict for finding in check(Run([game], [career], []))} == expected

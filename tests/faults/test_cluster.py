@@ -7,6 +7,7 @@ import pytest
 from cubematch_server.store import keys
 from tests.support.cluster import Cluster, follows, part, rejoin
 from tests.support.faults import MOVES, SETUP, SOAK, copied, finish, push_of, ready, soon
+from tests.support.friends import beat, challenge
 from tests.support.processes import Redis
 from tests.support.wire import play
 
@@ -143,3 +144,19 @@ async def test_a_list_of_games_and_a_signing_out_cross_a_cluster(cluster, patien
     _, other = (await phone.ask("devices"))["devices"]
     await phone.ask("sign_out", device=other["id"])
     assert await tablet.close_code() == 4001
+
+
+async def test_friends_find_each_other_across_a_cluster(cluster, patient_on, connect):
+    ola, jan = [await connect(patient_on(pair[0])) for pair in cluster.pairs[:2]]
+    await beat(ola, jan)
+    await jan.ask("games")
+
+    code = await challenge(ola, jan, turn_days=1)
+
+    await jan.until_games(bool)
+    assert (await jan.ask("friends"))["friends"][0]["online"]
+    await jan.ask("join", room=code)
+    await ola.until(phase="opening")
+    await ola.ask("react", room=code, reaction="wave")
+    while (await jan.receive())["type"] != "reaction":
+        pass

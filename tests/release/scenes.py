@@ -208,6 +208,38 @@ async def invitations(tape):
 
 
 @scene
+async def friends(tape):
+    tape.start()
+    setup, moves = scripted("match")
+    host, guest = seats = await _table(tape, setup, turn_days=3)
+    room, friend = host.room, guest.player["id"]
+    await host.ask("create", opponent=friend)
+    await play(seats, moves[:2])
+    for reaction in ("wave", "clap", "wow"):
+        await host.ask("react", room=room, reaction=reaction)
+        await guest.receive()
+    await host.ask("react", room=room, reaction="oops")
+    await guest.ask("draw", room=room, ply=2, accept=True)
+    await host.ask("draw", room=room, ply=2)
+    await guest.until(draw_offer=0)
+    await guest.ask("decline", room=room, offer="draw", ply=2)
+    await guest.ask("draw", room=room, ply=2)
+    await host.until(draw_offer=1)
+    await host.ask("draw", room=room, ply=2, accept=True)
+    await guest.until(phase="over")
+    await host.ask("history")
+
+    await host.ask("create", opponent=friend, turn_days=1)
+    await guest.ask("games", follow=False)
+    await guest.ask("friends")
+    await guest.ask("decline", room=host.room, offer="challenge")
+    await host.until(phase="over")
+    for request in ("block", "unblock", "unfriend"):
+        await host.ask(request, player=friend)
+        await host.ask("friends")
+
+
+@scene
 async def devices(tape):
     tape.start()
     phone = await tape.player("phone", device="Safari, iPhone")

@@ -24,6 +24,8 @@ _NUMBERS = {"now", "seq", "deadline", "ended", "expires", "retry_ms", "delay_ms"
 _NUMBERS |= {"moved", "claim_at", "seen", "card_made"}
 _OPAQUE = {
     "id": "player",
+    "opponent": "player",
+    "challenged": "player",
     "token": "token",
     "room": "room",
     "rooms": "room",

@@ -8,7 +8,8 @@ from cubematch_protocol.view import Phase, Reason
 from cubematch_server.game.deal import deal
 from cubematch_server.game.game import Game
 from cubematch_server.matchmaking.queue import Ticket
-from cubematch_server.rooms.room import Occupant, Origin, Presence, Room
+from cubematch_server.rooms.parts import Presence
+from cubematch_server.rooms.room import Occupant, Origin, Room
 from cubematch_server.rooms.skill import Skill
 from cubematch_server.runtime.live_nodes import Lease, LiveNodes
 from tests.support.games import scripted

@@ -134,12 +134,20 @@ async def play(seats, moves, start=0):
         await seat.until(ply=start + len(moves))
 
 
-async def concede(loser, winner):
-    """Make the two pushes after which a game counts, and resign it."""
+async def open_play(*wires):
+    """Make the two pushes after which a game counts."""
     for ply in range(2):
-        for wire in (loser, winner):
+        for wire in wires:
             view = await wire.until(ply=ply)
             if view["turn"] == view["seat"]:
                 await wire.push(*(("c3", view["hand"][0][0]) if ply else ("a1",)))
+                break
+    for wire in wires:
+        await wire.until(ply=2)
+
+
+async def concede(loser, winner):
+    """Open a game, and resign it."""
+    await open_play(loser, winner)
     await loser.ask("resign", room=loser.room)
     await winner.until(phase="over")

@@ -11,9 +11,9 @@ from tests.upgrade.fleet import NEW, OLD, code_of
 from tests.upgrade.players import BY_PLAY, LOSER_RATING, WINNER_RATING
 
 
-def run(program, version, node):
+def run(program, version, node, *arguments):
     ended = subprocess.run(
-        [sys.executable, "-P", Path(__file__).with_name(program), node.url],
+        [sys.executable, "-P", Path(__file__).with_name(program), node.url, *arguments],
         env=clean_environment(**code_of(version)),
         capture_output=True,
         text=True,

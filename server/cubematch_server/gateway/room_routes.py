@@ -101,6 +101,7 @@ async def create(session: Session, request: requests.Create) -> None:
         code = await services.seating.create(session.player, request, session)
         services.open_tables.offer(code, session.address)
     else:
+        await services.my_games.with_endings_settled(session.player)  # One may make them friends.
         await services.challenges.make(session.player, request.opponent, request, session)
 
 

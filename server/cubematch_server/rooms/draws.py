@@ -9,7 +9,8 @@ from cubematch_protocol.errors import Code
 from cubematch_protocol.requests import Draw
 from cubematch_protocol.view import Reason
 from cubematch_server.rooms import steps
-from cubematch_server.rooms.room import DrawOffer, Room
+from cubematch_server.rooms.parts import DrawOffer
+from cubematch_server.rooms.room import Room
 from cubematch_server.settings import Settings
 
 BOT_ACCEPTS_FROM = 60

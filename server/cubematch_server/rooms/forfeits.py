@@ -6,7 +6,8 @@ from cubematch_protocol.errors import Code
 from cubematch_protocol.view import Reason
 from cubematch_server.game.game import Ending
 from cubematch_server.rooms import steps
-from cubematch_server.rooms.room import ABSENCE_MS, Absence, Cause, Room
+from cubematch_server.rooms.parts import Absence, Cause
+from cubematch_server.rooms.room import ABSENCE_MS, Room
 from cubematch_server.runtime.live_nodes import LiveNodes
 from cubematch_server.settings import Settings
 

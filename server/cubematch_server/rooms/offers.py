@@ -11,7 +11,8 @@ Acceptance is stored before the next room is made, so an offer that ends deals n
 from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code
-from cubematch_server.rooms.room import ABSENCE_MS, Offer, Room
+from cubematch_server.rooms.parts import Offer
+from cubematch_server.rooms.room import ABSENCE_MS, Room
 
 DECLINED, WITHDRAWN, LAPSED = "declined", "withdrawn", "lapsed"
 

@@ -5,7 +5,8 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from cubematch_server.rooms import offers, timers
-from cubematch_server.rooms.room import Absence, Presence, Room
+from cubematch_server.rooms.parts import Absence, Presence
+from cubematch_server.rooms.room import Room
 from cubematch_server.runtime.live_nodes import LiveNodes
 
 _AFTERMATH_MS = 5000

@@ -9,6 +9,7 @@ from cubematch_protocol import names
 from cubematch_protocol.view import EndedOffer, Phase, Reason, Seated, View
 from cubematch_server.game.game import PUSHING, Game
 from cubematch_server.game.view import view
+from cubematch_server.rooms.parts import Absence, Cause, DrawOffer, Offer, Presence, Slow
 from cubematch_server.rooms.skill import Skill, after
 
 REMOTE = "remote"
@@ -18,7 +19,6 @@ ABSENCE_MS = 30_000
 """For how long a player must be away before their game can be claimed, or their offer lapses."""
 
 _MOST_ARRIVAL_MS = 20_000
-_FREE_DRAW_OFFERS, _PLIES_BETWEEN_OFFERS = 3, 10
 
 
 class Origin(IntEnum):
@@ -57,54 +57,6 @@ class Occupant(Struct, frozen=True, array_like=True, gc=False):
     def level(self) -> str | None:
         """If this is a house bot, which."""
         return None if self.bot == REMOTE else self.bot
-
-
-class Presence(Struct, frozen=True, array_like=True, gc=False):
-    """A node with connections to this room. It is told of every commit."""
-
-    node: str
-    seats: tuple[int, ...]
-    """The seats whose players are on that node. There are none if it has only watchers."""
-    at: int
-
-
-class Absence(Struct, frozen=True, array_like=True, gc=False):
-    since: int
-    ours: bool = False
-    """Whether it began with the server's trouble."""
-
-
-class Offer(Struct, frozen=True, array_like=True, gc=False):
-    """A rematch that needs a node: it can lapse, or it has been accepted and its room is owed."""
-
-    at: int
-    """When it was accepted, or else when its maker was last looked for."""
-    accepted: bool = False
-
-
-class Cause(Struct, frozen=True, array_like=True, gc=False):
-    """What led to an abort, or to a claimed win."""
-
-    what: str
-    by: int | None = None
-
-
-class DrawOffer(Struct, frozen=True, array_like=True, gc=False):
-    """A seat's latest."""
-
-    ply: int
-    count: int
-    unanswered: bool
-
-    @property
-    def next_ply(self) -> int:
-        return self.ply + (1 if self.count < _FREE_DRAW_OFFERS else _PLIES_BETWEEN_OFFERS)
-
-
-class Slow(Struct, frozen=True, array_like=True, gc=False):
-    days: int
-    checked: int = 0
-    """Outages until this time have been given back."""
 
 
 class Room(Struct, frozen=True, array_like=True, gc=False):
@@ -169,7 +121,8 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     @property
     def between_people(self) -> bool:
         """Whether both seats are taken, and neither by any kind of bot."""
-        return len(self.occupants) == 2 and not any(one.bot for one in self.occupants)
+        seated = self.occupants
+        return len(seated) == 2 and not (seated[0].bot or seated[1].bot)
 
     @property
     def draw_offer(self) -> int | None:

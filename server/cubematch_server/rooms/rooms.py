@@ -18,8 +18,9 @@ from cubematch_server.rooms import forfeits, offers, steps
 from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.codes import code_in, new_key
 from cubematch_server.rooms.mailbox import Command, Done
+from cubematch_server.rooms.parts import Slow
 from cubematch_server.rooms.presence import update_presence, with_absences
-from cubematch_server.rooms.room import Occupant, Origin, Room, Slow
+from cubematch_server.rooms.room import Occupant, Origin, Room
 from cubematch_server.rooms.stored import EXTRAS
 from cubematch_server.rooms.viewers import Listener, Place, Viewer
 from cubematch_server.runtime.runtime import Runtime

@@ -13,7 +13,8 @@ from cubematch_protocol.requests import Match, Push
 from cubematch_protocol.view import Phase, Reason
 from cubematch_server.game.deal import deal
 from cubematch_server.game.game import PUSHING, Game
-from cubematch_server.rooms.room import Cause, Occupant, Room, Slow
+from cubematch_server.rooms.parts import Cause, Slow
+from cubematch_server.rooms.room import Occupant, Room
 from cubematch_server.settings import Settings, ms
 
 Step = Callable[[Room, int], Room | Code]

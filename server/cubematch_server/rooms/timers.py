@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from cubematch_protocol.errors import Code
 from cubematch_protocol.view import Phase, Reason
 from cubematch_server.rooms import forfeits, offers, slow, steps
-from cubematch_server.rooms.room import Cause, Room
+from cubematch_server.rooms.parts import Cause
+from cubematch_server.rooms.room import Room
 from cubematch_server.runtime.live_nodes import LiveNodes
 from cubematch_server.settings import Settings, ms
 from cubematch_server.store import keys

@@ -14,7 +14,7 @@ from cubematch_server.runtime.budget import Budget
 from cubematch_server.settings import Settings
 from cubematch_server.store.records import Records
 from cubematch_server.store.store import Store
-from tests.support.wire import concede, play
+from tests.support.wire import concede, open_play
 
 PLAYER_RATE = 10**6
 SETTINGS = Settings(
@@ -76,10 +76,8 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
             await bill(player, "decline", room=rivals[6].room, offer="challenge")
             await bill(rivals[6], "create", opponent=player.player["id"], turn_days=1)
             await bill(player, "create", opponent=rivals[6].player["id"], key="crossed")
-            await play((rivals[6], player)[:: 1 - 2 * player.view["turn"]], [("a1",)])
+            await open_play(rivals[6], player)
             await bill(player, "react", room=player.room, reaction="wave")
-            waiting = rivals[6] if rivals[6].view["turn"] == 0 else player
-            await waiting.push("c3", waiting.view["hand"][0][0])
             await bill(player, "draw", room=player.room, ply=2)
             await bill(player, "decline", room=player.room, offer="draw")
             await player.ask("resign", room=player.room)

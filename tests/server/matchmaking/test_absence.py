@@ -36,6 +36,7 @@ async def test_a_game_is_claimed_from_a_player_who_stays_away(impatient_node, co
 
     result = await claim(stayer)
     assert (result["reason"], result["winner"]) == ("timeout", stayer.view["seat"])
+    assert (result["cause"], result["by"]) == ("absent", leaver.view["seat"])
     assert (await stayer.ask("history"))["games"][0]["ended"] >= claim_at
     assert (await stayer.ask("claim", room=stayer.room))["type"] == "ok"
 

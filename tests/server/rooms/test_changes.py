@@ -17,7 +17,8 @@ from cubematch_server.game.game import Game
 from cubematch_server.game.view import view, watched
 from cubematch_server.rooms import steps
 from cubematch_server.rooms.changes import change_between, is_plain_push
-from cubematch_server.rooms.room import Absence, Cause, Offer, Origin, Presence, Room
+from cubematch_server.rooms.parts import Absence, Cause, DrawOffer, Offer, Presence, Slow
+from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.settings import Settings
 from tests.support.playouts import for_seeds, playout
 from tests.support.records import ANN, BOT, room_in
@@ -95,6 +96,9 @@ OTHER_VALUES = {
     "offer": Offer(0),
     "rematch_ended": (0, "lapsed"),
     "next_keys": ("one", "other"),
+    "slow": Slow(1),
+    "challenged": BOB,
+    "draw_offers": (DrawOffer(2, 1, False), None),
     "packed_rounds": (b"",),
 }
 

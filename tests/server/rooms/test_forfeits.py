@@ -4,8 +4,9 @@ import pytest
 
 from cubematch_protocol.view import Reason
 from cubematch_server.rooms import forfeits, steps
+from cubematch_server.rooms.parts import Absence
 from cubematch_server.rooms.presence import update_presence
-from cubematch_server.rooms.room import Absence, Origin
+from cubematch_server.rooms.room import Origin
 from cubematch_server.settings import Settings
 from tests.support.records import ANN, BOB, game_in, nodes_at, room_in
 

@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support.wire import concede
+from tests.support.friends import meet
+from tests.support.games import scripted
+from tests.support.wire import concede, play
 
 
 async def peek(wire, code):
@@ -90,3 +92,22 @@ async def test_a_waiting_room_shows_a_new_name_and_picture(node, table, connect)
     assert (seated["name"], seated["picture"]) == ("Ala", 2)
     view = await opponent.until(lambda view: view["players"][0].get("picture") == 2)
     assert (opponent.room, view["players"][0]["name"]) == (playing, host.player["name"])
+
+
+async def test_two_players_on_one_device_play_under_the_default_limits(start_node, connect):
+    node = start_node()
+    setup, moves = scripted("match")
+    seats = [await connect(node, name=name, device="Safari, iPad") for name in ("Ola", "Jan")]
+    node.next_deal(setup)
+    await meet(*seats)
+    await play(seats, moves[:3])
+    for wire in seats:  # The page is reloaded.
+        await wire.close()
+    again = [await connect(node, token=wire.token) for wire in seats]
+    for wire in again:
+        await wire.ask("join", room=seats[0].room)
+
+    await play(again, moves[3:], start=3)
+    await again[0].ask("match", room=again[0].room)
+
+    assert [(await wire.until(phase="over"))["result"]["winner"] for wire in again] == [0, 0]

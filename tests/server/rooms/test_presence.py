@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
+from cubematch_server.rooms.parts import Presence
 from cubematch_server.rooms.presence import update_presence
-from cubematch_server.rooms.room import Presence
 from tests.support.records import nodes_at, room_in
 
 NOW = 15_000

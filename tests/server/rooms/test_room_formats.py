@@ -5,7 +5,8 @@ import pytest
 from msgspec.structs import replace
 
 from cubematch_protocol.errors import Refused
-from cubematch_server.rooms.room import Absence, Cause, Offer
+from cubematch_protocol.view import Reason
+from cubematch_server.rooms.parts import Absence, Cause, DrawOffer, Offer, Slow
 from cubematch_server.rooms.stored import ROOM, without_extras
 from tests.support.records import ANN, BOB, room_in
 
@@ -22,6 +23,7 @@ PLAIN = room_in("over", on={"n": (0,)}, rematch=(0,))
         {"offer": Offer(1)},
         {"rematch_ended": (1, "lapsed")},
         {"next_keys": ("one", "other")},
+        {"draw_offers": (DrawOffer(2, 1, True), None)},
     ],
 )
 def test_only_a_room_without_extras_is_written_in_format_1(extra):
@@ -42,3 +44,16 @@ def test_a_room_that_everyone_has_left_is_packed_unless_a_node_could_not_read_th
 
     assert ROOM.decode(*packed) == ROOM.decode(*whole) == left
     assert 2 * len(packed[1]) < len(whole[1])
+
+
+@pytest.mark.parametrize(
+    "room",
+    [
+        room_in("playing", slow=Slow(3)),
+        room_in("waiting", challenged=BOB),
+        replace(PLAIN, game=room_in("playing").game.without_winner(Reason.AGREED)),
+    ],
+)
+def test_a_room_that_needs_format_2_keeps_it_when_an_older_node_comes_back(room):
+    number, body = ROOM.encode(without_extras(room), lambda _: False)
+    assert (number, ROOM.decode(number, body)) == (2, room)

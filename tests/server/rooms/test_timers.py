@@ -6,9 +6,9 @@ import pytest
 
 from cubematch_server.rooms import timers
 from cubematch_server.runtime.live_nodes import Lease
-from cubematch_server.settings import Settings
+from cubematch_server.settings import DAY, Settings, ms
 from cubematch_server.store import keys
-from tests.support.records import ANN, BOT, nodes_at, room_in
+from tests.support.records import ANN, BOB, BOT, nodes_at, room_in
 
 SETTINGS = Settings(idle_room_seconds=64, idle_game_seconds=64, finished_room_seconds=100)
 TIMED = {"turn_ms": 10_000, "moved": 10_000, "deadline": 20_000}
@@ -122,3 +122,34 @@ def test_another_shards_trouble_excuses_only_a_player_who_is_not_there(on, troub
 def test_an_idle_room_says_why_it_ended():
     ended = timers.expire(room_in("opening"), nodes_at(0), 64_000, SETTINGS, Random(0))
     assert [(view.result.cause, view.result.by) for view in ended.views()] == [("idle", None)] * 2
+
+
+@pytest.mark.parametrize(
+    ("variables", "room", "days"),
+    [
+        ({}, room_in("playing"), 30),
+        ({}, room_in("playing", occupants=(ANN, BOT)), 3),
+        ({}, room_in("waiting"), 3),
+        ({}, room_in("waiting", challenged=BOB), 7),
+        ({"CUBEMATCH_IDLE_ROOM_SECONDS": str(3 * DAY)}, room_in("playing"), 3),
+        ({"CUBEMATCH_IDLE_ROOM_SECONDS": str(DAY)}, room_in("waiting", challenged=BOB), 7),
+    ],
+)
+def test_how_long_a_room_may_be_left_and_that_its_record_outlives_that(variables, room, days):
+    settings, end = Settings.read(variables), ms(days * DAY)
+    early, late = (
+        timers.expire(room, nodes_at(0), at, settings, Random(0)) for at in (end - 1, end)
+    )
+
+    assert (early.over, late.over) == (False, True)
+    assert end <= timers.due(room, settings) < timers.keep_ms(room, 0, settings)
+
+
+def test_a_game_that_0_1_0_left_is_written_again_or_beside_that_release_aborted():
+    room, arguments = room_in("playing"), (nodes_at(0), ms(3 * DAY), Settings(), Random(0))
+
+    kept = timers.expire(room, *arguments)
+
+    assert kept == room
+    assert kept is not room
+    assert timers.expire(room, *arguments, beside_0_1_0=True).game.ending.reason == "aborted"

@@ -1,0 +1,53 @@
+"""The small things that a room notes besides its game and its players."""
+
+from msgspec import Struct
+
+_FREE_DRAW_OFFERS, _PLIES_BETWEEN_OFFERS = 3, 10
+
+
+class Presence(Struct, frozen=True, array_like=True, gc=False):
+    """A node with connections to this room. It is told of every commit."""
+
+    node: str
+    seats: tuple[int, ...]
+    """The seats whose players are on that node. There are none if it has only watchers."""
+    at: int
+
+
+class Absence(Struct, frozen=True, array_like=True, gc=False):
+    since: int
+    ours: bool = False
+    """Whether it began with the server's trouble."""
+
+
+class Offer(Struct, frozen=True, array_like=True, gc=False):
+    """A rematch that needs a node: it can lapse, or it has been accepted and its room is owed."""
+
+    at: int
+    """When it was accepted, or else when its maker was last looked for."""
+    accepted: bool = False
+
+
+class Cause(Struct, frozen=True, array_like=True, gc=False):
+    """What led to an abort, or to a claimed win."""
+
+    what: str
+    by: int | None = None
+
+
+class DrawOffer(Struct, frozen=True, array_like=True, gc=False):
+    """A seat's latest."""
+
+    ply: int
+    count: int
+    unanswered: bool
+
+    @property
+    def next_ply(self) -> int:
+        return self.ply + (1 if self.count < _FREE_DRAW_OFFERS else _PLIES_BETWEEN_OFFERS)
+
+
+class Slow(Struct, frozen=True, array_like=True, gc=False):
+    days: int
+    checked: int = 0
+    """Outages until this time have been given back."""
