@@ -1,7 +1,7 @@
 FROM python:3.13-slim AS build
 RUN python -m venv /opt/cubematch
 COPY . /src
-RUN /opt/cubematch/bin/pip install --no-cache-dir /src
+RUN /opt/cubematch/bin/pip install --no-cache-dir "/src[push]"
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --create-home cubematch && install -d -o cubematch -g cubematch /data

@@ -5,6 +5,8 @@ from typing import Any, get_args
 from cubematch_protocol.fields import Level, Mode
 from cubematch_server.matchmaking.postings import TABLES
 from cubematch_server.matchmaking.queue import QUEUE
+from cubematch_server.notifications.push_key import PUSH_KEY
+from cubematch_server.notifications.subscriber import SUBSCRIBER
 from cubematch_server.players.blocks import BLOCKS
 from cubematch_server.players.challenge_inbox import INBOX
 from cubematch_server.players.challenges import CHALLENGE
@@ -30,6 +32,8 @@ KINDS: tuple[Kind[Any], ...] = (
     INBOX,
     CHALLENGE,
     UPTIME,
+    SUBSCRIBER,
+    PUSH_KEY,
     ABORTED,
     TRANSFER,
     KEY,

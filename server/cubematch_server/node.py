@@ -22,6 +22,10 @@ from cubematch_server.matchmaking.open_tables import OpenTables
 from cubematch_server.matchmaking.pairings import Pairings
 from cubematch_server.matchmaking.queue import QUEUE
 from cubematch_server.matchmaking.queue_record import QueueRecord
+from cubematch_server.notifications.notifier import Notifier
+from cubematch_server.notifications.subscriber import SUBSCRIBER
+from cubematch_server.notifications.subscribers import Subscribers
+from cubematch_server.notifications.wording import Wording
 from cubematch_server.players.blocks import Blocks
 from cubematch_server.players.challenge_inbox import ChallengeInbox
 from cubematch_server.players.challenges import Challenges
@@ -52,7 +56,7 @@ from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.settings import Settings
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.store import Store
-from cubematch_server.web.site import File, Site
+from cubematch_server.web.site import File, Site, language_files
 
 _BACKLOG = 4096
 
@@ -72,7 +76,7 @@ class NodeConfig(NamedTuple):
         return self._replace(metrics_at=at and (at[0], at[1] + number))
 
 
-def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
+def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, File]) -> Services:
     """Build the features, and say who handles each event and each kind of owed work."""
     rooms, players, player_news = Rooms(runtime, cache), Players(runtime), PlayerNews(runtime)
     budgets, profiles = Budgets(runtime.settings), Profiles(runtime, players)
@@ -100,6 +104,16 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
     challenges = Challenges(runtime, budgets, rooms, friends, inbox, seating, live_games)
     tasks, queue = TaskPool(), QueueRecord(runtime)
     pairings = Pairings(queue, seating, player_news, tasks)
+    subscribers, notifier = Subscribers(runtime, budgets, players, tasks), None
+    if contact := runtime.settings.push_contact:
+        from cubematch_server.notifications.web_push import WebPush  # It needs an extra.
+
+        wording = Wording(language_files(files))
+        notifier = Notifier(
+            runtime, rooms, players, subscribers, friends, player_news, wording, WebPush(contact)
+        )
+        cache.show_every_room_to(subscribers.look_at)
+        runtime.scheduler.register(SUBSCRIBER, notifier.run_due)
     deletion = Deletion(
         runtime,
         players,
@@ -113,6 +127,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
             ladders.forget,
             friends.forget,
             blocks.forget,
+            subscribers.forget,
             profiles.forget,
         ],
     )
@@ -145,6 +160,8 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits) -> Services:
         friends=friends,
         blocks=blocks,
         challenges=challenges,
+        subscribers=subscribers,
+        notifier=notifier,
         deletion=deletion,
         matchmaker=Matchmaker(
             runtime, queue, pairings, rooms, players, my_games, KeptApart(blocks, runtime.clock)
@@ -160,7 +177,7 @@ class Node:
         self._metrics_at = config.metrics_at
         self._runtime = Runtime(store, config.settings, ABILITIES)
         self._cache = Cache(self._runtime)
-        self._services = wire(self._runtime, self._cache, Limits(config.settings))
+        self._services = wire(self._runtime, self._cache, Limits(config.settings), config.files)
         self._addresses = Addresses(config.proxies)
         self._site = Site(config.files, self._is_ready)
         self._connections: set[OpenSocket] = set()
@@ -194,6 +211,8 @@ class Node:
                 await self._drain(background)
         finally:
             await background.stop()
+            if self._services.notifier:
+                await self._services.notifier.close()
 
     def _expose_metrics(self, host: str, port: int) -> None:
         loop = asyncio.get_running_loop()

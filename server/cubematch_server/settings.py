@@ -57,10 +57,15 @@ class Settings:
     day_seconds: float = _internal(DAY)
     uptime_seconds: float = _internal(60)
     transfer_seconds: float = _internal(5 * 60)
+    notice_seconds: float = _internal(3)
+    push_stand_in_port: float = _internal(0)
     send_buffer_bytes: float = _internal(256 * 1024)
 
     public_names: bool = False
     """Whether strangers see chosen names. This one is set by its flag."""
+
+    push_contact: str | None = None
+    """With none, no notifications are sent. This one is set by its flag too."""
 
     @classmethod
     def variables(cls) -> dict[str, str]:

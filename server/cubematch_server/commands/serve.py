@@ -14,6 +14,7 @@ from cubematch_server.gateway.addresses import Network
 from cubematch_server.hosting import banner, listener, logs, open_files, process, workers
 from cubematch_server.hosting.open_store import open_store
 from cubematch_server.node import Node, NodeConfig
+from cubematch_server.notifications import contact
 from cubematch_server.settings import CannotStart, Settings
 from cubematch_server.web.catalog import site_files
 
@@ -33,6 +34,10 @@ def serve(
     public_names: Annotated[
         bool, option("--public-names", "Show chosen names to strangers too.")
     ] = False,
+    push_contact: Annotated[
+        str | None,
+        option("--push-contact ADDRESS", "Send notifications, with this e-mail address as yours."),
+    ] = None,
     worker_count: Annotated[
         int, option("--workers N", "Processes to serve with, up to one a core.", min=1, max=256)
     ] = 1,
@@ -61,7 +66,11 @@ def serve(
     if context.invoked_subcommand:
         return
     logs.configure()
-    settings = replace(Settings.read(os.environ), public_names=public_names)
+    settings = replace(
+        Settings.read(os.environ),
+        public_names=public_names,
+        push_contact=contact.checked(push_contact) if push_contact else None,
+    )
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     proxies = _networks(trusted_proxies or [])
     workers.check(worker_count)

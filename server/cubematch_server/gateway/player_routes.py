@@ -5,6 +5,7 @@ from websockets.frames import CloseCode
 
 from cubematch_protocol import VERSION, frames, requests
 from cubematch_protocol.errors import Code, Refused
+from cubematch_server.gateway.notification_routes import push_key
 from cubematch_server.gateway.room_routes import leave_every_room
 from cubematch_server.gateway.session import Closed, Session
 from cubematch_server.players import names
@@ -40,6 +41,7 @@ async def hello(session: Session, request: requests.Hello) -> frames.Welcome:
             await services.blocks.renew(player.id)
     if name:
         await services.seating.show_name(player, rooms)
+    key = await push_key(session)
     session.player, session.device, session.budget = player.id, device, budget
     services.player_news.follow(player.id, session)
     return frames.Welcome(
@@ -48,6 +50,7 @@ async def hello(session: Session, request: requests.Hello) -> frames.Welcome:
         token=token,
         rooms=tuple(room.code for room in rooms),
         now=services.clock.now(),
+        push_key=key,
     )
 
 

@@ -15,6 +15,7 @@ from cubematch_server.gateway import (
     device_routes,
     friend_routes,
     lobby_routes,
+    notification_routes,
     player_routes,
     room_routes,
 )
@@ -86,6 +87,8 @@ ROUTES: dict[type, Route] = {
     requests.Card: lookup(device_routes.card, 10),
     requests.Devices: lookup(device_routes.devices, 10),
     requests.SignOut: lookup(device_routes.sign_out, 12),
+    requests.Subscribe: lookup(notification_routes.subscribe, 40),
+    requests.Unsubscribe: lookup(notification_routes.unsubscribe, 6),
     requests.Forget: Route(task(player_routes.forget), 50),
     requests.Friends: lookup(friend_routes.friends, 16),
     requests.Unfriend: lookup(friend_routes.unfriend, 16),

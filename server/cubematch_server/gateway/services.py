@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from cubematch_server.gateway.limits import Limits
 from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.open_tables import OpenTables
+from cubematch_server.notifications.notifier import Notifier
+from cubematch_server.notifications.subscribers import Subscribers
 from cubematch_server.players.blocks import Blocks
 from cubematch_server.players.challenges import Challenges
 from cubematch_server.players.deletion import Deletion
@@ -54,6 +56,9 @@ class Services:
     friends: Friends
     blocks: Blocks
     challenges: Challenges
+    subscribers: Subscribers
+    notifier: Notifier | None
+    """None unless the operator has turned notifications on."""
     deletion: Deletion
     matchmaker: Matchmaker
     open_tables: OpenTables

@@ -160,8 +160,12 @@ def _device_id(token_hash: bytes) -> str:
     return token_hash[:6].hex()
 
 
+def has_device(player: Player, device: str) -> bool:
+    return device in map(_device_id, player.tokens)
+
+
 def _require(player: Player, device: Device) -> None:
-    if device.id not in map(_device_id, player.tokens):
+    if not has_device(player, device.id):
         raise Refused(Code.BAD_TOKEN, "This device has been signed out.")
 
 

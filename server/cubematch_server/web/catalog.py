@@ -16,7 +16,13 @@ from cubematch_server.web.released_page import released_files
 from cubematch_server.web.site import PUBLIC, File, policy
 from cubematch_server.web.themes import THEME_PICTURE, theme_files
 
-_AS_THEY_ARE = ("manifest.webmanifest", "icon.svg", "icon-192.png", "icon-512.png")
+_AS_THEY_ARE = (
+    "manifest.webmanifest",
+    "service-worker.js",
+    "icon.svg",
+    "icon-192.png",
+    "icon-512.png",
+)
 _SPECIFICATION = ("asyncapi.yaml", "schema.json")
 
 _FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}

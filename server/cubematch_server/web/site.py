@@ -61,6 +61,11 @@ class File(NamedTuple):
         return cls(_TYPES[Path(name).suffix], body, gzipped, f'W/"{digest(body)}"', headers)
 
 
+def language_files(files: Mapping[str, File]) -> dict[str, bytes]:
+    """The page's, by their tags in lower case."""
+    return {tag: files[f"/{address}"].body for tag, address in files["/"].words.items()}
+
+
 class Site:
     """Serves a fixed list, read at the start. No request's path ever reaches the file system."""
 

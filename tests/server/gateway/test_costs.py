@@ -2,6 +2,7 @@
 
 import socket
 from collections import Counter
+from dataclasses import replace
 from types import SimpleNamespace
 from typing import get_args
 
@@ -14,6 +15,8 @@ from cubematch_server.runtime.budget import Budget
 from cubematch_server.settings import Settings
 from cubematch_server.store.records import Records
 from cubematch_server.store.store import Store
+from cubematch_server.web.catalog import site_files
+from tests.support.push_service import push_service
 from tests.support.wire import concede, open_play
 
 PLAYER_RATE = 10**6
@@ -59,8 +62,11 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
         assert tally["calls"] <= tally["charged"], (type, fields)
         return reply
 
-    async with Store(in_process(), timeout=20) as store:
-        serving = Node(store, NodeConfig(SETTINGS, {}))
+    async with Store(in_process(), timeout=20) as store, push_service() as service:
+        settings = replace(
+            SETTINGS, push_contact="mailto:a@example.org", push_stand_in_port=service.port
+        )
+        serving = Node(store, NodeConfig(settings, site_files(None)))
         async with serving.serving(listener):
             player, rivals = await connect(node), [await connect(node) for _ in range(20)]
             for rival in rivals:
@@ -108,6 +114,8 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
             await bill(rivals[3], "card")
             await bill(rivals[4], "sign_out", device="unknown")
             await bill(rivals[5], "devices")
+            await bill(rivals[5], "subscribe", language="en", **service.phone().fields)
+            await bill(rivals[5], "unsubscribe")
             await bill(player, "lobby", follow=False)
             for type in ("profile", "history", "leaderboard", "transfer", "queue", "unqueue"):
                 await bill(player, type)
