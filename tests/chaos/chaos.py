@@ -47,7 +47,7 @@ MIX = [
 
 def arena(folder, nodes, *, cluster=False, **node_options):
     """Nodes with short pauses and days, so that a short run has their whole course."""
-    env = variables(pause_seconds=0.3, day_seconds=DAY_SECONDS, uptime_seconds=0.5)
+    env = variables(pause_seconds=0.3, day_seconds=DAY_SECONDS, uptime_seconds=2)
     start = running_on_cluster if cluster else running
     return start(folder, nodes, "--no-rate-limits", env=env, **node_options)
 

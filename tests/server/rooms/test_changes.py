@@ -97,7 +97,7 @@ OTHER_VALUES = {
     "rematch_ended": (0, "lapsed"),
     "next_keys": ("one", "other"),
     "slow": Slow(1),
-    "challenged": BOB,
+    "challenged": ANN,
     "draw_offers": (DrawOffer(2, 1, False), None),
     "packed_rounds": (b"",),
 }

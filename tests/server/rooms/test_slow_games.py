@@ -1,5 +1,6 @@
 """Games of a move a day, and games that are left."""
 
+import asyncio
 import time
 
 import pytest
@@ -42,20 +43,25 @@ async def test_a_slow_game_shows_its_days_and_its_record_outlives_a_turn(
 @pytest.mark.parametrize("store_kind", ["redis", "in-process"])
 async def test_a_restart_gives_back_the_time_that_it_took(store_kind, request, own, table, connect):
     url = request.getfixturevalue("redis").url if store_kind == "redis" else None
-    node = own(Node, url, env=variables(day_seconds=8, uptime_seconds=0.5) | {"PATH": ""})
+    node = own(Node, url, env=variables(day_seconds=10, uptime_seconds=1.5) | {"PATH": ""})
     host, guest = await table(node, turn_days=1)
     await open_play(host, guest)
     deadline, stopped = host.view["deadline"], time.monotonic()
     node.stop()
-    time.sleep(1)  # With the restart, this is the outage.
+    await asyncio.sleep(3)  # With the restart, this is the outage.
     back = await connect(node.start(), token=guest.token)
     await back.insist("join", room=guest.room)
     outage_ms = (time.monotonic() - stopped) * 1000
 
     later = (await back.until(lambda view: view.get("deadline") != deadline))["deadline"]
 
-    assert 1000 <= later - deadline <= outage_ms + 2000
-    result = (await back.until(phase="over"))["result"]
+    assert 3000 <= later - deadline <= outage_ms + 3000
+
+
+async def test_a_slow_turn_runs_out(start_node, table):
+    host, guest = await table(start_node(day_seconds=3, uptime_seconds=1.5), turn_days=1)
+    await open_play(host, guest)
+    result = (await guest.until(phase="over"))["result"]
     assert (result["reason"], result["winner"]) == ("timeout", 1)
 
 
