@@ -20,7 +20,9 @@ async def devices(session: Session, _: requests.Devices) -> frames.Devices:
 
 
 async def sign_out(session: Session, request: requests.SignOut) -> frames.Devices:
-    return await session.services.devices.sign_out(session.player, session.device, request.device)
+    left = await session.services.devices.sign_out(session.player, session.device, request.device)
+    await session.services.subscribers.unsubscribe(session.player, request.device)
+    return left
 
 
 def dismiss(session: Session, news: SignedOut) -> None:
