@@ -138,7 +138,7 @@ async def open_play(*wires):
     """Make the two pushes after which a game counts."""
     for ply in range(2):
         for wire in wires:
-            view = await wire.until(ply=ply)
+            view = await wire.until(lambda view: "turn" in view, ply=ply)
             if view["turn"] == view["seat"]:
                 await wire.push(*(("c3", view["hand"][0][0]) if ply else ("a1",)))
                 break

@@ -23,7 +23,7 @@ from tests.support.wire import concede
 async def services(store):
     runtime = runtime_on(store)
     await runtime.leases.beat()
-    return wire(runtime, Cache(runtime), Limits(runtime.settings))
+    return wire(runtime, Cache(runtime), Limits(runtime.settings), {})
 
 
 async def finished_room(services, opponent):
