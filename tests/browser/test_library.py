@@ -1,6 +1,7 @@
 """Runs the JavaScript library's own tests, in library/, under Node against a real server."""
 
 import asyncio
+import json
 import os
 import re
 import subprocess
@@ -10,6 +11,7 @@ import pytest
 
 from tests.support.needs import need
 from tests.support.processes import Node
+from tests.support.push_service import push_service
 
 ROOT = Path(__file__).parents[2]
 SUITES = sorted((Path(__file__).parent / "library").glob("*.test.js"))
@@ -52,3 +54,27 @@ def test_the_bot_in_the_manual_plays_a_game(node, tmp_path):
     subprocess.check_output([need("npm"), "install", "--offline", "--install-links", ROOT], **here)
     said = subprocess.check_output(["node", "bot.mjs", node.ws], **here)
     assert re.fullmatch(r"(match|steal|draw) seal holds\n", said)
+
+
+SUBSCRIBER = """
+import { Client } from "cubematch";
+const client = new Client(process.argv[1]);
+await client.subscribe({ ...JSON.parse(process.argv[2]), language: "en" });
+const room = await client.create({ starter: "host" });
+await room.leave();
+console.log(client.pushKey, room.code);
+client.close();
+"""
+
+
+async def test_a_subscription_is_notified(start_node, connect):
+    async with push_service() as service:
+        contact = "--push-contact", "ola@example.org"
+        node = start_node(*contact, push_stand_in_port=service.port, notice_seconds=0.05)
+        phone = service.phone()
+        run = ["node", "--input-type=module", "-e", SUBSCRIBER, node.ws, json.dumps(phone.fields)]
+        said = await asyncio.to_thread(subprocess.check_output, run, cwd=ROOT, timeout=100)
+        key, code = said.decode().split()
+        await (await connect(node)).ask("join", room=code)
+        post = await phone.next()
+        assert (post.signer, post.message["room"]) == (key, code)

@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from cubematch_client import Code, OfferEnded, Refused, legal_moves
+from cubematch_client import Code, OfferEnded, Refused
+from tests.client.friendship import push
 from tests.client.relay import relay_to
 from tests.support.processes import Node
 
@@ -19,11 +20,6 @@ def node(own, redis):
 async def table(player):
     """An open table, whose host starts."""
     return await (await player()).create(listed=True, starter="host", turn_seconds=600)
-
-
-async def push(room):
-    view = await room.until(legal_moves)
-    await room.push(*legal_moves(view)[0])
 
 
 async def test_a_claim_is_refused_until_its_time_and_then_wins(player, table):
@@ -70,6 +66,15 @@ async def test_a_person_is_told_of_the_absence_and_claims_the_win(cubematch, tab
     await terminal.answer("Type claim to take the win", "claim")
     await terminal.answer("(?s)did not come back. You win!.*Type rematch", "quit")
     assert await terminal.finish() == 0
+
+
+async def test_whoever_was_away_is_told_that_the_win_was_claimed(output, player, table):
+    await asyncio.gather(push(table), output("play", table.code, lines=["c3 #1"]))
+    await push(table)
+    view = await table.until(lambda view: view.claim_at)
+    await asyncio.sleep((view.claim_at - (await player()).now()) / 1000)
+    await table.claim()
+    assert "You were away, so " in await output("play", table.code)
 
 
 async def test_a_script_claims_an_abort_that_is_blamed_on_the_absent(cubematch, table):

@@ -65,3 +65,25 @@ test("a picture can be character 0, and can be removed", async (t) => {
   await client.setPicture();
   assert.equal(client.player.picture, undefined);
 });
+
+test("forgetting through a lost reply makes no guest", async (t) => {
+  for (const keepToken of [false, true]) {
+    const { client, tap } = player(t, { keepToken });
+    await client.profile();
+    const { token } = client;
+    tap.loseReplyTo("forget");
+    await client.forget();
+    const tokens = tap.requests("hello").map((hello) => hello.token);
+    assert.deepEqual([tokens, tap.requests("forget").length], [[undefined, token], 1]);
+  }
+});
+
+test("a device that was signed out first does not say that it deleted its player", async (t) => {
+  const home = player(t).client;
+  const { client: phone, tap } = player(t, { card: await home.newCard() });
+  const { id } = (await phone.devices()).find(({ current }) => current);
+  tap.swallows = ({ type }) => type === "forget";
+  const refused = assert.rejects(phone.forget(), { code: "bad_token", cause: "signed_out" });
+  await home.signOut(id);
+  await refused;
+});

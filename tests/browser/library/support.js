@@ -17,6 +17,8 @@ class Tap extends EventTarget {
   answers = () => undefined;
   /** Return true to keep a request from the server, and leave it unanswered. */
   swallows = () => false;
+  /** Fields to take out of each request, as an older node would pass them over. */
+  unknownFields = [];
 
   inject(frame) {
     this.sockets.at(-1).onmessage?.({ data: JSON.stringify(frame) });
@@ -59,8 +61,9 @@ globalThis.WebSocket = class extends WebSocket {
     this.tap.sent.push(request);
     if (this.tap.swallows(request)) return;
     const answer = this.tap.answers(request);
+    const known = (key, value) => (this.tap.unknownFields.includes(key) ? undefined : value);
     if (answer) queueMicrotask(() => this.tap.inject({ ...answer, re: request.id }));
-    else super.send(text);
+    else super.send(JSON.stringify(request, known));
   }
 };
 

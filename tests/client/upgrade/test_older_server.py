@@ -3,6 +3,7 @@
 import pytest
 
 from cubematch_client import Code, Refused
+from tests.client.friendship import refusal_of
 from tests.upgrade.fleet import OLD, MixedFleet
 
 
@@ -36,3 +37,27 @@ async def test_the_terminal_joins_lists_and_explains(output, player):
     assert "you against" in await output("play", room.code)
     assert f"  {room.code}\n" in await output("games")
     assert "too old" in await output("me", "devices", status=1)
+
+
+async def test_draws_reactions_friends_and_notifications_are_refused(player):
+    ola = await player()
+    room = await ola.create(bot="easy")
+    calls = [room.offer_draw(), room.accept_draw(), room.decline("draw"), room.react("wave")]
+    calls += [ola.friends(), ola.unfriend("x"), ola.block("x"), ola.unblock("x")]
+    calls += [ola.subscribe(endpoint="", p256dh="", auth="", language="en"), ola.unsubscribe()]
+    calls += [ola.decline_challenge(room.code)]
+    assert {(await refusal_of(call)).code for call in calls} == {Code.UNKNOWN_TYPE}
+    assert ola.push_key is None
+
+
+@pytest.mark.parametrize("terms", [{"opponent": "p_x"}, {"turn_days": 2, "bot": "easy"}])
+async def test_a_plain_room_in_place_of_a_challenge_or_a_slow_game_is_given_up(player, terms):
+    ola = await player()
+    assert (await refusal_of(ola.create(**terms))).code == Code.NOT_YET
+    assert ola.unfinished == (await player(token=ola.token)).unfinished == ()
+
+
+async def test_the_terminal_says_that_there_are_no_friends_or_slow_games_yet(output):
+    assert "too old" in await output("friends", status=1)
+    assert "upgrade" in await output("play", "--turn-days=2", status=1)
+    assert "Your room is" in await output("play")

@@ -1,0 +1,32 @@
+"""Players who have a game under way, or have finished one and so are friends."""
+
+import pytest
+
+from cubematch_client import Refused, legal_moves
+
+
+async def push(room):
+    view = await room.until(legal_moves)
+    await room.push(*legal_moves(view)[0])
+
+
+async def under_way(host, guest, **terms):
+    """Their rooms after two pushes, with the host to push next."""
+    hosts = await host.create(starter="host", **terms)
+    guests = await guest.join(hosts.code)
+    await push(hosts)
+    await push(guests)
+    await hosts.until(lambda view: view.ply == 2)
+    return hosts, guests
+
+
+async def befriend(winner, loser):
+    _, lost = await under_way(winner, loser)
+    await lost.resign()
+    await winner.friends()  # Its reply waits until the result is saved.
+
+
+async def refusal_of(call):
+    with pytest.raises(Refused) as refusal:
+        await call
+    return refusal.value
