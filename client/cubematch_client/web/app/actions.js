@@ -3,7 +3,7 @@
 import { legalMoves } from "../cubematch.js";
 import { isUntouched } from "./games.js";
 import { needsIntroducing } from "./identity.js";
-import { currentRoom, enter, enterNext } from "./rooms.js";
+import { currentRoom, enter, enterNext, loadSharing } from "./rooms.js";
 import { attempt, client, goOut, goTo, visit } from "./session.js";
 import { notify, state, update } from "./state.js";
 
@@ -17,10 +17,21 @@ export function create(options) {
   return enter(client.create({ mode: state.choices.mode, ...options }), record);
 }
 
+/** The rules that the player has chosen for a game with a friend. */
+export function chosenTerms() {
+  const { mode, starter, timer } = state.choices;
+  const turn_days = timer.endsWith("d") ? Number(timer.slice(0, -1)) : undefined;
+  return { mode, starter, turn_seconds: Number(timer) || undefined, turn_days };
+}
+
 export function inviteFriend() {
-  const { starter, timer } = state.choices;
-  create({ starter, turn_seconds: Number(timer) || undefined });
+  create(chosenTerms());
   if (needsIntroducing()) update({ dialog: "introducing" });
+}
+
+export async function playTogether() {
+  goOut({ entering: true });
+  (await loadSharing())?.startShared();
 }
 
 /** The player starts, so that the second tap is already a push. @param {string} [bot] */

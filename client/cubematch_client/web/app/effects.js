@@ -4,10 +4,9 @@ import { byId } from "./dom.js";
 import { pushAway, pushTowards, throwConfetti, whiskAway } from "./motion.js";
 import { turningOrder } from "./scenes.js";
 import { play } from "./sounds.js";
-import { nameOf, playerName, say } from "./words.js";
+import { isNeutral, nameOf, playerName, say } from "./words.js";
 
-/** @import { View } from "../library/types.js" */
-/** @import { Scene, State } from "./state.js" */
+/** @import { Scene, State, View } from "./state.js" */
 
 /** @param {State} state @param {State} before */
 export function react(state, before) {
@@ -16,6 +15,7 @@ export function react(state, before) {
   if (!view || !before.view) return;
   if (view.rematch?.length && !before.view.rematch?.length) play("pick");
   if (scene) return scene === before.scene ? undefined : markScene(view, scene, before.scene);
+  if (view.covered || before.view.covered) return;
   if (face !== undefined && face !== before.face) play("pick");
   if (pushing && !before.pushing) {
     play("push");
@@ -48,7 +48,7 @@ function markScene(view, { beat, cards }, before) {
   const { winner, character = 0 } = view.result ?? {};
   if (beat === "cards" && cards !== before?.cards) {
     const card = turningOrder(view)[cards - 1];
-    const key = card?.seat === view.seat && !view.watching ? "news.your_card" : "news.their_card";
+    const key = card?.seat === view.seat && !isNeutral(view) ? "news.your_card" : "news.their_card";
     play("card");
     announce(
       say(key, { name: playerName(view.players[card?.seat]), character: nameOf(card?.character) }),
@@ -61,12 +61,13 @@ function markScene(view, { beat, cards }, before) {
     whiskAway(character);
   }
   if (beat === "verdict") {
-    play(winner === view.seat ? "won" : "lost");
-    if (winner === view.seat && view.phase === "over") throwConfetti();
+    const won = view.shared ? winner !== undefined : winner === view.seat;
+    play(won ? "won" : "lost");
+    if (won && view.phase === "over") throwConfetti();
   }
 }
 
 /** The same words twice running are two pieces of news. @param {string} text */
-function announce(text) {
+export function announce(text) {
   byId("news").replaceChildren(text);
 }

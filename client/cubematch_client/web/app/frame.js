@@ -84,7 +84,8 @@ export function drawFrame(state, screen) {
     const { choose: name = "", value = true } = button.dataset;
     setAria(button, { pressed: chosen(name) === value });
   }
-  byId("resign").hidden = byId("let-watch").hidden = !playing;
+  byId("resign").hidden = !playing;
+  byId("let-watch").hidden = !playing || Boolean(view?.shared);
   byId("go-paired").dataset.go = paired;
   drawSharing(state);
   drawLanguages();

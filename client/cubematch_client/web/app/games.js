@@ -23,7 +23,7 @@ let following;
  */
 export function followGames({ view, code, games, paired }) {
   const playing = view?.board && view.phase !== "over" && !view.watching;
-  const timed = games?.some((game) => game.room !== code && (game.turn_seconds || game.deadline));
+  const timed = games?.some((game) => game.room !== code && isTimed(game));
   const wanted = !client.error && (!playing || !games || timed || paired);
   // After a refusal, the next socket may reach a newer node.
   const again = following?.refused && !client.online;
@@ -49,17 +49,26 @@ async function read(reader, signal) {
 
 /** The list, with what the room on show says of itself. @param {string} room @param {View} view */
 export function gamesWith(room, view) {
-  const { phase, seat, turn, ply, mode, deadline, turn_seconds, listed, players } = view;
+  const { phase, seat, turn, ply, mode, deadline, turn_seconds, turn_days, listed, players } = view;
   if (view.watching) return state.games;
   const others = state.games?.filter((game) => game.room !== room);
-  const opponent = players[1 - seat];
-  const game = { room, phase, seat, turn, ply, mode, deadline, turn_seconds, listed, opponent };
+  // The view of a challenge doesn't name the friend.
+  const opponent = players[1 - seat] ?? state.games?.find((game) => game.room === room)?.opponent;
+  const terms = { mode, turn_seconds, turn_days, listed };
+  const game = { room, phase, seat, turn, ply, deadline, opponent, ...terms };
   return others && (phase === "over" ? others : [game, ...others]);
 }
 
-/** @param {Game} game */
-export function isYourTurn({ turn, seat }) {
-  return turn !== undefined && turn === seat;
+/** A challenge waits for the player too. @param {Game} game */
+export function isYourTurn({ turn, seat, invited }) {
+  return Boolean(invited) || (turn !== undefined && turn === seat);
+}
+
+/** Whether its turns last only seconds. A 0.1.0 server sends no `turn_seconds`. @param {Game | View} game */
+export function isTimed({ turn_seconds, turn_days, deadline, phase }) {
+  return Boolean(
+    turn_seconds || (deadline && !turn_days && ["opening", "playing"].includes(`${phase}`)),
+  );
 }
 
 /** The player's turn first, then people before bots, and otherwise as they came. @param {Game[]} games */
@@ -75,7 +84,7 @@ export function runningElsewhere({ games = [], code, now }) {
   const urgency = (game) => (game.deadline ?? 0) - (isYourTurn(game) ? now : 0);
   return games
     .filter(({ room, deadline = 0 }) => room !== code && deadline > now - LATE_MS)
-    .filter(({ turn_seconds, phase }) => turn_seconds || phase === "opening" || phase === "playing")
+    .filter((game) => isTimed(game) && game.phase !== "waiting")
     .sort((a, b) => urgency(a) - urgency(b))[0];
 }
 

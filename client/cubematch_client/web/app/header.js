@@ -3,7 +3,8 @@
 import { avatarOf, drawPicture, opponentAvatar } from "./art.js";
 import { all, byId, keyedChildren, onTap, part, setAria, setText } from "./dom.js";
 import { isYourTurn, runningElsewhere } from "./games.js";
-import { secondsBetween } from "./session.js";
+import { othersThan } from "./roster.js";
+import { client, secondsBetween } from "./session.js";
 import { allowSound, play } from "./sounds.js";
 import { choose, state } from "./state.js";
 import { dotted, opponentName, playerName, say, seriesName } from "./words.js";
@@ -29,6 +30,7 @@ export function drawHeader(state, screen, atTable) {
   byId("go-home").hidden = screen === "home" || screen === "lost";
   byId("go-back").hidden = screen !== "replay" || !history.state?.canGoBack;
   byId("ask").hidden = byId("go-me").hidden = screen !== "home";
+  byId("go-players").hidden = screen !== "home" || !othersThan(client.token).length;
   byId("opponent").hidden = !atTable;
   setText(byId("opponent-name"), view ? opponentName(view) : "");
   if (view) drawPicture(byId("opponent"), opponentAvatar(view));

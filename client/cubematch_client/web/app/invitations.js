@@ -1,7 +1,7 @@
 // A room's link or code shows what it leads to. Only a tap takes a seat.
 
 import { readCode } from "./codes.js";
-import { enter } from "./rooms.js";
+import { enter, resume } from "./rooms.js";
 import { sleep } from "./scenes.js";
 import { wasDealt } from "./seals.js";
 import { client, goOut, goTo, isTooNew, visit } from "./session.js";
@@ -15,11 +15,11 @@ const LOOK_AGAIN_MS = 5000;
 
 /** @param {string} code @param {AbortSignal} signal */
 export async function lookAt(code, signal) {
-  if (client.unfinished.includes(code)) return enter(client.join(code));
+  if (client.unfinished.includes(code)) return resume(code);
   while (!signal.aborted) {
     const invitation = await peek(code);
     if (signal.aborted) return;
-    if (invitation.state === "yours") return enter(client.join(code));
+    if (invitation.state === "yours") return resume(code);
     if (invitation.state !== "open") return goOut({ problem: `room_${invitation.state}` });
     update({ invitation, entering: false });
     do await sleep(LOOK_AGAIN_MS);

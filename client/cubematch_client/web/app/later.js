@@ -3,14 +3,22 @@
 import { hangPictures } from "./art.js";
 import { byId } from "./dom.js";
 import { bindDialogs } from "./frame.js";
-import { insist } from "./loading.js";
+import { insist, Outdated } from "./loading.js";
 import { update } from "./state.js";
 
 /** @import { Screen } from "./render.js" */
+/** @import { State } from "./state.js" */
+
+/**
+ * @typedef {object} Extra Controls that are added to other screens.
+ * @property {() => void} bind Puts them in their places, and says what they do.
+ * @property {(state: State, screen: string) => void} draw Runs at every render.
+ */
 
 /**
  * @typedef {object} Part What a module of such screens exports as `later`.
- * @property {Screen[]} screens
+ * @property {Screen[]} [screens]
+ * @property {Extra[]} [additions]
  * @property {string} markup Their sections and dialogs.
  * @property {string} [styles]
  */
@@ -19,6 +27,8 @@ import { update } from "./state.js";
 
 /** The screens that have arrived, by id. @type {Map<string, Screen>} */
 export const arrived = new Map();
+/** The extras that have arrived. @type {Extra[]} */
+export const extras = [];
 /** @type {Set<Load>} */
 const underWay = new Set();
 
@@ -28,13 +38,20 @@ export async function fetchScreens(load, isWanted) {
   underWay.add(load);
   const module = await insist(load, isWanted);
   underWay.delete(load);
-  if (!module) return;
-  install(module.later);
-  update({});
+  if (module) install(module.later);
+}
+
+/** Fetch what only adds to a screen, which is never worth a reload. @param {Load} load */
+export function fetchExtras(load) {
+  if (underWay.has(load)) return;
+  underWay.add(load);
+  const fetchOnce = () =>
+    load().catch((error) => (error instanceof Outdated ? undefined : Promise.reject(error)));
+  insist(fetchOnce).then((module) => module && install(module.later));
 }
 
 /** @param {Part} part */
-function install({ screens, markup, styles }) {
+function install({ screens = [], additions = [], markup, styles }) {
   if (styles) {
     // The page's policy allows no `<style>`.
     const sheet = new CSSStyleSheet();
@@ -49,4 +66,7 @@ function install({ screens, markup, styles }) {
     screen.bind?.();
     arrived.set(screen.id, screen);
   }
+  for (const extra of additions) extra.bind();
+  extras.push(...additions);
+  update({});
 }

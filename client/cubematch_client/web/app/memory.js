@@ -1,18 +1,20 @@
 // What survives a reload. Where a browser forbids storage, the game goes on without it.
 
-/** @param {string} key */
-export function recall(key) {
+/** @typedef {"localStorage" | "sessionStorage"} Shelf The browser's, or this tab's own. */
+
+/** @param {string} key @param {Shelf} [shelf] */
+export function recall(key, shelf = "localStorage") {
   try {
-    return JSON.parse(localStorage.getItem(`cubematch.${key}`) ?? "null") ?? undefined;
+    return JSON.parse(window[shelf].getItem(`cubematch.${key}`) ?? "null") ?? undefined;
   } catch {
     return undefined;
   }
 }
 
-/** @param {string} key @param {unknown} value */
-export function remember(key, value) {
+/** @param {string} key @param {unknown} value @param {Shelf} [shelf] */
+export function remember(key, value, shelf = "localStorage") {
   try {
-    localStorage.setItem(`cubematch.${key}`, JSON.stringify(value));
+    window[shelf].setItem(`cubematch.${key}`, JSON.stringify(value));
   } catch {
     // Storage is forbidden or full.
   }

@@ -18,11 +18,11 @@ export function bindPickers() {
   });
 }
 
-/** @param {HTMLElement} holder @param {State} state */
-export function drawPicker(holder, { player, picking = player?.picture }) {
+/** @param {HTMLElement} holder @param {State} state @param {string} [key] The `data-` attribute that says what a tap does. */
+export function drawPicker(holder, { player, picking = player?.picture }, key = "character") {
   children(holder, "button", CHARACTERS).forEach((button, character) => {
     button.setAttribute("type", "button");
-    button.dataset.character = String(character);
+    button.dataset[key] = String(character);
     drawPicture(button, character);
     setAria(button, { label: nameOf(character), pressed: character === picking });
   });

@@ -3,14 +3,15 @@
 import { all, byId, setAria, setText } from "./dom.js";
 import { fitWords } from "./fit.js";
 import { dialogFor, drawFrame } from "./frame.js";
-import { arrived, fetchScreens } from "./later.js";
+import { arrived, extras, fetchExtras, fetchScreens } from "./later.js";
+import { roster } from "./roster.js";
 import { game } from "./screens/game.js";
 import { home, join } from "./screens/home.js";
 import { invitation } from "./screens/invitation.js";
 import { invite } from "./screens/invite.js";
 import { arrive, entering, lost, problem } from "./screens/notes.js";
 import { reveal } from "./screens/reveal.js";
-import { fail, visit } from "./session.js";
+import { client, fail, visit } from "./session.js";
 import { guardingTaps } from "./taps.js";
 import { say } from "./words.js";
 
@@ -22,6 +23,7 @@ import { say } from "./words.js";
  * @property {string} id Of its `<section>`.
  * @property {(state: State) => unknown} [shows] Without it, when `state.page` is its id.
  * @property {(state: State, before: State, arriving: boolean) => void} [draw]
+ * @property {() => void} [clear] Takes out of the markup what must not stay once it is hidden.
  * @property {() => void} [bind] Says, once, what its controls do.
  * @property {(signal: AbortSignal) => Promise<unknown>} [open] Asks the server for what it shows,
  *   once in each visit. The signal is aborted when the player goes elsewhere.
@@ -33,6 +35,11 @@ const loadLobby = () => import("./screens/lobby.js");
 const loadRecords = () => import("./screens/records.js");
 const loadMe = () => import("./screens/me.js");
 const loadReplay = () => import("./screens/replay.js");
+const loadPlayers = () => import("./screens/players.js");
+const loadCover = () => import("./screens/cover.js");
+const loadFriends = () => import("./screens/friends.js");
+const loadTableExtras = () => import("./extras/table.js");
+const loadNotifications = () => import("./extras/notifications.js");
 
 /** The first that `shows` is on show. @type {Screen[]} */
 const SCREENS = [
@@ -40,6 +47,8 @@ const SCREENS = [
   entering,
   problem,
   reveal,
+  { id: "cover", shows: ({ view }) => view?.covered, load: loadCover },
+  { id: "challenge", shows: ({ view }) => view?.challenged, load: loadFriends },
   invite,
   game,
   invitation,
@@ -52,12 +61,30 @@ const SCREENS = [
   { id: "me", load: loadMe },
   { id: "card", load: loadMe },
   { id: "devices", load: loadMe },
+  { id: "players", load: loadPlayers },
+  { id: "partner", load: loadPlayers },
+  { id: "friends", load: loadFriends },
   arrive,
   home,
 ];
 
+/**
+ * What adds to the screens, which work without it. Each is fetched once it is `wanted`.
+ * @type {{wanted: (state: State) => unknown, load: Load}[]}
+ */
+const EXTRAS = [
+  { wanted: ({ view }) => view?.board && !view.watching, load: loadTableExtras },
+  {
+    wanted: ({ view, page }) =>
+      client.pushKey && (view || page === "me" || roster().some(({ notified }) => notified)),
+    load: loadNotifications,
+  },
+];
+
 /** The screen that the state last called for, which may still be on its way. */
 let wanted = home;
+/** The screen on show. */
+let drawn = home;
 /** The last visit for which a screen was opened. @type {AbortController | undefined} */
 let opened;
 
@@ -76,6 +103,8 @@ function drawPage(state, before) {
   const screen = readyOrWaiting(wanted, state);
   const section = byId(screen.id);
   const arriving = Boolean(section.hidden);
+  if (screen !== drawn) drawn.clear?.();
+  drawn = screen;
   for (const other of all("main > section")) other.hidden = other !== section;
   for (const element of all("[data-say]")) setText(element, say(element.dataset.say ?? ""));
   for (const element of all("[data-label]")) {
@@ -88,6 +117,8 @@ function drawPage(state, before) {
   for (const dialog of dialogs) if (dialog.id !== asking) dialog.close();
   drawFrame(state, screen.id);
   screen.draw?.(state, before, arriving);
+  for (const { wanted, load } of EXTRAS) if (wanted(state)) fetchExtras(load);
+  for (const { draw } of extras) draw(state, screen.id);
   dialogs.find((dialog) => dialog.id === asking && !dialog.open)?.showModal();
   fitWords(section);
   // A control that has gone takes the focus with it, and the keys would then do nothing.

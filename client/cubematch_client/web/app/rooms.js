@@ -1,8 +1,9 @@
 // Entering and leaving a room, and how its views reach the state. Nothing here draws.
 
 import { readCode } from "./codes.js";
-import { gamesWith } from "./games.js";
-import { keep } from "./roster.js";
+import { gamesWith, isTimed } from "./games.js";
+import { insist } from "./loading.js";
+import { keep, partnerIn } from "./roster.js";
 import { lastVerdict } from "./rounds.js";
 import { direct, firstScene, roundTimes, sleep } from "./scenes.js";
 import { trackSeals } from "./seals.js";
@@ -11,13 +12,30 @@ import { notify, state, update } from "./state.js";
 
 /** @import { Room } from "../library/room.js" */
 /** @import { Finding } from "../library/seals.js" */
-/** @import { View } from "../library/types.js" */
+/** @import { View } from "./state.js" */
 
 /** House bots answer at once, which is too quick to follow. */
 const BOT_PAUSE_MS = 1100;
 
 /** The room on show, or the one whose replay is. @type {Room | undefined} */
 export let currentRoom;
+
+/** The code for two on this device. Nothing, if the player goes elsewhere first. */
+export async function loadSharing() {
+  const { signal } = visit;
+  const module = await insist(
+    () => import("./screens/cover.js"),
+    () => !signal.aborted,
+  );
+  return signal.aborted ? undefined : module;
+}
+
+/** Go back to a room in which the player has a seat. @param {string} code */
+export async function resume(code) {
+  if (!partnerIn(code, client.token)) return enter(client.join(code));
+  const sharing = await loadSharing();
+  return sharing && enter(sharing.joinShared(code));
+}
 
 /** @param {Promise<Room>} entry @param {"pushState" | "replaceState"} [record] */
 export async function enter(entry, record = "replaceState") {
@@ -59,7 +77,7 @@ function hold(room) {
 export function enterNext(code) {
   history.replaceState(null, "", `#${code}`);
   goOut({ entering: true });
-  return enter(client.join(code));
+  return resume(code);
 }
 
 /** Looking at a game's replay is not leaving its room, so an offer of a rematch stands. */
@@ -113,9 +131,7 @@ async function show(code, view, { holds, inTime }) {
   if (view.next_key) return goTo(`watch=${view.next_key}`, "replaceState");
   const sameTurn = view.ply === before?.ply && view.phase === before.phase;
   const justEnded = Boolean(view.result && before?.board && !before.result);
-  // A 0.1.0 server sends no `turn_seconds`.
-  const turnRuns = view.deadline && !view.result && view.phase !== "calling";
-  const timed = Boolean(state.timed || view.turn_seconds || turnRuns);
+  const timed = state.timed || isTimed(view);
   const pauseMs = (view.deadline ?? 0) - client.now();
   const round = justEnded && view.phase === "between" ? roundTimes(pauseMs, timed) : undefined;
   update({

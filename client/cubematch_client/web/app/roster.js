@@ -1,4 +1,4 @@
-// The players whose tokens this browser holds. `cubematch.token` says which of them it is now.
+// The players whose tokens this browser holds. `cubematch.token` says who a new tab is.
 // Tabs write with no lock, so each player has keys of their own, and no late write can lose one.
 
 import { erase, keysAfter, recall, remember } from "./memory.js";
@@ -15,6 +15,7 @@ import { erase, keysAfter, recall, remember } from "./memory.js";
  * @property {boolean} [blank] A guest that this page made, who has done nothing yet.
  * @property {boolean} [unknown] The server refused the token, and may know it another day.
  * @property {boolean} [introduced] They have been offered a name and a picture.
+ * @property {boolean} [notified] They have asked for notifications on this device.
  */
 
 /** Each unknown token costs a socket at every visit, so past this many, blank guests go. */
@@ -23,6 +24,29 @@ const MOST_KEPT = 10;
 /** Read afresh each time, since another tab may have written. */
 export function roster() {
   return keysAfter("player.").map((token) => keptAs(token));
+}
+
+/** The players whom a tab could switch to. @param {string} [present] A token. */
+export function othersThan(present) {
+  return roster().filter(({ token, blank }) => token !== present && !blank);
+}
+
+/** Whether a tab stays this player when another tab becomes someone else. @param {string} [token] */
+export function isEstablished(token) {
+  const { id, blank, unknown } = keptAs(token);
+  return Boolean(id && !blank && !unknown);
+}
+
+/** The games for two on this device: each room's code, then its players' ids. @returns {string[][]} */
+export function sharedGames() {
+  return recall("shared") ?? [];
+}
+
+/** The id of the other player in such a game. @param {string} code @param {string} [token] */
+export function partnerIn(code, token) {
+  const [, ...ids] = sharedGames().find(([room]) => room === code) ?? [];
+  const seat = ids.indexOf(keptAs(token).id ?? "");
+  return seat < 0 ? undefined : ids[1 - seat];
 }
 
 /** A token that release 0.1.0 stored has no entry. @param {string} [token] @returns {Kept} */

@@ -11,6 +11,7 @@ import { children, keyedChildren, part, setAria, setText } from "./dom.js";
  * @property {string} detail
  * @property {string} [figure]
  * @property {Record<string, string>} [tap] Its `data-` attributes. With them, it is a button.
+ * @property {{sign: string, label: string, tap: Record<string, string>}} [beside] A second button.
  * @property {boolean} [own] It is in the player's colour.
  */
 
@@ -18,13 +19,18 @@ import { children, keyedChildren, part, setAria, setText } from "./dom.js";
 export function drawRows(list, rows) {
   const items = keyedChildren(list, "li", rows?.map(({ key }) => key) ?? []);
   setAria(list, { busy: !rows });
-  rows?.forEach(({ picture, title, detail, figure = "", tap, own }, index) => {
-    const [row] = children(items[index], tap ? "button" : "div", 1);
+  rows?.forEach(({ picture, title, detail, figure = "", tap, own, beside }, index) => {
+    const [row, second] = children(items[index], tap ? "button" : "div", beside ? 2 : 1);
     row.className = own ? "row sun" : "row";
     Object.assign(row.dataset, tap);
     drawPicture(row, picture);
     for (const [name, text] of Object.entries({ title, detail, figure })) {
       setText(part(row, name), text);
     }
+    if (!beside) return;
+    second.className = "round sun";
+    Object.assign(second.dataset, beside.tap);
+    drawPicture(second, beside.sign, "sign");
+    setAria(second, { label: beside.label });
   });
 }

@@ -2,7 +2,7 @@
 
 import { Refused } from "../cubematch.js";
 import { recall, remember } from "./memory.js";
-import { discard, keep, keepProfile, keptAs } from "./roster.js";
+import { discard, isEstablished, keep, keepProfile, keptAs, roster } from "./roster.js";
 import { newClient, seemsBlocked } from "./sockets.js";
 import { notify, state, update } from "./state.js";
 import { errorKey } from "./words.js";
@@ -21,14 +21,17 @@ export let client;
 export let visit = new AbortController();
 /** The browser's token, when this tab last looked. @type {string | undefined} */
 let stored = recall("token");
+/** The player whom this tab last was. @type {string | undefined} */
+let own = recall("token", "sessionStorage");
 
 export function connect() {
-  listenTo(newClient({ token: stored }));
+  listenTo(newClient({ token: notifiedToken() ?? (isEstablished(own) ? own : stored) }));
   setInterval(() => {
     const time = until(state.deadline);
-    const nextSecond = Math.floor(time.now / 1000) !== Math.floor(state.now / 1000);
-    const elsewhere = state.games?.some(({ room, deadline }) => deadline && room !== state.code);
-    if (time.secondsLeft !== state.secondsLeft || (elsewhere && nextSecond)) update(time);
+    const running = state.games?.filter(({ room, deadline }) => deadline && room !== state.code);
+    const step = running?.every(({ turn_days }) => turn_days) ? 60_000 : 1000;
+    const ticked = running?.length && Math.floor(time.now / step) !== Math.floor(state.now / step);
+    if (time.secondsLeft !== state.secondsLeft || ticked) update(time);
   }, 200);
   // The link is never closed on the way out: the player may yet cancel leaving the page.
   for (const type of ["online", "offline", "pageshow"]) addEventListener(type, wake);
@@ -36,23 +39,31 @@ export function connect() {
   addEventListener("storage", followOtherTabs);
 }
 
+/** A notification's address says whom it is for. */
+function notifiedToken() {
+  const player = new URLSearchParams(location.search).get("player");
+  if (player === null) return undefined;
+  history.replaceState(null, "", location.pathname + location.hash);
+  return roster().find(({ id }) => id === player)?.token;
+}
+
 function wake() {
   followOtherTabs(); // A page in the back button's cache hears no `storage` event.
   client.wake();
 }
 
-/** Be whoever another tab has stored. @returns {boolean} Whether that is someone else. */
+/** A tab with no player worth keeping becomes whoever another has stored. @returns {boolean} Whether it has. */
 function followOtherTabs() {
   const token = recall("token");
   if (!token || token === stored) return false;
   stored = token;
-  if (token === client.token) return false;
+  if (token === client.token || (isEstablished(client.token) && !state.lost)) return false;
   replaceClient(newClient({ token }));
   revisit();
   return true;
 }
 
-/** Be another player, in every tab. The one before stays in the roster. @param {Client} next */
+/** Be another player, here and in new tabs. The one before stays in the roster. @param {Client} next */
 export function become(next) {
   const { token, error } = client;
   if (error?.code !== "closed") keep(token, { unknown: Boolean(error) });
@@ -112,7 +123,10 @@ function report() {
 
 /** @param {string} [token] */
 function store(token) {
-  if (recall("token") === token) return;
+  const unchanged = token === own && recall("token");
+  own = token;
+  remember("token", token, "sessionStorage");
+  if (unchanged || recall("token") === token) return;
   remember("token", token);
   // A tab of release 0.1.0 reloads when this changes.
   if (stored) remember("became", Date.now());
@@ -154,7 +168,10 @@ export function goOut(to) {
 /** The state that counts down to a time on the server's clock. @param {number} [deadline] */
 export function until(deadline) {
   const now = client.now();
-  return { now, deadline, secondsLeft: deadline && secondsBetween(now, deadline) };
+  const seconds = deadline && secondsBetween(now, deadline);
+  // A slow game needs no redraw every second.
+  const secondsLeft = seconds && seconds > 3600 ? Math.ceil(seconds / 60) * 60 : seconds;
+  return { now, deadline, secondsLeft };
 }
 
 /** @param {number} now @param {number} then */

@@ -2,11 +2,19 @@
 
 import { recall, remember } from "./memory.js";
 
-/** @import { Lobby, PastGame, Player, Push, Ranked, View } from "../library/types.js" */
-/** @import { Device, Invitation, Round, SavedGame } from "../library/types.js" */
+/** @import { Lobby, PastGame, Player, Push, Ranked, View as SeatView } from "../library/types.js" */
+/** @import { Device, Friends, Invitation, Round, SavedGame } from "../library/types.js" */
 /** @import { Game } from "./games.js" */
 /** @import { Kept } from "./roster.js" */
 /** @import { Verdict } from "./rounds.js" */
+
+/**
+ * @typedef {object} Sharing What a game for two on this device adds to a view.
+ * @property {boolean} [shared]
+ * @property {boolean} [covered] The view has nothing of either side, until its `seat` taps.
+ */
+
+/** @typedef {SeatView & Sharing} View */
 
 /**
  * @typedef {object} Choices What this browser remembers of its player.
@@ -15,7 +23,8 @@ import { recall, remember } from "./memory.js";
  * @property {boolean} beginner No game has been played to a line yet, so the guide shows.
  * @property {string} starter Who starts against a friend: `host`, `guest` or `toss`.
  * @property {string} mode
- * @property {string} timer Seconds for a turn against a friend, or nothing.
+ * @property {string} timer Seconds for a turn against a friend, days as in `3d`, or nothing.
+ * @property {boolean} reactions Show the other player's.
  * @property {string} pace Seconds for a turn against a stranger.
  * @property {boolean} bots A declared bot will do in a quick match.
  * @property {string} ladder The leaderboard to show.
@@ -47,7 +56,7 @@ import { recall, remember } from "./memory.js";
  * @property {View} [view] Its view, which trails the library's while a bot seems to think.
  * @property {boolean} [sealHolds] Once there is a result, unless the seal came too late to prove it.
  * @property {Scene} [scene] Once there is a result.
- * @property {boolean} [timed] The room on show has a turn timer.
+ * @property {boolean} [timed] The room on show has a turn timer of seconds.
  * @property {Verdict} [verdict] Of the last round, in a game for points.
  * @property {number} [face] The face picked from the hand.
  * @property {Push} [pushing] A push that the view does not show yet.
@@ -72,15 +81,25 @@ import { recall, remember } from "./memory.js";
  * @property {{code: string, used?: boolean}} [transfer] For another device.
  * @property {string} [card] The code of a player card that has just been made.
  * @property {Device[]} [devices]
- * @property {string} [chosen] The device or the kept player that a dialog asks about.
+ * @property {Friends} [friends]
+ * @property {number} [newPicture] For the player who is being added.
+ * @property {{reaction: string, own: boolean}} [reaction] The one on show.
+ * @property {string} [chosen] The device or the player that a dialog asks about.
  * @property {{key: string}} [notice] The words that answer the last tap. Each tap makes a new one.
  */
 
 /** @typedef {(state: State, before: State) => void} Listener */
 
 const NOTICE_MS = 4000;
-const FIRST_CHOICES = { sound: true, helper: false, beginner: true, starter: "toss" };
-const FIRST_RULES = { mode: "classic", timer: "", pace: "30", bots: false, ladder: "people" };
+const FIRST_CHOICES = { sound: true, helper: false, beginner: true, reactions: true };
+const FIRST_RULES = {
+  starter: "toss",
+  mode: "classic",
+  timer: "",
+  pace: "30",
+  bots: false,
+  ladder: "people",
+};
 
 /** @type {Readonly<State>} */
 export let state = {

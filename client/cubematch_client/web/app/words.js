@@ -3,7 +3,8 @@
 import { fetchText, Outdated } from "./loading.js";
 import { addressOf, fetchNeeded, languages, theme } from "./site.js";
 
-/** @import { Outcome, Participant, View } from "../library/types.js" */
+/** @import { Outcome, Participant } from "../library/types.js" */
+/** @import { View } from "./state.js" */
 
 const RIGHT_TO_LEFT =
   /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
@@ -93,14 +94,34 @@ export function winnerName(players, { winner }, section = "reveal") {
   return say(`${section}.lost`, { name: playerName(players[winner]) });
 }
 
-/** @param {Outcome} result */
-export function endingName({ reason }) {
-  return say(keyOr(`endings.${reason}`, "reasons.other"));
+/** A claimed win is an ending of its own to a reader. @param {Outcome & {cause?: string}} result */
+export function endingOf({ reason, cause }) {
+  return reason === "timeout" && cause === "absent" ? cause : reason;
 }
 
-/** @param {string} mode @param {number | string} [seconds] */
-export function rulesName(mode, seconds) {
-  return dotted(lookUp(`rules.${mode}`) ?? mode, seconds && say("rules.turn", { seconds }));
+/** @param {Outcome} result */
+export function endingName(result) {
+  return say(keyOr(`endings.${endingOf(result)}`, "reasons.other"));
+}
+
+/** @param {{mode?: string, turn_seconds?: number | string, turn_days?: number}} terms */
+export function rulesName({ mode, turn_seconds: seconds, turn_days: count }) {
+  const pace = count ? say("rules.slow", { count }) : seconds && say("rules.turn", { seconds });
+  return dotted(lookUp(`rules.${mode}`) ?? mode, pace);
+}
+
+/** What is left of a slow turn. @param {number} seconds */
+export function timeLeftName(seconds) {
+  const minutes = Math.ceil(seconds / 60);
+  const [count, hours] = [Math.floor(minutes / 1440), Math.floor(minutes / 60) % 24];
+  if (minutes < 60) return say("left.minutes", { minutes });
+  const parts = [count && say("left.days", { count }), hours && say("left.hours", { hours })];
+  return parts.filter(Boolean).join(" ");
+}
+
+/** Whether nobody in the view is "you": for a watcher, and for two who share a reveal. @param {View} view */
+export function isNeutral({ watching, shared, result }) {
+  return Boolean(watching || (shared && result));
 }
 
 /** The one on `seat` first. @param {number[] | undefined} score @param {number} seat */
@@ -109,17 +130,19 @@ export function scoreName(score, seat) {
 }
 
 /** A score that says whose each figure is. @param {View} view @param {number[]} score */
-export function pointsName({ players, seat, watching }, score) {
-  const own = watching ? playerName(players[seat]) : say("you");
+export function pointsName(view, score) {
+  const { players, seat } = view;
+  const own = isNeutral(view) ? playerName(players[seat]) : say("you");
   const theirs = playerName(players[1 - seat]);
   return dotted(`${own}\u00a0${score[seat]}`, `${theirs}\u00a0${score[1 - seat]}`);
 }
 
 /** The games won, for under the opponent's name. @param {View} view */
-export function seriesName({ series, seat, watching }) {
+export function seriesName(view) {
+  const { series, seat } = view;
   if (!series) return undefined;
   const lead = series[seat] - series[1 - seat];
-  const standing = lead < 0 ? "leads" : !lead ? "level" : watching ? "trails" : "you_lead";
+  const standing = lead < 0 ? "leads" : !lead ? "level" : isNeutral(view) ? "trails" : "you_lead";
   const first = standing === "you_lead" ? seat : 1 - seat;
   return say(`series.${standing}`, { score: `${scoreName(series, first)}` });
 }

@@ -12,7 +12,7 @@ import { verdictWords } from "../rounds.js";
 import { secondsBetween } from "../session.js";
 import { play } from "../sounds.js";
 import { state } from "../state.js";
-import { nameOf, playerName, say } from "../words.js";
+import { nameOf, playerName, say, timeLeftName } from "../words.js";
 
 /** @import { View } from "../../library/types.js" */
 /** @import { Hint } from "../pieces.js" */
@@ -48,6 +48,12 @@ export const game = {
       }
     });
   },
+  // The next person to hold this device may be the opponent.
+  clear() {
+    for (const secret of all("#board, #hand, #own-cards, #prompt, #news, #air")) {
+      secret.replaceChildren();
+    }
+  },
   draw(state, before) {
     const { view, face, secondsLeft: seconds } = state;
     if (!view) return;
@@ -60,7 +66,7 @@ export const game = {
     byId("watched").hidden = !watching;
     setText(byId("watched"), say("watch.banner", { name: playerName(players[seat]) }));
     setText(byId("prompt"), say(`game.${prompt(state, view)}`, blanks));
-    setText(byId("countdown"), seconds === undefined ? "" : say("game.seconds", { seconds }));
+    setText(byId("countdown"), seconds === undefined ? "" : countdown(view, seconds));
     byId("countdown").classList.toggle("short", yours && Number(seconds) <= SHORT_SECONDS);
     if (view.phase === "opening" && view.phase !== before.view?.phase) setTabStop(0);
     drawBoard(state, view);
@@ -69,6 +75,11 @@ export const game = {
     if (yours && view.line && (!before.view?.line || before.dialog)) byId("match").focus();
   },
 };
+
+/** @param {View} view @param {number} seconds */
+function countdown({ turn_days }, seconds) {
+  return turn_days && seconds >= 60 ? timeLeftName(seconds) : say("game.seconds", { seconds });
+}
 
 /** @param {View} view */
 function drawScore(view) {
@@ -134,11 +145,15 @@ function moverIsAway({ phase, turn, seat, players, watching }) {
 /** What comes of waiting for an opponent who is away. @param {State} state @param {View} view */
 function awayNote({ now }, view) {
   if (view.watching || !moverIsAway(view)) return undefined;
-  const { deadline, claim_at = 0, ply } = view;
+  const { deadline, claim_at = 0, ply, turn_days } = view;
   const atZero = !deadline ? "waits" : ply < PLIES_TO_COUNT ? "called_off" : "win";
   const seconds = secondsBetween(now, claim_at);
   const detail = seconds ? say("away.soon", { seconds }) : "";
-  return { picture: opponentAvatar(view), title: say(`away.${atZero}`), detail };
+  return {
+    picture: opponentAvatar(view),
+    title: say(`away.${turn_days ? "slow" : atZero}`),
+    detail,
+  };
 }
 
 /** Who took the last round, and why. @param {State} state @param {View} view */

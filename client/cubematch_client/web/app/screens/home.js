@@ -1,9 +1,11 @@
 // The first screen, and the one for typing a code.
 
-import { inviteFriend, playBot } from "../actions.js";
+import { chosenTerms, inviteFriend, playBot, playTogether } from "../actions.js";
 import { all, byId, inputById, onSubmit, onTap, setAria, setText } from "../dom.js";
 import { tryCode } from "../invitations.js";
 import { shake } from "../motion.js";
+import { keptAs } from "../roster.js";
+import { client } from "../session.js";
 import { play } from "../sounds.js";
 import { errorKey, rulesName, say } from "../words.js";
 import { drawUnfinished } from "./unfinished.js";
@@ -15,6 +17,7 @@ export const home = {
   id: "home",
   bind() {
     onTap("#invite-friend", inviteFriend);
+    onTap("#play-together", playTogether);
     onTap("[data-bot]", ({ bot }) => playBot(bot));
     // A child will tap the animals.
     for (const animal of all("#home .tile")) {
@@ -24,9 +27,11 @@ export const home = {
       });
     }
   },
-  draw({ games = [], choices }) {
-    drawUnfinished(games);
-    setText(byId("chosen-rules"), rulesName(choices.mode, choices.timer));
+  draw({ games = [], now }) {
+    drawUnfinished(games, now);
+    // A new guest has no friends yet.
+    byId("go-friends").hidden = Boolean(keptAs(client.token).blank);
+    setText(byId("chosen-rules"), rulesName(chosenTerms()));
   },
 };
 

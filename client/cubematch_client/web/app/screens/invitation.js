@@ -1,11 +1,11 @@
 // What a friend's link shows: who invites you, to what, and one button that takes the seat.
 
 import { avatarOf, drawPicture } from "../art.js";
-import { byId, onSubmit, setText } from "../dom.js";
+import { byId, onSubmit, onTap, setText } from "../dom.js";
 import { needsIntroducing, noteIntroduced } from "../identity.js";
 import { sitDown } from "../invitations.js";
 import { drawNameField, drawPicker, saveName } from "../picker.js";
-import { visit } from "../session.js";
+import { attempt, client, goTo, visit } from "../session.js";
 import { state } from "../state.js";
 import { dotted, playerName, rulesName, say } from "../words.js";
 
@@ -15,16 +15,21 @@ import { dotted, playerName, rulesName, say } from "../words.js";
 export const invitation = {
   id: "invitation",
   shows: (state) => state.invitation,
-  bind: () => onSubmit("accept", accept),
+  bind() {
+    onSubmit("accept", accept);
+    onTap("#decline", () => attempt(decline()));
+  },
   draw(state, _, arriving) {
-    const { host, mode, turn_seconds, starter, ...looks } = state.invitation ?? {};
+    const { host, room, starter, ...looks } = state.invitation ?? {};
     const name = playerName({ ...looks, name: host });
     drawPicture(byId("host"), avatarOf(looks));
     setText(byId("invited-by"), say(host ? "invitation.from" : "invitation.plain", { name }));
     const starts = starter && say(`invitation.${starter}`, { name });
-    setText(byId("invited-to"), dotted(mode && rulesName(mode, turn_seconds), starts));
+    setText(byId("invited-to"), dotted(rulesName(looks), starts));
     // It stays once a picture has been picked.
     if (arriving) byId("guest-introduction").hidden = !needsIntroducing();
+    byId("decline").hidden = !state.games?.some((game) => game.room === room && game.invited);
+    if (!byId("decline").hidden) byId("guest-introduction").hidden = true;
     drawPicker(byId("guest-pictures"), state);
     drawNameField("guest-name", state);
   },
@@ -37,4 +42,10 @@ async function accept() {
   if (!(await saveName("guest-name")) || signal.aborted) return;
   noteIntroduced();
   sitDown(room);
+}
+
+async function decline() {
+  const { signal } = visit;
+  await client.declineChallenge(state.invitation?.room ?? "");
+  if (!signal.aborted) goTo("", "replaceState");
 }

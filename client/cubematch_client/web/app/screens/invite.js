@@ -27,7 +27,7 @@ export const invite = {
     });
     setAria(byId("invite-code"), { label: say("invite.code", { code: [...code].join(" ") }) });
     setText(byId("invite-words"), say(view.listed ? "lobby.listed" : "invite.title"));
-    setText(byId("invite-rules"), rulesName(view.mode, view.turn_seconds));
+    setText(byId("invite-rules"), rulesName(view));
     if (dialog !== "introducing") return;
     if (arriving) noteIntroduced();
     drawPicker(byId("host-pictures"), state);

@@ -98,7 +98,7 @@ function tableRow(table) {
     key: table.room,
     picture: avatarOf(table, own ? "me" : "friend"),
     title: own ? say("home.table") : playerName(table),
-    detail: rulesName(table.mode, table.turn_seconds),
+    detail: rulesName(table),
     tap: { sit: table.room },
     own,
   };
@@ -124,7 +124,7 @@ function poolRow({ mode, turn_seconds, people: count }) {
     key: `${mode} ${turn_seconds}`,
     picture: "friend",
     title: say("lobby.waiting", { count }),
-    detail: rulesName(mode, turn_seconds),
+    detail: rulesName({ mode, turn_seconds }),
     tap: { mode, pace: String(turn_seconds) },
     own: false,
   };
@@ -135,5 +135,6 @@ function drawCrowding({ lobby, choices: { mode, pace, bots } }, own) {
   const pool = lobby?.pools.find((at) => at.mode === mode && at.turn_seconds === Number(pace));
   const count = Math.max(0, (pool?.people ?? 0) - own) + (bots ? (pool?.bots ?? 0) : 0);
   const others = lobby && say(count ? "lobby.waiting" : "lobby.nobody", { count });
-  for (const line of all(".crowding")) setText(line, dotted(rulesName(mode, pace), others));
+  for (const line of all(".crowding"))
+    setText(line, dotted(rulesName({ mode, turn_seconds: pace }), others));
 }

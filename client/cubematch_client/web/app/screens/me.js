@@ -1,12 +1,9 @@
 // The player's own page: their name and picture, the ways to another device, and deletion.
 
-import { avatarOf } from "../art.js";
 import { byId, onSubmit, onTap, setText } from "../dom.js";
-import { switchTo } from "../identity.js";
 import { remember } from "../memory.js";
 import { drawNameField, drawPicker, saveName } from "../picker.js";
-import { discard, keep, roster } from "../roster.js";
-import { drawRows } from "../rows.js";
+import { discard, othersThan } from "../roster.js";
 import { sleep } from "../scenes.js";
 import {
   attempt,
@@ -35,9 +32,6 @@ import markup from "./me.html" with { type: "text" };
 /** The server doesn't say when a transfer code is used, but its list of devices grows. */
 const CHECK_DEVICES_MS = 2000;
 
-/** The tokens that have had a row. @type {string[]} */
-const handles = [];
-
 /** @type {Screen} */
 const me = {
   id: "me",
@@ -46,11 +40,6 @@ const me = {
     onSubmit("rename", async () => (await saveName("name")) && notify("me.saved"));
     onTap("#carry", () => attempt(offerTransfer()));
     onTap("#forget-yes", () => forget().catch(fail));
-    onTap("[data-other]", ({ other }) => beOther(other));
-    onTap("#discard-yes", () => {
-      discard(state.chosen);
-      update({ dialog: "" });
-    });
   },
   draw(state, _, arriving) {
     const { player } = state;
@@ -63,7 +52,6 @@ const me = {
     setText(byId("my-rating"), say(`me.${standing}`, { rating: rating ?? 0 }));
     const seenAs = player ? playerName({ name: public_name, generated: true }) : "";
     setText(byId("public-name"), say("me.public", { name: seenAs }));
-    drawOthers();
   },
 };
 
@@ -72,35 +60,6 @@ export const later = {
   markup: markup + cardMarkup + devicesMarkup,
   styles,
 };
-
-/** A row's name for a player, since a token must not be in the markup. @param {string} token */
-function handleOf(token) {
-  if (!handles.includes(token)) handles.push(token);
-  return String(handles.indexOf(token));
-}
-
-function drawOthers() {
-  const others = roster().filter(({ token, blank }) => token !== client.token && !blank);
-  const rows = others.map((kept) => ({
-    key: handleOf(kept.token),
-    picture: avatarOf(kept, "me"),
-    title: playerName(kept),
-    detail: say(kept.unknown ? "others.unknown" : "others.switch"),
-    tap: { other: handleOf(kept.token) },
-  }));
-  byId("others").hidden = !rows.length;
-  drawRows(byId("other-players"), rows);
-}
-
-/** @param {string} [handle] */
-async function beOther(handle) {
-  const { signal } = visit;
-  const token = handles[Number(handle)];
-  if (await switchTo(token)) return goTo("");
-  if (signal.aborted) return;
-  keep(token, { unknown: true });
-  update({ chosen: token, dialog: "discarding" });
-}
 
 async function offerTransfer() {
   const { signal } = visit;
@@ -133,6 +92,7 @@ async function forget() {
   become(newClient());
   discard(token);
   await client.profile();
-  goTo("", "replaceState");
-  notify("forget.done");
+  const alone = !othersThan(client.token).length;
+  goTo(alone ? "" : "/players", "replaceState");
+  notify(alone ? "forget.done" : "forget.gone");
 }

@@ -14,7 +14,10 @@ export const entering = { id: "entering", shows: (state) => state.entering };
 export const problem = {
   id: "problem",
   shows: ({ problem, view }) => problem || (view?.result && !view.board),
-  draw({ problem = "room_cancelled" }) {
+  draw({
+    view,
+    problem = view?.result?.cause === "declined" ? "room_declined" : "room_cancelled",
+  }) {
     setText(byId("problem-text"), say(errorKey(problem)));
     byId("retype").hidden = problem !== "no_such_room";
   },

@@ -1,5 +1,6 @@
 // What the server keeps of finished games: the leaderboards, and the player's history.
 
+import { chosenTerms, create } from "../actions.js";
 import { avatarOf } from "../art.js";
 import { all, byId, onTap } from "../dom.js";
 import { drawRows } from "../rows.js";
@@ -44,6 +45,9 @@ const games = {
   open: readGames,
   bind() {
     onTap("#more-games", () => showMoreGames());
+    onTap("[data-again]", ({ again, rules }) => {
+      create({ ...chosenTerms(), mode: rules, opponent: again });
+    });
     onTap("[data-replay]", ({ replay: key }) => {
       // The back button brings this back, and with it the player's place in the list.
       const place = { key, count: state.pastGames?.length, top: scrollY };
@@ -52,16 +56,21 @@ const games = {
     });
   },
   draw({ pastGames, moreGames }) {
-    const rows = pastGames?.map(({ key, seat, players, result, ended, rated }) => {
-      const outcome =
-        result.winner === undefined ? "nobody" : result.winner === seat ? "won" : "lost";
+    const rows = pastGames?.map(({ key, seat, players, result, ended, rated, mode, opponent }) => {
+      const name = playerName(players[1 - seat]);
+      const unwon = result.reason === "idle" ? "unfinished" : "nobody";
+      const label = say("games.again", { name });
+      const outcome = result.winner === undefined ? unwon : result.winner === seat ? "won" : "lost";
       return {
         key,
         picture: outcome === "won" ? "cup" : avatarOf(players[1 - seat]),
-        title: dotted(say(`games.${outcome}`), playerName(players[1 - seat])),
+        title: dotted(say(`games.${outcome}`), name),
         detail: dotted(endingName(result), rated && say("games.rated"), timeName(ended)),
         figure: scoreName(result.score, seat),
         tap: { replay: key },
+        beside: opponent
+          ? { sign: "again", label, tap: { again: opponent, rules: mode } }
+          : undefined,
       };
     });
     drawRows(byId("past-games"), rows);

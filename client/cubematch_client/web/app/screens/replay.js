@@ -13,7 +13,7 @@ import { dotted, endingName, nameOf, playerName, say, winnerName } from "../word
 import styles from "./replay.css" with { type: "text" };
 import markup from "./replay.html" with { type: "text" };
 
-/** @import { Round, SavedGame } from "../../library/types.js" */
+/** @import { Round } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
 /** @import { State } from "../state.js" */
 
@@ -57,22 +57,16 @@ export const later = { screens: [replay], markup, styles };
 /** @param {AbortSignal} signal */
 async function readReplay(signal) {
   const key = state.replayKey ?? "";
-  const { game, round } = await client.replay(key);
+  const { game, round, seat: played } = await client.replay(key);
   const rounds = [round];
   while (rounds.length < game.rounds.length && !signal.aborted) {
     rounds.push((await client.replay(key, rounds.length)).round);
   }
-  const seat = currentRoom?.view.seat ?? (await seatIn(key, game));
-  if (!signal.aborted)
-    update({ replay: { game, rounds, seat }, step: 0, finished: currentRoom?.view });
-}
-
-/** The player's seat, if it is a game of theirs. @param {string} key @param {SavedGame} game */
-async function seatIn(key, { ended }) {
-  for await (const past of client.history()) {
-    if (past.key === key) return past.seat;
-    if (past.ended < ended) break;
-  }
+  /** @type {State["view"]} */
+  const finished = currentRoom?.view;
+  // A 0.1.0 server gives no seat. Of two who share this device, neither is "you".
+  const seat = finished?.shared ? undefined : (played ?? finished?.seat);
+  if (!signal.aborted) update({ replay: { game, rounds, seat }, step: 0, finished });
 }
 
 /** @param {number} steps */

@@ -12,6 +12,8 @@ import { state } from "../state.js";
 import {
   dotted,
   endingName,
+  endingOf,
+  isNeutral,
   keyOr,
   nameOf,
   opponentName,
@@ -21,9 +23,9 @@ import {
   winnerName,
 } from "../words.js";
 
-/** @import { Result, View } from "../../library/types.js" */
+/** @import { Result } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
-/** @import { Scene, State } from "../state.js" */
+/** @import { Scene, State, View } from "../state.js" */
 
 /** @type {Screen} */
 export const reveal = {
@@ -87,19 +89,20 @@ function ratingNews({ players, seat, watching, rating_change }) {
 
 /** Why the game or the round ended as it did. @param {View} view @param {Result} result @param {string} outcome */
 function reasonFor(view, result, outcome) {
-  const { players, seat, watching, score, phase } = view;
+  const { players, seat, score, phase } = view;
+  const neutral = isNeutral(view);
   const { reason, caller, cause, by } = result;
   if (score && (caller !== undefined || phase === "between")) {
-    return verdictWords(verdictOf(result), players, watching ? undefined : seat)[1];
+    return verdictWords(verdictOf(result), players, neutral ? undefined : seat)[1];
   }
   if (reason === "aborted") {
-    const whose = by === undefined ? "nobody" : by === seat && !watching ? "you" : "they";
+    const whose = by === undefined ? "nobody" : by === seat && !neutral ? "you" : "they";
     const name = playerName(players[by ?? seat]);
     return say(keyOr(`aborts.${cause}.${whose}`, "reasons.aborted.nobody"), { name });
   }
-  if (watching) return endingName(result);
+  if (neutral) return endingName(result);
   const name = opponentName(view);
-  return say(keyOr(`reasons.${reason}.${outcome}`, "reasons.other"), {
+  return say(keyOr(`reasons.${endingOf(result)}.${outcome}`, "reasons.other"), {
     name,
     character: nameOf(result.character),
   });
@@ -108,8 +111,9 @@ function reasonFor(view, result, outcome) {
 /** @param {View} view @param {Result} result @param {Scene} scene */
 function drawBanner(view, result, { beat }) {
   const { reason, winner, caller, character } = result;
-  const { seat, watching, players } = view;
-  const outcome = winner === undefined ? "nobody" : winner === seat ? "won" : "lost";
+  const { seat, watching, shared, players } = view;
+  const neutral = isNeutral(view);
+  const outcome = winner === undefined ? "nobody" : winner === seat || shared ? "won" : "lost";
   const prize = reason === "steal" ? "raccoon" : outcome === "won" ? "cup" : "heart";
   const section = view.phase === "over" ? "reveal" : "round";
   const blanks = { name: opponentName(view), character: nameOf(character) };
@@ -119,17 +123,18 @@ function drawBanner(view, result, { beat }) {
     line: ["star", say("game.match"), line],
     cards: ["star", say("game.match"), say("reveal.suspense")],
     steal: ["raccoon", say("reveal.steal"), line],
-    verdict: watching
-      ? ["eye", winnerName(players, result, section), why]
+    verdict: neutral
+      ? [watching ? "eye" : prize, winnerName(players, result, section), why]
       : [prize, say(`${section}.${outcome}`, blanks), why],
   }[beat];
   byId("reveal").dataset.outcome = beat === "verdict" && !watching ? outcome : "";
   drawPicture(byId("emblem"), picture);
   setText(byId("outcome"), headline);
   setText(byId("reason"), detail);
-  if (!watching) return;
-  for (const own of all("#your-side, #your-seat"))
-    setAria(own, { label: playerName(players[seat]) });
+  if (!neutral) return;
+  for (const each of all("#turntable .board, #seats .seat")) {
+    setAria(each, { label: playerName(players[each.id.startsWith("your") ? seat : 1 - seat]) });
+  }
 }
 
 /** @param {View} view @param {Result} result @param {Scene} scene */

@@ -3,13 +3,15 @@
 import { avatarOf, drawPicture } from "../art.js";
 import { byId, keyedChildren, part, setText } from "../dom.js";
 import { inOrder, isYourTurn } from "../games.js";
+import { partnerIn } from "../roster.js";
 import { drawRows } from "../rows.js";
-import { dotted, playerName, rulesName, say } from "../words.js";
+import { client, secondsBetween } from "../session.js";
+import { dotted, playerName, rulesName, say, timeLeftName } from "../words.js";
 
 /** @import { Game } from "../games.js" */
 
-/** @param {Game[]} games */
-export function drawUnfinished(games) {
+/** @param {Game[]} games @param {number} now */
+export function drawUnfinished(games, now) {
   const places = innerWidth > innerHeight || innerHeight < 740 ? 4 : innerHeight < 900 ? 6 : 8;
   const crowded = games.length > places;
   // Whoever's turn it is, no bot pushes a person out of sight.
@@ -24,15 +26,19 @@ export function drawUnfinished(games) {
     drawPicture(button, picture);
     setText(part(button, "title"), title);
     setText(part(button, "detail"), detail);
+    setText(part(button, "left"), game ? timeLeft(game, now) : "");
   });
   const rows = inOrder(games).map((game) => {
     const row = rowOf(game);
-    return {
-      ...row,
-      detail: dotted(row.detail, game.mode && rulesName(game.mode, game.turn_seconds)),
-    };
+    return { ...row, detail: dotted(row.detail, timeLeft(game, now), rulesName(game)) };
   });
   drawRows(byId("every-game"), rows);
+}
+
+/** @param {Game} game @param {number} now */
+function timeLeft({ turn_days, deadline, phase }, now) {
+  const runs = turn_days && deadline && (phase === "opening" || phase === "playing");
+  return runs ? timeLeftName(secondsBetween(now, deadline)) : "";
 }
 
 /** @param {Game} game */
@@ -42,7 +48,7 @@ function isBot({ opponent }) {
 
 /** @param {Game} game */
 function rowOf(game) {
-  const { room, phase, opponent, listed } = game;
+  const { room, phase, opponent, listed, invited } = game;
   const own = isYourTurn(game);
   const row = { key: room, tap: { go: room }, own };
   if (!phase) return { ...row, picture: "cube", title: say("home.resume"), detail: room };
@@ -50,8 +56,14 @@ function rowOf(game) {
     const title = say(listed ? "home.table" : "home.invitation");
     return { ...row, picture: "letter", title, detail: say("home.waiting") };
   }
-  const turn = phase === "between" ? "between" : own ? "your_turn" : "their_turn";
-  const detail = say(`home.${turn}`);
+  const [standing] = Object.entries({
+    shared: partnerIn(room, client.token),
+    invited,
+    waiting: phase === "waiting",
+    between: phase === "between",
+    your_turn: own,
+  }).find(([, applies]) => applies) ?? ["their_turn"];
+  const detail = say(`home.${standing}`);
   return { ...row, picture: avatarOf(opponent), title: playerName(opponent), detail };
 }
 

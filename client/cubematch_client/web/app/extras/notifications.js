@@ -1,0 +1,70 @@
+// Notifications on the page: where they are offered, their switch, and where a tap on one leads.
+
+import { byId, onTap, setAria, setText } from "../dom.js";
+import { roster } from "../roster.js";
+import { attempt, become, client, goTo } from "../session.js";
+import { newClient } from "../sockets.js";
+import { state, update } from "../state.js";
+import { say } from "../words.js";
+import { hangUpWhileHidden } from "./hanging-up.js";
+import markup from "./notifications.html" with { type: "text" };
+import { isNotified, keepSubscribed, obstacle, turnOff, turnOn } from "./subscriptions.js";
+
+/** @import { Extra } from "../later.js" */
+/** @import { State } from "../state.js" */
+
+/** The notification last tapped. */
+let tapped = { room: "", player: "" };
+
+/** @type {Extra} */
+const notifications = {
+  bind() {
+    byId("claim").after(byId("notify-in-game"));
+    byId("let-watch").after(byId("notify-in-menu"));
+    onTap("[data-notify]", () => attempt(turnOn()));
+    onTap("#notify-switch", () => attempt(isNotified() ? turnOff() : turnOn()));
+    onTap("#go-notified", openTapped);
+    navigator.serviceWorker?.addEventListener("message", ({ data }) => {
+      tapped = data;
+      if (data.room === state.code && data.player === client.player?.id) return;
+      if (state.timed && state.view?.board && state.view.phase !== "over" && !state.view.watching) {
+        update({ dialog: "called-away" });
+      } else openTapped();
+    });
+    keepSubscribed();
+    hangUpWhileHidden();
+  },
+  draw(state, screen) {
+    drawOffers(state, screen);
+    if (screen !== "me") return;
+    const why = obstacle();
+    byId("my-notifications").hidden = !client.pushKey;
+    byId("notify-switch").hidden = Boolean(why);
+    setAria(byId("notify-switch"), { pressed: isNotified() });
+    setText(byId("notify-note"), say(`notify.${why ?? "about"}`));
+  },
+};
+
+export const later = { additions: [notifications], markup };
+
+/** @param {State} state @param {string} screen */
+function drawOffers({ view, timed }, screen) {
+  const opponent = view?.players[1 - view.seat];
+  const wanted = view && !view.watching && !view.shared && client.pushKey;
+  const offered = wanted && !obstacle() && !isNotified();
+  const unhurried = offered && screen === "game" && !timed && !opponent?.bot;
+  byId("notify-in-menu").hidden = !unhurried;
+  byId("notify-in-game").hidden = !unhurried || Boolean(opponent?.online || view.claim_at);
+  const button = byId("notify-waiting");
+  button.hidden = !offered || !(screen === "challenge" || (screen === "invite" && view.turn_days));
+  if (button.hidden) return;
+  const last = byId(screen === "invite" ? "cancel" : "withdraw-challenge");
+  if (button.nextElementSibling !== last) last.before(button);
+}
+
+function openTapped() {
+  const { token = client.token } = roster().find(({ id }) => id === tapped.player) ?? {};
+  // A hidden page may have hung up.
+  if (token !== client.token || client.error) become(newClient({ token }));
+  goTo(tapped.room);
+}

@@ -1,0 +1,36 @@
+// Between the turns of two on one device: a picture for the next player to tap, and nothing else.
+
+import { drawPicture, opponentAvatar, ownAvatar } from "../art.js";
+import { all, byId, onTap, setAria, setText } from "../dom.js";
+import { currentRoom } from "../rooms.js";
+import { goTo } from "../session.js";
+import { SharedRoom } from "../sharing/shared-room.js";
+import { opponentName, playerName, say } from "../words.js";
+import styles from "./cover.css" with { type: "text" };
+import markup from "./cover.html" with { type: "text" };
+
+export { joinShared, startShared } from "../sharing/start.js";
+
+/** @import { Screen } from "../render.js" */
+
+/** @type {Screen} */
+const cover = {
+  id: "cover",
+  bind() {
+    onTap("#lift", () => currentRoom instanceof SharedRoom && currentRoom.lift());
+    onTap("#change-partner", () => goTo("/partner", "replaceState"));
+  },
+  draw({ view }) {
+    if (!view) return;
+    const name = playerName(view.players[view.seat]);
+    byId("cover").dataset.ply = String(view.ply);
+    setText(byId("cover-title"), say("cover.title", { name }));
+    drawPicture(byId("lift"), ownAvatar(view));
+    setAria(byId("lift"), { label: say("cover.lift", { name }) });
+    drawPicture(byId("look-away"), opponentAvatar(view));
+    setText(all("#look-away > :last-child")[0], say("cover.away", { name: opponentName(view) }));
+    byId("change-partner").hidden = view.ply > 0;
+  },
+};
+
+export const later = { screens: [cover], markup, styles };

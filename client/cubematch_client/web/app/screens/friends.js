@@ -1,0 +1,119 @@
+// The player's friends and those whom they have blocked, and the wait for a challenge's answer.
+
+import { cancelRoom, chosenTerms, create } from "../actions.js";
+import { avatarOf, drawPicture } from "../art.js";
+import { all, byId, onTap, setText } from "../dom.js";
+import { drawRows } from "../rows.js";
+import { sleep } from "../scenes.js";
+import { attempt, client, visit } from "../session.js";
+import { state, update } from "../state.js";
+import { dotted, playerName, rulesName, say, scoreName } from "../words.js";
+import styles from "./friends.css" with { type: "text" };
+import markup from "./friends.html" with { type: "text" };
+
+/** @import { Friend } from "../../library/types.js" */
+/** @import { Screen } from "../render.js" */
+
+/** The server doesn't say when a friend comes online. */
+const LOOK_AGAIN_MS = 10_000;
+
+/** The friend last challenged from this list, whose name the room's view lacks. @type {Friend | undefined} */
+let challenged;
+
+/** @type {Screen} */
+const friends = {
+  id: "friends",
+  async open(signal) {
+    while (!signal.aborted) {
+      await readFriends(signal);
+      do await sleep(LOOK_AGAIN_MS);
+      while (document.hidden && !signal.aborted);
+    }
+  },
+  bind() {
+    onTap("[data-friend]", ({ friend }) => update({ chosen: friend, dialog: "friend" }));
+    onTap("#challenge-friend", () => {
+      challenged = state.friends?.friends.find(({ id }) => id === state.chosen);
+      create({ ...chosenTerms(), opponent: state.chosen });
+    });
+    onTap("#unfriend", () => change(client.unfriend(state.chosen ?? "")));
+    onTap("#block-friend", () => change(client.block(state.chosen ?? "")));
+    onTap("[data-unblock]", ({ unblock = "" }) => change(client.unblock(unblock)));
+  },
+  draw({ friends: lists, chosen }) {
+    const { friends, blocked = [] } = lists ?? {};
+    drawRows(byId("friend-list"), friends?.map(friendRow));
+    all("#friend-list > li").forEach((item, index) => {
+      item.classList.toggle("online", Boolean(friends?.[index].online));
+    });
+    const blockedRows = blocked.map((player) => ({
+      key: player.id,
+      picture: avatarOf(player),
+      title: playerName(player),
+      detail: say("friends.unblock"),
+      tap: { unblock: player.id },
+    }));
+    drawRows(byId("blocked-list"), blockedRows);
+    byId("blocked-players").hidden = !blocked.length;
+    setText(byId("challenge-rules"), rulesName(chosenTerms()));
+    const friend = friends?.find(({ id }) => id === chosen);
+    if (friend) drawFriend(friend);
+  },
+};
+
+/** @type {Screen} */
+const challenge = {
+  id: "challenge",
+  bind: () => onTap("#withdraw-challenge", cancelRoom),
+  draw({ view, code, games }) {
+    if (!view) return;
+    const listed = games?.find(({ room }) => room === code)?.opponent;
+    const friend = listed ?? (challenged?.id === view.challenged ? challenged : undefined);
+    const title = friend ? "friends.asked" : "home.waiting";
+    drawPicture(byId("challenged"), avatarOf(friend));
+    setText(byId("challenge-title"), say(title, { name: playerName(friend) }));
+    setText(byId("challenge-terms"), rulesName(view));
+  },
+};
+
+export const later = { screens: [friends, challenge], markup, styles };
+
+/** @param {Friend} friend */
+function friendRow(friend) {
+  const [own, theirs] = friend.wins;
+  const standing = own === theirs ? "level" : own > theirs ? "ahead" : "behind";
+  return {
+    key: friend.id,
+    picture: avatarOf(friend),
+    title: playerName(friend),
+    detail: dotted(friend.online && say("friends.online"), say(`friends.${standing}`)),
+    figure: scoreName(friend.wins, 0),
+    tap: { friend: friend.id },
+  };
+}
+
+/** @param {Friend} friend */
+function drawFriend(friend) {
+  const name = playerName(friend);
+  const terms = chosenTerms();
+  // An invitation's words are for its guest.
+  const starter = { host: "guest", guest: "host" }[terms.starter] ?? "toss";
+  drawPicture(byId("friend-title"), avatarOf(friend));
+  setText(byId("friend-name"), name);
+  setText(byId("friend-terms"), dotted(rulesName(terms), say(`invitation.${starter}`, { name })));
+  setText(byId("unfriend-question"), say("friends.remove_question", { name }));
+  setText(byId("block-friend-question"), say("block.question", { name }));
+}
+
+/** @param {AbortSignal} signal */
+async function readFriends(signal) {
+  const lists = await client.friends();
+  if (!signal.aborted) update({ friends: lists });
+}
+
+/** @param {Promise<unknown>} request One that changes the lists. */
+function change(request) {
+  const { signal } = visit;
+  update({ dialog: "" });
+  attempt(request.then(() => readFriends(signal)));
+}

@@ -1,0 +1,124 @@
+// The players on this device: choosing who you are, choosing who plays you here, and adding one.
+
+import { avatarOf } from "../art.js";
+import { all, byId, inputById, onSubmit, onTap, setAria } from "../dom.js";
+import { switchTo } from "../identity.js";
+import { addPlayer, freePictures } from "../newcomers.js";
+import { drawPicker } from "../picker.js";
+import { discard, keep, keptAs, othersThan } from "../roster.js";
+import { drawRows } from "../rows.js";
+import { become, client, fail, goOut, goTo, visit } from "../session.js";
+import { connectKept, startShared } from "../sharing/start.js";
+import { play } from "../sounds.js";
+import { notify, state, update } from "../state.js";
+import { playerName, say } from "../words.js";
+import styles from "./players.css" with { type: "text" };
+import markup from "./players.html" with { type: "text" };
+
+/** @import { Screen } from "../render.js" */
+/** @import { Kept } from "../roster.js" */
+/** @import { State } from "../state.js" */
+
+/** The tokens that have had a row. @type {string[]} */
+const handles = [];
+
+/** @type {Screen} */
+const players = {
+  id: "players",
+  ready: ({ player }) => player,
+  bind() {
+    onTap("[data-be]", ({ be }) => bePlayer(handles[Number(be)]));
+    onTap("#discard-yes", () => {
+      discard(state.chosen);
+      update({ dialog: "" });
+    });
+    onTap("[data-new]", (data) => {
+      if (!freePictures().includes(Number(data.new))) return play("refused");
+      play("pick");
+      update({ newPicture: Number(data.new) });
+    });
+    onSubmit("add", add);
+  },
+  draw(state) {
+    const { token = "" } = client;
+    const here = othersThan(token);
+    // Each keeps their place, whoever is playing, so that a child finds theirs.
+    here.push({ ...keptAs(token), ...state.player });
+    here.sort((a, b) => (a.token < b.token ? -1 : 1));
+    drawRows(
+      byId("kept-players"),
+      here.map((kept) => rowOf(kept, "be")),
+    );
+    drawAdding(state);
+  },
+};
+
+/** @type {Screen} */
+const partner = {
+  id: "partner",
+  bind() {
+    onTap("[data-partner]", (data) =>
+      startShared(() => connectKept(handles[Number(data.partner)])),
+    );
+  },
+  draw(state) {
+    const known = othersThan(client.token).filter(({ unknown }) => !unknown);
+    drawRows(
+      byId("partners"),
+      known.map((kept) => rowOf(kept, "partner")),
+    );
+    drawAdding(state);
+  },
+};
+
+export const later = { screens: [players, partner], markup, styles };
+
+/** @param {Kept} kept @param {string} action */
+function rowOf(kept, action) {
+  // A token must not be in the markup.
+  if (!handles.includes(kept.token)) handles.push(kept.token);
+  const key = String(handles.indexOf(kept.token));
+  const own = kept.token === client.token;
+  const detail = own ? say("players.present") : kept.unknown ? say("others.unknown") : "";
+  const title = playerName(kept);
+  return { key, picture: avatarOf(kept, "me"), title, detail, tap: { [action]: key }, own };
+}
+
+/** @param {State} state */
+function drawAdding(state) {
+  const free = freePictures();
+  drawPicker(byId("new-pictures"), { ...state, picking: state.newPicture ?? free[0] }, "new");
+  all("#new-pictures button").forEach((button, picture) => {
+    setAria(button, { disabled: !free.includes(picture) });
+  });
+}
+
+/** @param {string} token */
+async function bePlayer(token) {
+  // A tap on a second picture ends the first one's try.
+  goOut({ page: "players" });
+  const { signal } = visit;
+  if (token === client.token || (await switchTo(token))) return goTo("", "replaceState");
+  if (signal.aborted) return;
+  keep(token, { unknown: true });
+  update({ chosen: token, dialog: "discarding" });
+}
+
+async function add() {
+  const { newPicture, page } = state;
+  const name = inputById("new-name").value.trim() || undefined;
+  inputById("new-name").value = "";
+  keep(client.token, { blank: false });
+  if (page === "partner") return startShared(() => addPlayer(newPicture, name));
+  goOut({ entering: true });
+  const { signal } = visit;
+  try {
+    const added = await addPlayer(newPicture, name);
+    if (signal.aborted) return added.close();
+    become(added);
+    goTo("", "replaceState");
+    if (name && added.player?.generated) notify("me.dropped");
+  } catch (error) {
+    if (!signal.aborted) fail(error);
+  }
+}
