@@ -7,7 +7,7 @@ import pytest
 import zxingcpp
 from playwright.async_api import expect
 
-from tests.support.wire import Wire
+from tests.support.wire import Wire, concede
 
 in_browser = pytest.mark.asyncio(loop_scope="module")
 
@@ -201,3 +201,33 @@ async def record(page, expression):
         return notes;
     }}""")
     return notes.json_value
+
+
+async def set_hidden(page, hidden):
+    """As when a phone is locked or woken. A headless page is never hidden by itself."""
+    await page.evaluate(
+        """(value) => {
+            Object.defineProperty(document, "hidden", {value, configurable: true});
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )
+
+
+def family(node, *wires):
+    """The `storage_state` of a device that holds these players, and is the first of them."""
+    kept = {f"player.{wire.token}": wire.player for wire in wires}
+    return holding(node.url, token=wires[0].token, **kept)
+
+
+async def befriend(host, guest):
+    """Two wires finish a game, which the host wins."""
+    await host.ask("create")
+    await guest.ask("join", room=host.room)
+    await guest.until(phase="opening")
+    await host.until(phase="opening")
+    await concede(guest, host)
+
+
+def listed(page):
+    return page.locator("#unfinished button")

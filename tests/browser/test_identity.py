@@ -10,6 +10,7 @@ from tests.browser.balancer import balancing
 from tests.browser.pages import (
     at_ply,
     button,
+    go_home,
     holding,
     in_browser,
     on_home_network,
@@ -55,13 +56,16 @@ async def test_a_player_outlives_a_start_on_an_empty_store(node, own, open_page)
         await tap(tab, "Play as someone new")
         await rename(tab, "Stand-in")
         await expect(my_name(tab)).to_have_text("Stand-in")
-        await expect(page.locator("#other-players")).to_contain_text("OlaNot known")
+        await tap(tab, "Players on this device")
+        await expect(tab.locator("#kept-players")).to_contain_text("OlaNot known")
+        await expect(my_name(page)).to_have_text("Stand-in")
         await tab.close()
 
         await restart(node)
         await tap(page, "Be Ola again", "About me")
         await expect(my_name(page)).to_have_text("Ola")
-        await expect(page.locator("#other-players .title")).to_have_text(["Stand-in"])
+        await tap(page, "Players on this device")
+        await expect(page.locator("#kept-players .row:not(.sun)")).to_have_text(["Stand-in"])
         assert await token_of(page) == token
 
 
@@ -147,7 +151,8 @@ async def test_a_player_is_carried_to_other_devices_and_signs_one_out(node, open
     await token_of(fresh)
     await fresh.goto(used)
     await expect(my_name(fresh)).to_have_text("<b>Ola</b>")
-    await expect(fresh.locator("#others")).to_be_hidden()
+    await go_home(fresh)
+    await expect(fresh.locator("#go-players")).to_be_hidden()
     await expect(page.locator("#sharing-note")).to_contain_text("this code is used up")
     await expect(page.locator("#transfer-code")).to_be_hidden()
     await page.keyboard.press("Escape")
@@ -169,12 +174,11 @@ async def test_a_player_is_carried_to_other_devices_and_signs_one_out(node, open
     await expect(taken).to_have_url(f"{node.url}/")
     assert await token_of(taken) == own
     await tap(taken, "Yes, switch")
-    for tab in (taken, other_tab):
-        await expect(my_name(tab)).to_have_text("<b>Ola</b>")
+    await expect(my_name(taken)).to_have_text("<b>Ola</b>")
+    await expect(my_name(other_tab)).to_have_text("Jan")
     assert urls and not [url for url in urls if re.search(code, url, re.IGNORECASE)]
     await other_tab.close()
-    await taken.locator("#other-players button").click()
-    await tap(taken, "About me")
+    await tap(taken, "Players on this device", "Jan", "About me")
     await expect(my_name(taken)).to_have_text("Jan")
 
     await tap(page, "My devices")

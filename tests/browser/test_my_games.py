@@ -12,6 +12,7 @@ from tests.browser.pages import (
     hole,
     in_browser,
     invite,
+    listed,
     tap,
     token_of,
 )
@@ -19,10 +20,6 @@ from tests.browser.pages import (
 pytestmark = in_browser
 
 SMALL = {"width": 320, "height": 568}
-
-
-def listed(page):
-    return page.locator("#unfinished button")
 
 
 async def game_with(rival, me, name, starter, **options):

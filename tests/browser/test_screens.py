@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
-from tests.browser.pages import choose_rules, face, holding, in_browser, play, token_of
+from tests.browser.pages import befriend, choose_rules, face, holding, in_browser, play, token_of
 
 pytestmark = in_browser
 
@@ -99,6 +99,10 @@ def tour(start_hasty, open_page, host_game, rival):
         await face(page, moves[2].face).click()
         await at("hand")
         await dialog("menu", "resigning")
+        await dialog("reacting")
+        await seats[1].until(ply=2)
+        await seats[1].ask("draw", room=seats[1].room, ply=2)
+        await at("draw-offer")
         await play(seats, moves[2:3], 2)
         await at("thinking")
         await play(seats, moves[3:], 3)
@@ -163,6 +167,25 @@ def tour(start_hasty, open_page, host_game, rival):
         await guest.ask("join", room=watched.room)
         await guest.push("a1")
         await go(f"watch={(await watched.until(ply=1))['watch_key']}", "watched")
+
+        gran, pest = await rival(patient, name=LONGEST_NAME), await rival(patient)
+        for friend in (gran, pest):
+            await befriend(await rival(patient, token=phone.token), friend)
+        await phone.ask("block", player=pest.player["id"])
+        await go("/friends", "blocked-list")
+        await page.locator(f"[data-friend='{gran.player['id']}']").click()
+        await at("friend")
+        await page.locator("#challenge-friend").click()
+        await at("challenge")
+        await page.locator("#withdraw-challenge").click()
+        await expect(page.locator("#home")).to_be_visible()
+        await gran.ask("create", opponent=phone.player["id"], turn_days=14, mode="points")
+        await go(gran.room, "decline")
+        await go("", "home")
+        await page.locator("#play-together").click()
+        await at("cover")
+        await go("/players", "players")
+        await dialog("adding")
 
         kept = {f"player.{phone.token}": {"unknown": True}}
         stored = holding(patient.url, token="p_unknown.token", **kept)

@@ -7,26 +7,22 @@ import { recall, remember } from "./memory.js";
 
 const KEPT = 100;
 
-/** This page's own, for where storage is forbidden or full. @type {Row[]} */
-let own = [];
-
 /** Read afresh each time, since another tab may have written. @returns {Row[]} */
 const stored = () => recall("seals") ?? [];
 
 /** A tracker that goes on from what this browser has seen of a room. @param {string} code */
 export function trackSeals(code) {
-  const kept = [...stored(), ...own]
+  const kept = stored()
     .filter(([room]) => room === code)
     .map(([, ply, seal, number]) => ({ seal, ply, number: number ?? undefined, inTime: true }));
   return new SealTracker(kept, ({ seal, ply, number }) => {
-    own = withRow(own, [code, ply, seal, number]);
     remember("seals", withRow(stored(), [code, ply, seal, number]));
   });
 }
 
 /** Whether this browser has seen a deal in a room. @param {string} code */
 export function wasDealt(code) {
-  return [...stored(), ...own].some(([room]) => room === code);
+  return stored().some(([room]) => room === code);
 }
 
 /** @param {Row[]} rows @param {Row} row It replaces an older row of the same seal. */
