@@ -24,8 +24,7 @@ async def pages_of_friends(node, open_page, rival):
     """Ola has beaten Gran once. Gives a page for each."""
     ola, gran = await rival(name="Ola"), await rival(name="<b>Gran</b>")
     await befriend(ola, gran)
-    pages = [await open_page(node.url, storage_state=family(node, it)) for it in (ola, gran)]
-    return pages
+    return [await open_page(node.url, storage_state=family(node, it)) for it in (ola, gran)]
 
 
 async def test_a_challenge_is_declined_and_another_becomes_a_slow_game(node, open_page, rival):

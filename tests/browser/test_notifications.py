@@ -4,7 +4,6 @@ import json
 
 import pytest_asyncio
 from playwright.async_api import expect
-from tests.support.push_service import push_service
 
 from tests.browser.pages import (
     at_ply,
@@ -15,6 +14,7 @@ from tests.browser.pages import (
     set_hidden,
     tap,
 )
+from tests.support.push_service import push_service
 from tests.support.wire import online
 
 pytestmark = in_browser

@@ -37,7 +37,8 @@ pytestmark = in_browser
 SECRETS = "#board *, #hand *, #own-cards *, #air *"
 
 ON_SHOW = f"""document.querySelector("{SECRETS}")
-    ? document.querySelector("#game:not([hidden])") && document.getElementById("opponent-name").textContent
+    ? document.querySelector("#game:not([hidden])")
+        && document.getElementById("opponent-name").textContent
     : document.querySelector("#cover:not([hidden])") && "cover"
 """
 """The opponent of whoever's side is in the markup, or the cover if nobody's is."""
@@ -137,7 +138,7 @@ async def test_one_tap_starts_a_game_for_two_and_the_partner_can_be_changed(node
     await page.keyboard.press("Enter")
     await expect(page.locator("#cover-title")).to_have_text("Jaś, twój ruch!")
     await go_home(page)
-    await expect(listed(page)).to_have_text(["JaśNa jednym ekranie"])
+    await expect(listed(page)).to_have_text(["JaśRazem"])
     await page.locator("#play-together").click()
     await expect(page.locator("#partners button")).to_have_count(2)
 
@@ -206,7 +207,7 @@ async def test_the_cover_outlasts_a_reload_back_and_a_line_given_away(start_node
     for leave_and_return in (
         [page.reload],
         [page.go_back, page.go_forward],
-        [lambda: go_home(page), lambda: tap(page, "Zosia On one screen")],
+        [lambda: go_home(page), lambda: tap(page, "Zosia Together")],
     ):
         for step in leave_and_return:
             await step()

@@ -4,11 +4,23 @@ import pytest
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
-from tests.browser.pages import befriend, choose_rules, face, holding, in_browser, play, token_of
+from tests.browser.pages import (
+    befriend,
+    choose_rules,
+    face,
+    family,
+    holding,
+    hole,
+    in_browser,
+    play,
+    token_of,
+)
 
 pytestmark = in_browser
 
 SIZES = [(320, 568), (568, 320), (390, 760), (844, 390), (600, 600), (768, 1024), (1280, 720)]
+
+LOOKS = [("light", "en-GB"), ("dark", "pl-PL")]
 
 MISFITS = """async (mayScroll) => {
     do await new Promise(requestAnimationFrame);
@@ -99,10 +111,6 @@ def tour(start_hasty, open_page, host_game, rival):
         await face(page, moves[2].face).click()
         await at("hand")
         await dialog("menu", "resigning")
-        await dialog("reacting")
-        await seats[1].until(ply=2)
-        await seats[1].ask("draw", room=seats[1].room, ply=2)
-        await at("draw-offer")
         await play(seats, moves[2:3], 2)
         await at("thinking")
         await play(seats, moves[3:], 3)
@@ -168,25 +176,6 @@ def tour(start_hasty, open_page, host_game, rival):
         await guest.push("a1")
         await go(f"watch={(await watched.until(ply=1))['watch_key']}", "watched")
 
-        gran, pest = await rival(patient, name=LONGEST_NAME), await rival(patient)
-        for friend in (gran, pest):
-            await befriend(await rival(patient, token=phone.token), friend)
-        await phone.ask("block", player=pest.player["id"])
-        await go("/friends", "blocked-list")
-        await page.locator(f"[data-friend='{gran.player['id']}']").click()
-        await at("friend")
-        await page.locator("#challenge-friend").click()
-        await at("challenge")
-        await page.locator("#withdraw-challenge").click()
-        await expect(page.locator("#home")).to_be_visible()
-        await gran.ask("create", opponent=phone.player["id"], turn_days=14, mode="points")
-        await go(gran.room, "decline")
-        await go("", "home")
-        await page.locator("#play-together").click()
-        await at("cover")
-        await go("/players", "players")
-        await dialog("adding")
-
         kept = {f"player.{phone.token}": {"unknown": True}}
         stored = holding(patient.url, token="p_unknown.token", **kept)
         first, page = page, await open_page(patient.url, storage_state=stored, **options)
@@ -203,9 +192,61 @@ def tour(start_hasty, open_page, host_game, rival):
     return tour
 
 
-@pytest.mark.timeout(300)
-@pytest.mark.parametrize(("scheme", "locale"), [("light", "en-GB"), ("dark", "pl-PL")])
-async def test_every_screen_passes_axe_and_fits_every_size(tour, scheme, locale):
+@pytest.fixture
+def family_tour(start_node, open_page, rival):
+    """The same, for all that a player has with the people they know."""
+
+    async def family_tour(look, **options):
+        async def at(name, after=None):
+            if after:
+                await page.locator(after).click()
+            await expect(page.locator(f"#{name}")).to_be_visible()
+            await look(page, name)
+
+        async def go(address):
+            await page.evaluate("address => location.hash = address", address)
+
+        # Nobody subscribes, so nothing is ever posted.
+        node = start_node("--no-rate-limits", "--push-contact", "ola@example.org")
+        names = "Mum", LONGEST_NAME, "Jan", "Pest"
+        mum, child, jan, pest = [await rival(node, name=name) for name in names]
+        for friend in (child, jan, pest):
+            await befriend(mum, friend)
+        await mum.ask("block", player=pest.player["id"])
+        stored = family(node, mum, child)
+        options |= {"storage_state": stored, "permissions": ["notifications"]}
+        page = await open_page(node.url, **options)
+        await page.locator("[data-value=host]").click()
+        await choose_rules(page, "points", "14d")
+        await at("blocked-list", "#go-friends")
+        await at("friend", f"[data-friend='{child.player['id']}']")
+        await at("notify-waiting", "#challenge-friend")
+        await child.ask("join", room=await page.evaluate("location.hash.slice(1)"))
+        await hole(page, "a1").click()
+        await child.until(turn=1, phase="playing")
+        await child.ask("leave", room=child.room)
+        await at("notify-in-game")
+        await at("reacting", "#react")
+        await page.keyboard.press("Escape")
+        await child.ask("join", room=child.room)
+        await child.push("c3", child.view["hand"][0][0])
+        await child.ask("draw", room=child.room, ply=2)
+        await at("draw-offer")
+
+        await jan.ask("create", opponent=mum.player["id"], turn_days=14, mode="points")
+        await go(jan.room)
+        await at("decline")
+        await go("")
+        await at("cover", "#play-together")
+        await mum.ask("create", bot="easy")
+        await at("go-players", "#go-home")
+        await at("players", "#go-players")
+        await at("adding", "#players [data-open]")
+
+    return family_tour
+
+
+async def faults_on(tour, scheme, locale):
     # Polish has the longer words, so English needs only the smallest phone.
     sizes = SIZES if locale == "pl-PL" else SIZES[:2]
     faults = []
@@ -225,7 +266,22 @@ async def test_every_screen_passes_axe_and_fits_every_size(tour, scheme, locale)
             faults.extend(f"{name} at {width}x{height}: {misfit}" for misfit in misfits)
 
     await tour(look, color_scheme=scheme, locale=locale)
-    assert not faults, "\n".join(faults)
+    return "\n".join(faults)
+
+
+in_both_looks = pytest.mark.parametrize("looks", LOOKS, ids="-".join)
+
+
+@pytest.mark.timeout(300)
+@in_both_looks
+async def test_every_screen_passes_axe_and_fits_every_size(tour, looks):
+    assert not (faults := await faults_on(tour, *looks)), faults
+
+
+@pytest.mark.timeout(300)
+@in_both_looks
+async def test_a_familys_screens_pass_axe_and_fit_every_size(family_tour, looks):
+    assert not (faults := await faults_on(family_tour, *looks)), faults
 
 
 async def test_it_can_be_added_to_a_home_screen_and_needs_no_other_origin(node, open_page):

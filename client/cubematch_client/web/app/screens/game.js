@@ -67,6 +67,7 @@ export const game = {
     setText(byId("watched"), say("watch.banner", { name: playerName(players[seat]) }));
     setText(byId("prompt"), say(`game.${prompt(state, view)}`, blanks));
     setText(byId("countdown"), seconds === undefined ? "" : countdown(view, seconds));
+    byId("countdown").classList.toggle("slow", Boolean(view.turn_days));
     byId("countdown").classList.toggle("short", yours && Number(seconds) <= SHORT_SECONDS);
     if (view.phase === "opening" && view.phase !== before.view?.phase) setTabStop(0);
     drawBoard(state, view);

@@ -57,7 +57,7 @@ function rowOf(game) {
     return { ...row, picture: "letter", title, detail: say("home.waiting") };
   }
   const [standing] = Object.entries({
-    shared: partnerIn(room, client.token),
+    together: partnerIn(room, client.token),
     invited,
     waiting: phase === "waiting",
     between: phase === "between",
