@@ -96,7 +96,8 @@ def test_the_benchmark_runs_with_no_peers_and_writes_its_page(bench, project, pa
     assert figures["lobby"]["crowd"] == 20
     text = page.read_text(encoding="utf-8")
     assert f"| **Bytes sent per push** | {round(figures['pushes']['bytes'])} |" in text
-    assert "`pushes cubematch`: `--length 0.05`, `--size 0.02`, `--rounds 1`" in text
+    [unusual] = (line for line in text.splitlines() if "`pushes cubematch`" in line)
+    assert unusual.startswith("- `--length 0.05`, `--size 0.02`, `--rounds 1`: ")
     assert "## Method" in text
     assert not (project / "bench" / "node_modules").exists()
     assert not list(scratch.iterdir())

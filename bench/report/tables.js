@@ -129,10 +129,13 @@ function conditions({ parts }) {
       few && `\`--rounds ${rounds.length}\``,
       failed && `${failed} failed`,
     ].filter(Boolean);
-    return ways.length ? [`- \`${title}\`: ${ways.join(", ")}`] : [];
+    return ways.length ? [{ title: `\`${title}\``, ways: ways.join(", ") }] : [];
   });
+  const listed = [...Map.groupBy(unusual, ({ ways }) => ways)].map(
+    ([ways, group]) => `- ${ways}: ${group.map(({ title }) => title).join(", ")}`,
+  );
   const lines = [...machines].map((machine) => `Measured on ${machine}.`);
-  if (unusual.length) lines.push("", "These parts differ from the method below:", "", ...unusual);
+  if (unusual.length) lines.push("", "These parts differ from the method below:", "", ...listed);
   return lines.join("\n") || UNMEASURED;
 }
 
