@@ -1,5 +1,6 @@
 """Real Chromium pages, each with its own storage, as two phones would be."""
 
+import os
 import shutil
 from contextlib import closing
 
@@ -99,7 +100,8 @@ def start_edited(own, redis, tmp_path):
         for name, text in additions.items():
             with (client / "web" / name).open("a", encoding="utf-8") as file:
                 file.write(text)
-        return own(Node, redis.url, env={"PYTHONPATH": str(client.parent)})
+        paths = filter(None, [str(client.parent), os.environ.get("PYTHONPATH")])
+        return own(Node, redis.url, env={"PYTHONPATH": os.pathsep.join(paths)})
 
     return start_edited
 

@@ -10,6 +10,7 @@ from tests.browser.pages import (
     choose_rules,
     family,
     go_home,
+    hole,
     in_browser,
     listed,
     play,
@@ -108,6 +109,30 @@ async def test_a_draw_is_refused_withdrawn_and_agreed(node, open_page, host_game
     await expect(page.locator("#sides .name")).to_have_text(["You", "Jan"])
     await page.keyboard.press("End")
     await expect(page.locator("#progress")).to_contain_text("By agreement")
+
+
+async def test_an_idle_game_is_explained_and_a_bot_plays_on(node, open_page, rival):
+    def as_if_idle(frame):
+        for game in (frame.get("view", {}), *frame.get("games", ())):
+            if "result" in game:
+                game["result"]["reason"] = "idle"
+                del game["result"]["winner"]
+        return frame
+
+    ola, gran = await rival(name="Ola"), await rival(name="Gran")
+    await befriend(ola, gran)
+    page = await open_page(f"{node.url}/#{ola.room}", storage_state=family(node, ola))
+    await tamper(page, as_if_idle)
+    await expect(page.locator("#reason")).to_have_text("Nobody moved for a long time.")
+
+    await tap(page, "New game", "Easy")
+    await hole(page, "a1").click()
+    await at_ply(page, 2)
+    await expect(page.locator("#react")).to_be_hidden()
+    await tap(page, "Menu", "Offer a draw")
+    await expect(page.get_by_role("alert")).to_have_text("No draw: the game goes on.")
+    await tap(page, "First screen", "About me", "My games")
+    await expect(page.locator("#past-games .title")).to_have_text(["Unfinished · Gran"])
 
 
 async def test_a_reaction_shows_for_a_moment_unless_it_is_muted(node, open_page, host_game):

@@ -67,8 +67,11 @@ async def refused(page, pattern):
 async def test_a_first_visit_takes_five_files_and_a_later_one_none(node, balance, open_page):
     front = await balance(node)
     page = await open_page(front.url, locale="pl-PL")
+    first = ["art/pictures", "lang/en", "lang/pl", "main", "styles"]
+    assert assets(front) == first
     await start_a_game(page)
-    assert assets(front) == ["art/pictures", "lang/en", "lang/pl", "main", "styles"]
+    await expect(page.locator("#offer-draw")).to_be_attached()
+    assert assets(front) == [*first, "table"]
 
     front.asked.clear()
     await page.goto(f"{front.url}?again#/me")

@@ -101,7 +101,7 @@ async def test_an_absent_stranger_is_named_and_the_game_is_claimed(start_hasty, 
     page = await open_page(node.url)
     for plies, at_zero, claim, reason in [
         (0, "the game is called off", "Call it off", "was away, so the game was called off"),
-        (2, "you win", "Take the win", "ran out of time"),
+        (2, "you win", "Take the win", "was away, so you took the win"),
     ]:
         stranger = await rival(node)
         await stranger.ask("create", listed=True, starter="host", turn_seconds=120)

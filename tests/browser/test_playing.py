@@ -70,7 +70,7 @@ async def test_a_whole_game_by_keyboard_with_each_move_announced(node, open_page
 
     setup, moves = scripted("match")
     page, guest = await open_page(node.url), await rival(name="Ola")
-    for key in ["Tab", "Tab", "Space", "Shift+Tab", "Enter"]:
+    for key in ["Tab", "Tab", "Tab", "Space", "Shift+Tab", "Shift+Tab", "Enter"]:
         await page.keyboard.press(key)
     await expect(page.locator("#host-pictures button").first).to_be_focused()
     await page.keyboard.press("Escape")
