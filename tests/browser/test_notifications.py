@@ -1,5 +1,6 @@
 """Opting in to notifications, against a stand-in for a push service on loopback."""
 
+import asyncio
 import json
 
 import pytest_asyncio
@@ -14,6 +15,7 @@ from tests.browser.pages import (
     set_hidden,
     tap,
 )
+from tests.support.processes import PATIENCE
 from tests.support.push_service import push_service
 from tests.support.wire import online
 
@@ -45,6 +47,13 @@ async def game_between(host, guest, **terms):
     return host.room
 
 
+async def next_subscribing(sent):
+    async with asyncio.timeout(PATIENCE):
+        while not (request := json.loads(await sent.get()))["type"].endswith("subscribe"):
+            pass
+    return request["type"], request.get("language")
+
+
 async def test_a_hidden_page_is_notified_and_a_tap_opens_the_game(notifying, open_page, rival):
     node, phone = notifying
     mum, zosia, gran = [await rival(node, name=name) for name in ("Mum", "Zosia", "Gran")]
@@ -72,21 +81,21 @@ async def test_a_hidden_page_is_notified_and_a_tap_opens_the_game(notifying, ope
 
     # Zosia takes the phone for a timed game. Mum's subscription follows its language.
     timed = await game_between(await rival(node), zosia, turn_seconds=600)
-    sent = []
-    page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    sent = asyncio.Queue()
+    page.on("websocket", lambda socket: socket.on("framesent", lambda text: sent.put_nowait(text)))
     await page.goto(f"{node.url}/?player={zosia.player['id']}#{timed}")
     await expect(page).to_have_url(f"{node.url}/#{timed}")
     await at_ply(page, 0)
+    assert await next_subscribing(sent) == ("subscribe", "en")
     await tap(page, "Menu", "Polski", "Zamknij")
+    assert await next_subscribing(sent) == ("subscribe", "pl")
     await page.evaluate(TAPPED, {"room": slow, "player": notice["player"]})
     await tap(page, "Otwórz drugą grę")
     await expect(page.locator("#opponent-name")).to_have_text("Gran")
 
     await tap(page, "Ekran główny", "O mnie", "Powiadomienia")
     await expect(page.get_by_role("alert")).to_have_text("Powiadomienia są wyłączone.")
-    asked = [(it["type"], it.get("language")) for it in map(json.loads, sent)]
-    subscribing = [request for request in asked if request[0].endswith("subscribe")]
-    assert subscribing == [("subscribe", "en"), ("subscribe", "pl"), ("unsubscribe", None)]
+    assert await next_subscribing(sent) == ("unsubscribe", None)
 
 
 async def test_where_there_can_be_no_notifications_the_page_says_why(node, notifying, open_page):

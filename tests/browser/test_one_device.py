@@ -10,6 +10,7 @@ from cubematch_protocol.bot import legal_moves
 from cubematch_server.game.deal import deal
 from cubematch_server.game.game import Game
 from cubematch_server.game.view import view
+from tests.browser.balancer import balancing
 from tests.browser.pages import (
     at_ply,
     button,
@@ -31,6 +32,8 @@ from tests.browser.pages import (
 )
 from tests.support import wire
 from tests.support.games import scripted
+from tests.support.processes import Node
+from tests.support.released import released
 
 pytestmark = in_browser
 
@@ -182,9 +185,8 @@ async def test_a_side_is_seen_only_after_its_player_has_lifted_the_cover(node, o
     await wire.play(seats, moves[2:-1], 2)
     await lift(page, "Mum", len(moves) - 1)
     await by_mouse(page, moves[-1])
-    await expect(page.locator("#match")).to_be_focused()
-    await page.keyboard.press("Enter")
-    await tap(page, "Skip")
+    await page.emulate_media(reduced_motion="reduce")
+    await tap(page, "MATCH!")
     await expect(page.locator("#outcome")).to_have_text("Zosia wins")
     await expect(page.locator("#seal")).to_have_attribute("data-finding", "holds")
     await tap(page, "Replay")
@@ -226,3 +228,21 @@ async def test_the_cover_outlasts_a_reload_back_and_a_line_given_away(start_node
     await lift(page, "Zosia", ply + 1)
     await tap(page, "Menu", "We both want a draw")
     await expect(page.locator("#reason")).to_have_text("By agreement")
+
+
+async def test_two_can_play_on_a_node_of_the_first_release(own, redis, node, open_page):
+    async with balancing(node) as front:
+        front.socket_to = own(Node, redis.url, env=released("0.1.0"), script=None)
+        page = await open_page(front.url)
+        await tap(page, "Me", "On one screen")
+        await page.locator("#lift").click()
+        await hole(page, "a1").click()
+        await page.locator("#cover[data-ply='1'] #lift").click()
+        await expect(page.locator("#hand button")).to_have_count(6)
+        await page.reload()
+        await expect(page.locator("#cover[data-ply='1']")).to_be_visible()
+
+        await go_home(page)
+        await choose_rules(page, "7d")
+        await page.locator("#invite-friend").click()
+        await expect(page.locator("#problem-text")).to_contain_text("is being upgraded")
