@@ -238,7 +238,7 @@ async def test_a_rematch_is_offered_accepted_and_counted(node, open_page, host_g
     await tap(page, "Rematch")
     await expect(page.locator("#aftermath")).to_contain_text("Waiting for a yes")
     await page.reload()
-    await expect(button(page, "Stop waiting")).to_be_visible()
+    await expect(button(page, "Cancel")).to_be_visible()
     await guest.ask("rematch", room=guest.room)
     await at_ply(page, 0)
 

@@ -48,7 +48,7 @@ async def test_an_offer_is_withdrawn_declined_and_lapses(finished):
     host, guest = await finished()
     await button(host, "Rematch").dblclick()
     await expect(news(guest)).to_contain_text("wants a rematch!")
-    await tap(host, "Stop waiting")
+    await tap(host, "Cancel")
     await expect(news(guest)).to_have_text("The offer of a rematch has lapsed.")
 
     await tap(host, "Rematch")
