@@ -182,7 +182,10 @@ async def _read_back(urls, player, tables):
         for table in tables:
             if table.room and table.seats[0].player == career.player:
                 with suppress(Refused):
-                    view = (await client.join(table.room)).view
+                    room = await client.join(table.room)
+                    if table.stuck:  # Only an ending reveals the pushes that the checker needs.
+                        await room.resign()
+                    view = room.view
                     if table.mode == "points" and view.replay_key:
                         table.rounds = _plain((await client.replay(view.replay_key)).rounds)
                     table.final = _plain(view)

@@ -115,7 +115,7 @@ async def test_a_client_that_stops_reading_is_dropped_and_holds_nobody_up(
 
 
 async def test_a_long_think_survives_proxies_that_cut_idle_links(redis, proxy, node_on, table):
-    idle = 30 if SOAK else 3
+    idle = 30 if SOAK else 5  # A subscription is pinged about every three seconds.
     behind = proxy(redis, idle_seconds=idle)
     settings = scaled(keepalive_seconds=0.75, hello_seconds=2, store_timeout_seconds=1.5)
     front = proxy(node := node_on(behind, **settings), idle_seconds=idle)

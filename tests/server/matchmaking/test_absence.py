@@ -2,8 +2,23 @@
 
 import asyncio
 
+import pytest
+
 from tests.support.processes import PATIENCE, Node
 from tests.support.wire import concede, online
+
+
+@pytest.fixture
+def paired(paired):
+    """Until a player has heard that the other has come, their view has a claim from the deal."""
+
+    async def pair(*arguments, **wish):
+        wires = await paired(*arguments, **wish)
+        for wire in wires:
+            await wire.until(lambda view: all(online(view)))
+        return wires
+
+    return pair
 
 
 def by_turn(wires):
@@ -95,6 +110,6 @@ async def test_an_outage_starts_the_absence_again(own, redis, paired):
         await asyncio.sleep(0.2)
     redis.start()
 
-    assert (await stayer.insist("claim", room=stayer.room))["type"] != "error"
+    assert (await stayer.insist("claim", room=stayer.room)).get("code") is None
     assert stayer.view["phase"] == "opening"
     assert stayer.view["claim_at"] > claim_at + 3000
