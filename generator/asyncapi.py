@@ -48,10 +48,35 @@ REPLIES = {
     "unblock": ("ok",),
     "subscribe": ("ok",),
     "unsubscribe": ("ok",),
+    "take_challenges": ("ok",),
+    "create_party": ("party",),
+    "join_party": ("party",),
+    "follow_party": ("party",),
+    "leave_party": ("ok",),
+    "start_party": ("party",),
+    "lock_party": ("party",),
+    "pause_party": ("party",),
+    "end_party": ("party",),
+    "rename_in_party": ("party",),
+    "remove_from_party": ("party",),
+    "add_to_party": ("party",),
+    "parties": ("parties",),
+    "party_results": ("party_results",),
 }
 """The frames, besides `error`, that can answer each request."""
 
-UNASKED = ("room", "diff", "reveal", "unqueued", "lobby", "games", "reaction", "error")
+UNASKED = (
+    "room",
+    "diff",
+    "reveal",
+    "unqueued",
+    "lobby",
+    "games",
+    "reaction",
+    "party",
+    "notice",
+    "error",
+)
 
 _ABOUT = (
     "A two-player cube-pushing board game. Each WebSocket text frame holds one JSON object with a "

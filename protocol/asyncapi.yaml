@@ -93,6 +93,34 @@ channels:
         $ref: '#/components/messages/SubscribeRequest'
       UnsubscribeRequest:
         $ref: '#/components/messages/UnsubscribeRequest'
+      TakeChallengesRequest:
+        $ref: '#/components/messages/TakeChallengesRequest'
+      CreatePartyRequest:
+        $ref: '#/components/messages/CreatePartyRequest'
+      JoinPartyRequest:
+        $ref: '#/components/messages/JoinPartyRequest'
+      FollowPartyRequest:
+        $ref: '#/components/messages/FollowPartyRequest'
+      LeavePartyRequest:
+        $ref: '#/components/messages/LeavePartyRequest'
+      StartPartyRequest:
+        $ref: '#/components/messages/StartPartyRequest'
+      LockPartyRequest:
+        $ref: '#/components/messages/LockPartyRequest'
+      PausePartyRequest:
+        $ref: '#/components/messages/PausePartyRequest'
+      EndPartyRequest:
+        $ref: '#/components/messages/EndPartyRequest'
+      RenameInPartyRequest:
+        $ref: '#/components/messages/RenameInPartyRequest'
+      RemoveFromPartyRequest:
+        $ref: '#/components/messages/RemoveFromPartyRequest'
+      AddToPartyRequest:
+        $ref: '#/components/messages/AddToPartyRequest'
+      PartiesRequest:
+        $ref: '#/components/messages/PartiesRequest'
+      PartyResultsRequest:
+        $ref: '#/components/messages/PartyResultsRequest'
       WelcomeFrame:
         $ref: '#/components/messages/WelcomeFrame'
       RoomFrame:
@@ -133,6 +161,14 @@ channels:
         $ref: '#/components/messages/FriendsFrame'
       ReactionFrame:
         $ref: '#/components/messages/ReactionFrame'
+      PartyFrame:
+        $ref: '#/components/messages/PartyFrame'
+      PartiesFrame:
+        $ref: '#/components/messages/PartiesFrame'
+      PartyResultsFrame:
+        $ref: '#/components/messages/PartyResultsFrame'
+      NoticeFrame:
+        $ref: '#/components/messages/NoticeFrame'
 operations:
   hello:
     channel:
@@ -641,6 +677,190 @@ operations:
       messages:
       - $ref: '#/channels/game/messages/OkFrame'
       - $ref: '#/channels/game/messages/ErrorFrame'
+  take_challenges:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/TakeChallengesRequest'
+    action: receive
+    summary: As a declared bot, be listed in the `lobby` while this connection lasts. The reply is `ok`.
+      Each challenge comes in `games`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/OkFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  create_party:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/CreatePartyRequest'
+    action: receive
+    summary: Host a tournament. You are not a player until you join it. The reply is `party`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/PartyFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  join_party:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/JoinPartyRequest'
+    action: receive
+    summary: Play in a party, by your name and picture, or return to it. The reply is `party`. Each of
+      your games then comes as a `room`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/PartyFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  follow_party:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/FollowPartyRequest'
+    action: receive
+    summary: See a party without playing. The reply is `party`, and another comes whenever it changes.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/PartyFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  leave_party:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/LeavePartyRequest'
+    action: receive
+    summary: Be paired no more, until you join again. The reply is `ok`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/OkFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  start_party:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/StartPartyRequest'
+    action: receive
+    summary: As the host, deal the first games. The reply is `party`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/PartyFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  lock_party:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/LockPartyRequest'
+    action: receive
+    summary: As the host, keep newcomers out, or let them in again. The reply is `party`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/PartyFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  pause_party:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/PausePartyRequest'
+    action: receive
+    summary: As the host, pause the party, or let it go on. The reply is `party`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/PartyFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  end_party:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/EndPartyRequest'
+    action: receive
+    summary: As the host, end the party now. Games under way are drawn. The reply is `party`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/PartyFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  rename_in_party:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/RenameInPartyRequest'
+    action: receive
+    summary: As the host, choose a player's name in this party. The reply is `party`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/PartyFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  remove_from_party:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/RemoveFromPartyRequest'
+    action: receive
+    summary: As the host, send a player or a house bot away for good. The reply is `party`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/PartyFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  add_to_party:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/AddToPartyRequest'
+    action: receive
+    summary: As the host, add a house bot as a player. The reply is `party`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/PartyFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  parties:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/PartiesRequest'
+    action: receive
+    summary: See the parties that you host or play in, and your past ones. The reply is `parties`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/PartiesFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
+  party_results:
+    channel:
+      $ref: '#/channels/game'
+    messages:
+    - $ref: '#/channels/game/messages/PartyResultsRequest'
+    action: receive
+    summary: See a finished party's standings, and a page of its games. The reply is `party_results`.
+    reply:
+      channel:
+        $ref: '#/channels/game'
+      messages:
+      - $ref: '#/channels/game/messages/PartyResultsFrame'
+      - $ref: '#/channels/game/messages/ErrorFrame'
   news:
     channel:
       $ref: '#/channels/game'
@@ -652,6 +872,8 @@ operations:
     - $ref: '#/channels/game/messages/LobbyFrame'
     - $ref: '#/channels/game/messages/GamesFrame'
     - $ref: '#/channels/game/messages/ReactionFrame'
+    - $ref: '#/channels/game/messages/PartyFrame'
+    - $ref: '#/channels/game/messages/NoticeFrame'
     - $ref: '#/channels/game/messages/ErrorFrame'
     action: send
     summary: Frames that answer no request, and so have no `re`.
@@ -918,6 +1140,106 @@ components:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/UnsubscribeRequest'
+    TakeChallengesRequest:
+      name: take_challenges
+      summary: As a declared bot, be listed in the `lobby` while this connection lasts. The reply is `ok`.
+        Each challenge comes in `games`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/TakeChallengesRequest'
+    CreatePartyRequest:
+      name: create_party
+      summary: Host a tournament. You are not a player until you join it. The reply is `party`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/CreatePartyRequest'
+    JoinPartyRequest:
+      name: join_party
+      summary: Play in a party, by your name and picture, or return to it. The reply is `party`. Each
+        of your games then comes as a `room`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/JoinPartyRequest'
+    FollowPartyRequest:
+      name: follow_party
+      summary: See a party without playing. The reply is `party`, and another comes whenever it changes.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/FollowPartyRequest'
+    LeavePartyRequest:
+      name: leave_party
+      summary: Be paired no more, until you join again. The reply is `ok`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/LeavePartyRequest'
+    StartPartyRequest:
+      name: start_party
+      summary: As the host, deal the first games. The reply is `party`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/StartPartyRequest'
+    LockPartyRequest:
+      name: lock_party
+      summary: As the host, keep newcomers out, or let them in again. The reply is `party`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/LockPartyRequest'
+    PausePartyRequest:
+      name: pause_party
+      summary: As the host, pause the party, or let it go on. The reply is `party`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/PausePartyRequest'
+    EndPartyRequest:
+      name: end_party
+      summary: As the host, end the party now. Games under way are drawn. The reply is `party`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/EndPartyRequest'
+    RenameInPartyRequest:
+      name: rename_in_party
+      summary: As the host, choose a player's name in this party. The reply is `party`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/RenameInPartyRequest'
+    RemoveFromPartyRequest:
+      name: remove_from_party
+      summary: As the host, send a player or a house bot away for good. The reply is `party`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/RemoveFromPartyRequest'
+    AddToPartyRequest:
+      name: add_to_party
+      summary: As the host, add a house bot as a player. The reply is `party`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/AddToPartyRequest'
+    PartiesRequest:
+      name: parties
+      summary: See the parties that you host or play in, and your past ones. The reply is `parties`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/PartiesRequest'
+    PartyResultsRequest:
+      name: party_results
+      summary: See a finished party's standings, and a page of its games. The reply is `party_results`.
+      correlationId:
+        location: $message.payload#/id
+      payload:
+        $ref: '#/components/schemas/PartyResultsRequest'
     WelcomeFrame:
       name: welcome
       summary: The reply to `hello`.
@@ -1058,6 +1380,35 @@ components:
         location: $message.payload#/re
       payload:
         $ref: '#/components/schemas/ReactionFrame'
+    PartyFrame:
+      name: party
+      summary: A whole party. It replaces the last one, and comes unasked at most twice a second. Only
+        its host and its players get ids and chosen names.
+      correlationId:
+        location: $message.payload#/re
+      payload:
+        $ref: '#/components/schemas/PartyFrame'
+    PartiesFrame:
+      name: parties
+      summary: The reply to `parties`.
+      correlationId:
+        location: $message.payload#/re
+      payload:
+        $ref: '#/components/schemas/PartiesFrame'
+    PartyResultsFrame:
+      name: party_results
+      summary: The reply to `party_results`. Only the host and the players get ids and chosen names.
+      correlationId:
+        location: $message.payload#/re
+      payload:
+        $ref: '#/components/schemas/PartyResultsFrame'
+    NoticeFrame:
+      name: notice
+      summary: The operator's announcement. It replaces the last one, and also follows `welcome`.
+      correlationId:
+        location: $message.payload#/re
+      payload:
+        $ref: '#/components/schemas/NoticeFrame'
   schemas:
     ClientMessage:
       description: Any request that a client sends.
@@ -1099,6 +1450,20 @@ components:
       - $ref: '#/components/schemas/UnblockRequest'
       - $ref: '#/components/schemas/SubscribeRequest'
       - $ref: '#/components/schemas/UnsubscribeRequest'
+      - $ref: '#/components/schemas/TakeChallengesRequest'
+      - $ref: '#/components/schemas/CreatePartyRequest'
+      - $ref: '#/components/schemas/JoinPartyRequest'
+      - $ref: '#/components/schemas/FollowPartyRequest'
+      - $ref: '#/components/schemas/LeavePartyRequest'
+      - $ref: '#/components/schemas/StartPartyRequest'
+      - $ref: '#/components/schemas/LockPartyRequest'
+      - $ref: '#/components/schemas/PausePartyRequest'
+      - $ref: '#/components/schemas/EndPartyRequest'
+      - $ref: '#/components/schemas/RenameInPartyRequest'
+      - $ref: '#/components/schemas/RemoveFromPartyRequest'
+      - $ref: '#/components/schemas/AddToPartyRequest'
+      - $ref: '#/components/schemas/PartiesRequest'
+      - $ref: '#/components/schemas/PartyResultsRequest'
     ServerMessage:
       description: Any frame that a server sends.
       oneOf:
@@ -1122,6 +1487,10 @@ components:
       - $ref: '#/components/schemas/DevicesFrame'
       - $ref: '#/components/schemas/FriendsFrame'
       - $ref: '#/components/schemas/ReactionFrame'
+      - $ref: '#/components/schemas/PartyFrame'
+      - $ref: '#/components/schemas/PartiesFrame'
+      - $ref: '#/components/schemas/PartyResultsFrame'
+      - $ref: '#/components/schemas/NoticeFrame'
     HelloRequest:
       description: Say who you are. It must come first, and succeeds once. The reply is `welcome`.
       type: object
@@ -1261,7 +1630,7 @@ components:
             maxLength: 128
           - type: 'null'
         opponent:
-          description: Challenge the friend with this `id`. Not with `listed` or `bot`.
+          description: Challenge a friend, or a bot in the `lobby`, by `id`. Not with `listed` or `bot`.
           anyOf:
           - type: string
             maxLength: 128
@@ -1477,6 +1846,11 @@ components:
           - type: 'null'
         bots:
           description: True if a declared bot will do as well as a person, unrated.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        house_bots:
+          description: 'For a declared bot: true gets a house bot, rated, if no other comes.'
           anyOf:
           - type: boolean
           - type: 'null'
@@ -2133,6 +2507,409 @@ components:
           - type: string
             maxLength: 64
           - type: 'null'
+    TakeChallengesRequest:
+      description: As a declared bot, be listed in the `lobby` while this connection lasts. The reply
+        is `ok`. Each challenge comes in `games`.
+      type: object
+      required:
+      - type
+      properties:
+        type:
+          type: string
+          const: take_challenges
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        stop:
+          description: True takes you off the list.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+    CreatePartyRequest:
+      description: Host a tournament. You are not a player until you join it. The reply is `party`.
+      type: object
+      required:
+      - type
+      - format
+      properties:
+        type:
+          type: string
+          const: create_party
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        format:
+          description: Swiss `rounds`, or an `arena` of so many minutes.
+          type: string
+          enum:
+          - arena
+          - rounds
+        rounds:
+          description: 'For `rounds`: how many.'
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 20
+          - type: 'null'
+        minutes:
+          description: How long the arena lasts, or each round at most.
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 120
+          - type: 'null'
+        mode:
+          description: The default is `classic`.
+          anyOf:
+          - type: string
+            enum:
+            - classic
+            - points
+          - type: 'null'
+        turn_seconds:
+          description: The time for each turn.
+          anyOf:
+          - type: integer
+            minimum: 2
+            maximum: 600
+          - type: 'null'
+        key:
+          description: Text of your choice. Repeating it within ten minutes gets the first party again.
+          anyOf:
+          - type: string
+            maxLength: 128
+          - type: 'null'
+    JoinPartyRequest:
+      description: Play in a party, by your name and picture, or return to it. The reply is `party`. Each
+        of your games then comes as a `room`.
+      type: object
+      required:
+      - type
+      - party
+      properties:
+        type:
+          type: string
+          const: join_party
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        party:
+          description: The party's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+    FollowPartyRequest:
+      description: See a party without playing. The reply is `party`, and another comes whenever it changes.
+      type: object
+      required:
+      - type
+      - party
+      properties:
+        type:
+          type: string
+          const: follow_party
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        party:
+          description: The party's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+        follow:
+          description: False gets this one reply, and stops the rest.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+    LeavePartyRequest:
+      description: Be paired no more, until you join again. The reply is `ok`.
+      type: object
+      required:
+      - type
+      - party
+      properties:
+        type:
+          type: string
+          const: leave_party
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        party:
+          description: The party's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+    StartPartyRequest:
+      description: As the host, deal the first games. The reply is `party`.
+      type: object
+      required:
+      - type
+      - party
+      properties:
+        type:
+          type: string
+          const: start_party
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        party:
+          description: The party's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+    LockPartyRequest:
+      description: As the host, keep newcomers out, or let them in again. The reply is `party`.
+      type: object
+      required:
+      - type
+      - party
+      - locked
+      properties:
+        type:
+          type: string
+          const: lock_party
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        party:
+          description: The party's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+        locked:
+          description: False unlocks the door.
+          type: boolean
+    PausePartyRequest:
+      description: As the host, pause the party, or let it go on. The reply is `party`.
+      type: object
+      required:
+      - type
+      - party
+      - paused
+      properties:
+        type:
+          type: string
+          const: pause_party
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        party:
+          description: The party's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+        paused:
+          description: False lets it go on.
+          type: boolean
+    EndPartyRequest:
+      description: As the host, end the party now. Games under way are drawn. The reply is `party`.
+      type: object
+      required:
+      - type
+      - party
+      properties:
+        type:
+          type: string
+          const: end_party
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        party:
+          description: The party's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+    RenameInPartyRequest:
+      description: As the host, choose a player's name in this party. The reply is `party`.
+      type: object
+      required:
+      - type
+      - party
+      - player
+      - name
+      properties:
+        type:
+          type: string
+          const: rename_in_party
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        party:
+          description: The party's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+        player:
+          description: Their `id` in `standings`.
+          type: string
+          maxLength: 128
+        name:
+          description: An empty one gives them their generated name.
+          type: string
+    RemoveFromPartyRequest:
+      description: As the host, send a player or a house bot away for good. The reply is `party`.
+      type: object
+      required:
+      - type
+      - party
+      - player
+      properties:
+        type:
+          type: string
+          const: remove_from_party
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        party:
+          description: The party's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+        player:
+          description: Their `id` in `standings`.
+          type: string
+          maxLength: 128
+    AddToPartyRequest:
+      description: As the host, add a house bot as a player. The reply is `party`.
+      type: object
+      required:
+      - type
+      - party
+      - bot
+      - key
+      properties:
+        type:
+          type: string
+          const: add_to_party
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        party:
+          description: The party's code. Letter case, spaces and dashes are ignored.
+          type: string
+          maxLength: 128
+        bot:
+          description: Its level.
+          type: string
+          enum:
+          - easy
+          - hard
+          - medium
+        key:
+          description: Text of your choice. Repeating it adds no second bot.
+          type: string
+          maxLength: 128
+    PartiesRequest:
+      description: See the parties that you host or play in, and your past ones. The reply is `parties`.
+      type: object
+      required:
+      - type
+      properties:
+        type:
+          type: string
+          const: parties
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+    PartyResultsRequest:
+      description: See a finished party's standings, and a page of its games. The reply is `party_results`.
+      type: object
+      required:
+      - type
+      - key
+      properties:
+        type:
+          type: string
+          const: party_results
+        id:
+          description: Comes back as the reply's `re`.
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+          - type: 'null'
+        key:
+          description: The party's `results_key`.
+          type: string
+          maxLength: 128
+        page:
+          description: The `next` of the page before this one.
+          anyOf:
+          - type: integer
+            minimum: 0
+            maximum: 9007199254740991
+          - type: 'null'
     WelcomeFrame:
       description: The reply to `hello`.
       type: object
@@ -2441,6 +3218,9 @@ components:
           type: integer
           minimum: 0
           maximum: 9007199254740991
+        party:
+          description: 'In a party''s game: the party''s code.'
+          type: string
     Seated:
       description: A player in a seat.
       type: object
@@ -2482,7 +3262,8 @@ components:
       - reason
       properties:
         reason:
-          description: '`match`, `steal`, `resign`, `timeout`, `aborted`, `draw`, `agreed` or `idle`.'
+          description: '`match`, `steal`, `resign`, `timeout`, `aborted`, `draw`, `agreed`, `idle` or
+            `time_up`.'
           type: string
         winner:
           description: Of the round in `between`, of the game in `over`. Absent if nobody won.
@@ -2783,6 +3564,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Table'
+        bots:
+          description: 'If any bots take challenges: up to 20 of them.'
+          type: array
+          items:
+            $ref: '#/components/schemas/OnlineBot'
     Pool:
       description: Those who are waiting in the queue for one kind of game.
       type: object
@@ -2843,6 +3629,33 @@ components:
         generated:
           description: True if the server made the name up, so that you may translate its two words.
           type: boolean
+    OnlineBot:
+      description: A declared bot that takes challenges.
+      type: object
+      required:
+      - id
+      - name
+      properties:
+        id:
+          description: For `opponent` in `create`.
+          type: string
+        name:
+          description: Its own if the operator has approved it, or else a generated one.
+          type: string
+        rating:
+          description: Once it has played a rated game.
+          type: integer
+        provisional:
+          description: True while that rating rests on few games.
+          type: boolean
+        picture:
+          description: The character that this player picked, if any.
+          type: integer
+          minimum: 0
+          maximum: 14
+        generated:
+          description: True if the server made the name up, so that you may translate its two words.
+          type: boolean
     LeaderboardFrame:
       description: The reply to `leaderboard`.
       type: object
@@ -2866,6 +3679,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Ranked'
+        anchors:
+          description: 'On the bots'' ladder: the house bots, best first.'
+          type: array
+          items:
+            $ref: '#/components/schemas/Anchor'
     Ranked:
       description: A place on a leaderboard.
       type: object
@@ -2897,6 +3715,19 @@ components:
         generated:
           description: True if the server made the name up, so that you may translate its two words.
           type: boolean
+    Anchor:
+      description: A house bot on the bots' ladder.
+      type: object
+      required:
+      - bot
+      - rating
+      properties:
+        bot:
+          description: Its level.
+          type: string
+        rating:
+          description: It never moves.
+          type: integer
     HistoryFrame:
       description: The reply to `history`.
       type: object
@@ -3224,6 +4055,47 @@ components:
         player:
           description: Who you are.
           $ref: '#/components/schemas/Player'
+        career:
+          description: 'In the reply to `profile`: how you have done.'
+          $ref: '#/components/schemas/Career'
+    Career:
+      description: How you have done.
+      type: object
+      required:
+      - wins
+      - losses
+      - draws
+      properties:
+        wins:
+          description: Games won.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        losses:
+          description: Games lost.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        draws:
+          description: Games that nobody won.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        rank:
+          description: Your place on your ladder, from 1.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        games_needed:
+          description: 'For a place: how many more rated games.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        opponents_needed:
+          description: 'For a place: how many more different opponents.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
     TransferFrame:
       description: The reply to `transfer`.
       type: object
@@ -3345,6 +4217,9 @@ components:
         invited:
           description: True for a challenge that you have not answered.
           type: boolean
+        party:
+          description: 'In a party''s game: the party''s code.'
+          type: string
     Opponent:
       description: The other player in one of your games.
       type: object
@@ -3602,6 +4477,368 @@ components:
         reaction:
           description: As in `react`. Ignore one that you don't know.
           type: string
+    PartyFrame:
+      description: A whole party. It replaces the last one, and comes unasked at most twice a second.
+        Only its host and its players get ids and chosen names.
+      type: object
+      required:
+      - type
+      - party
+      - phase
+      - format
+      - mode
+      - minutes
+      - standings
+      - games
+      - now
+      properties:
+        type:
+          type: string
+          const: party
+        re:
+          description: 'In a reply: the request''s `id`.'
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+        party:
+          description: The party's code.
+          type: string
+        phase:
+          description: '`waiting`, `playing` or `over`.'
+          type: string
+        format:
+          description: '`rounds` or `arena`.'
+          type: string
+        mode:
+          description: '`classic` or `points`.'
+          type: string
+        minutes:
+          description: How long the arena lasts, or each round at most.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        turn_seconds:
+          description: Absent if turns have no timer.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        round:
+          description: 'In `rounds`: the last to be dealt, from 0.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        rounds:
+          description: 'In `rounds`: how many.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        ends:
+          description: 'While its clock runs: when the round or the arena ends.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        starts:
+          description: 'Between rounds: when the next is dealt.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        host:
+          description: 'To the host and the players: the host''s `id`.'
+          type: string
+        locked:
+          description: True while newcomers are kept out.
+          type: boolean
+        paused:
+          description: True while the host has paused the party.
+          type: boolean
+        standings:
+          description: Best first.
+          type: array
+          items:
+            $ref: '#/components/schemas/Standing'
+        games:
+          description: This round's, or an arena's live and latest, oldest first.
+          type: array
+          items:
+            $ref: '#/components/schemas/PartyGame'
+        results_key:
+          description: 'In `over`: an unguessable key for `party_results`.'
+          type: string
+        now:
+          description: The server's clock, in milliseconds since 1970.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+    Standing:
+      description: A player's line in a party.
+      type: object
+      required:
+      - name
+      - place
+      - points
+      - played
+      - lines
+      - opponent_points
+      - state
+      properties:
+        id:
+          description: Only to the host and the players.
+          type: string
+        name:
+          description: 'A person may have typed it: show it as text, never as markup.'
+          type: string
+        place:
+          description: From 1. Players who tie on every count share a place.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        points:
+          description: Two for a win or for sitting out, and one for a draw.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        played:
+          description: Games that have been counted.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        lines:
+          description: Lines made, stolen or not. It breaks a tie on `points`.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        opponent_points:
+          description: The opponents' `points`. It breaks a tie on `lines`.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        state:
+          description: '`ready`, `playing`, `sitting_out`, or `away` until they join again.'
+          type: string
+        bot:
+          description: A house bot's level, or `remote`.
+          type: string
+        picture:
+          description: The character that this player picked, if any.
+          type: integer
+          minimum: 0
+          maximum: 14
+        generated:
+          description: True if the server made the name up, so that you may translate its two words.
+          type: boolean
+    PartyGame:
+      description: One of a party's games. Nothing is shown of its board.
+      type: object
+      required:
+      - number
+      - players
+      properties:
+        number:
+          description: From 0, in the order that the party dealt its games.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        players:
+          description: 'By seat: indexes into `standings`.'
+          type: array
+          items:
+            type: integer
+            minimum: 0
+            maximum: 9007199254740991
+          minItems: 2
+          maxItems: 2
+        round:
+          description: 'In the `rounds` format: its round, from 0.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        result:
+          description: Once it has been counted.
+          $ref: '#/components/schemas/PartyResult'
+        replay_key:
+          description: 'In `party_results`, if the game was played: for `replay`.'
+          type: string
+    PartyResult:
+      description: How one of a party's games ended.
+      type: object
+      required:
+      - reason
+      - ended
+      properties:
+        reason:
+          description: As in a view's `result`.
+          type: string
+        ended:
+          description: When, on the server's clock.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        winner:
+          description: Absent if nobody won.
+          type: integer
+          minimum: 0
+          maximum: 1
+        caller:
+          description: 'After a call: whose line it was.'
+          type: integer
+          minimum: 0
+          maximum: 1
+        character:
+          description: 'After a call: the line''s character.'
+          type: integer
+          minimum: 0
+          maximum: 14
+        cards:
+          description: 'After a call: the cards, by seat.'
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+              minimum: 0
+              maximum: 14
+            minItems: 2
+            maxItems: 2
+          minItems: 2
+          maxItems: 2
+    PartiesFrame:
+      description: The reply to `parties`.
+      type: object
+      required:
+      - type
+      - parties
+      properties:
+        type:
+          type: string
+          const: parties
+        re:
+          description: 'In a reply: the request''s `id`.'
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+        parties:
+          description: Newest first.
+          type: array
+          items:
+            $ref: '#/components/schemas/YourParty'
+    YourParty:
+      description: A party that you host or play in, or once did.
+      type: object
+      required:
+      - party
+      - phase
+      - format
+      - created
+      - players
+      properties:
+        party:
+          description: Its code.
+          type: string
+        phase:
+          description: '`waiting`, `playing` or `over`.'
+          type: string
+        format:
+          description: '`rounds` or `arena`.'
+          type: string
+        created:
+          description: When, on the server's clock.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        players:
+          description: How many.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        hosting:
+          description: True if you are its host.
+          type: boolean
+        playing:
+          description: True if you are one of its players.
+          type: boolean
+        results_key:
+          description: 'In `over`: for `party_results`.'
+          type: string
+    PartyResultsFrame:
+      description: The reply to `party_results`. Only the host and the players get ids and chosen names.
+      type: object
+      required:
+      - type
+      - format
+      - mode
+      - ended
+      - standings
+      - games
+      properties:
+        type:
+          type: string
+          const: party_results
+        re:
+          description: 'In a reply: the request''s `id`.'
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+        format:
+          description: '`rounds` or `arena`.'
+          type: string
+        mode:
+          description: '`classic` or `points`.'
+          type: string
+        ended:
+          description: When, in milliseconds since 1970.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        standings:
+          description: Best first.
+          type: array
+          items:
+            $ref: '#/components/schemas/Standing'
+        games:
+          description: A page of them, oldest first.
+          type: array
+          items:
+            $ref: '#/components/schemas/PartyGame'
+        next:
+          description: 'If there are more games: `page` for them.'
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+    NoticeFrame:
+      description: The operator's announcement. It replaces the last one, and also follows `welcome`.
+      type: object
+      required:
+      - type
+      - text
+      properties:
+        type:
+          type: string
+          const: notice
+        re:
+          description: 'In a reply: the request''s `id`.'
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: string
+            maxLength: 64
+        text:
+          description: Show it as text, never as markup. An empty one ends the notice.
+          type: string
+        until:
+          description: When to stop showing it, on the server's clock.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
     Deal:
       description: What the text of a `deal` holds. With the pushes, it gives every later position.
       type: object

@@ -1,9 +1,10 @@
-"""Room, transfer and card codes, as people read them out and type them."""
+"""Room, party, transfer and card codes, as people read them out and type them."""
 
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 """No 0, O, 1, I or L, which look alike."""
 
 LENGTH = 6
+PARTY_LENGTH = 8
 TRANSFER_LENGTH = 12
 CARD_LENGTH = 32
 

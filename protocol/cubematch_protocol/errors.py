@@ -35,6 +35,15 @@ class Code(StrEnum):
     CANNOT_CHALLENGE = "cannot_challenge"
     TOO_MANY_BLOCKED = "too_many_blocked"
     CANNOT_NOTIFY = "cannot_notify"
+    NO_SUCH_PARTY = "no_such_party"
+    NOT_HOST = "not_host"
+    REMOVED = "removed"
+    PARTY_LOCKED = "party_locked"
+    PARTY_FULL = "party_full"
+    TOO_FEW_PLAYERS = "too_few_players"
+    TOO_MANY_PARTIES = "too_many_parties"
+    BANNED = "banned"
+    CLOSED = "closed"
     NOT_YET = "not_yet"
     UNAVAILABLE = "unavailable"
 
@@ -69,6 +78,15 @@ MESSAGES = {
     Code.CANNOT_CHALLENGE: "You can't challenge that player.",
     Code.TOO_MANY_BLOCKED: "You have blocked too many players. Unblock one first.",
     Code.CANNOT_NOTIFY: "This server can't send notifications to that subscription.",
+    Code.NO_SUCH_PARTY: "There is no such party. It may have expired.",
+    Code.NOT_HOST: "Only the party's host can do that.",
+    Code.REMOVED: "The host has removed you from that party.",
+    Code.PARTY_LOCKED: "The host has locked that party.",
+    Code.PARTY_FULL: "That party has as many players as it can hold.",
+    Code.TOO_FEW_PLAYERS: "A party needs two players before it can start.",
+    Code.TOO_MANY_PARTIES: "There are too many unfinished parties. End one, or try later.",
+    Code.BANNED: "The operator has barred you from games with strangers.",
+    Code.CLOSED: "The operator has closed this server to new games for now.",
     Code.NOT_YET: "That will work once every node of this server has been upgraded.",
     Code.UNAVAILABLE: "The store did not answer, so the outcome is unknown. Send it again.",
 }

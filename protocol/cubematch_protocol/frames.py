@@ -4,16 +4,20 @@ from typing import Annotated, Any
 
 from cubematch_protocol.fields import Count, Generated, Picture, Record, RequestId, Seat, about
 from cubematch_protocol.lobby import (
+    Anchor,
     Blocked,
+    Career,
     Device,
     Friend,
     LiveGame,
+    OnlineBot,
     PastGame,
     Pool,
     Ranked,
     ShownRound,
     Table,
 )
+from cubematch_protocol.party import PartyGame, Standing, YourParty
 from cubematch_protocol.replay import SavedGame
 from cubematch_protocol.view import View
 
@@ -136,12 +140,18 @@ class Lobby(Frame, frozen=True, kw_only=True, tag="lobby"):
 
     pools: Annotated[tuple[Pool, ...], about("Each kind of game that someone has queued for.")]
     tables: Annotated[tuple[Table, ...], about("The 20 open tables that have waited longest.")]
+    bots: Annotated[
+        tuple[OnlineBot, ...] | None, about("If any bots take challenges: up to 20 of them.")
+    ] = None
 
 
 class Leaderboard(Frame, frozen=True, kw_only=True, tag="leaderboard"):
     """The reply to `leaderboard`."""
 
     players: Annotated[tuple[Ranked, ...], about("The best 50, less the provisional, best first.")]
+    anchors: Annotated[
+        tuple[Anchor, ...] | None, about("On the bots' ladder: the house bots, best first.")
+    ] = None
 
 
 class History(Frame, frozen=True, kw_only=True, tag="history"):
@@ -163,6 +173,7 @@ class Profile(Frame, frozen=True, kw_only=True, tag="profile"):
     """The reply to `profile`, `rename` and `set_picture`."""
 
     player: Annotated[Player, about("Who you are.")]
+    career: Annotated[Career | None, about("In the reply to `profile`: how you have done.")] = None
 
 
 class Transfer(Frame, frozen=True, kw_only=True, tag="transfer"):
@@ -227,6 +238,61 @@ class Reaction(Frame, frozen=True, kw_only=True, tag="reaction"):
     reaction: Annotated[str, about("As in `react`. Ignore one that you don't know.")]
 
 
+class Party(Frame, frozen=True, kw_only=True, tag="party"):
+    """A whole party. It replaces the last one, and comes unasked at most twice a second.
+
+    Only its host and its players get ids and chosen names.
+    """
+
+    party: Annotated[str, about("The party's code.")]
+    phase: Annotated[str, about("`waiting`, `playing` or `over`.")]
+    format: Annotated[str, about("`rounds` or `arena`.")]
+    mode: Annotated[str, about("`classic` or `points`.")]
+    minutes: Annotated[Count, about("How long the arena lasts, or each round at most.")]
+    turn_seconds: Annotated[Count | None, about("Absent if turns have no timer.")] = None
+    round: Annotated[Count | None, about("In `rounds`: the last to be dealt, from 0.")] = None
+    rounds: Annotated[Count | None, about("In `rounds`: how many.")] = None
+    ends: Annotated[
+        Count | None, about("While its clock runs: when the round or the arena ends.")
+    ] = None
+    starts: Annotated[Count | None, about("Between rounds: when the next is dealt.")] = None
+    host: Annotated[str | None, about("To the host and the players: the host's `id`.")] = None
+    locked: Annotated[bool, about("True while newcomers are kept out.")] = False
+    paused: Annotated[bool, about("True while the host has paused the party.")] = False
+    standings: Annotated[tuple[Standing, ...], about("Best first.")]
+    games: Annotated[
+        tuple[PartyGame, ...], about("This round's, or an arena's live and latest, oldest first.")
+    ]
+    results_key: Annotated[
+        str | None, about("In `over`: an unguessable key for `party_results`.")
+    ] = None
+    now: Now
+
+
+class Parties(Frame, frozen=True, kw_only=True, tag="parties"):
+    """The reply to `parties`."""
+
+    parties: Annotated[tuple[YourParty, ...], about("Newest first.")]
+
+
+class PartyResults(Frame, frozen=True, kw_only=True, tag="party_results"):
+    """The reply to `party_results`. Only the host and the players get ids and chosen names."""
+
+    format: Annotated[str, about("`rounds` or `arena`.")]
+    mode: Annotated[str, about("`classic` or `points`.")]
+    ended: Annotated[Count, about("When, in milliseconds since 1970.")]
+    standings: Annotated[tuple[Standing, ...], about("Best first.")]
+    games: Annotated[tuple[PartyGame, ...], about("A page of them, oldest first.")]
+    next: Annotated[Count | None, about("If there are more games: `page` for them.")] = None
+
+
+class Notice(Frame, frozen=True, kw_only=True, tag="notice"):
+    """The operator's announcement. It replaces the last one, and also follows `welcome`."""
+
+    text: Annotated[str, about("Show it as text, never as markup. An empty one ends the notice.")]
+    until: Annotated[Count | None, about("When to stop showing it, on the server's clock.")] = None
+
+
 ServerMessage = (
     Welcome
     | Room
@@ -248,4 +314,8 @@ ServerMessage = (
     | Devices
     | Friends
     | Reaction
+    | Party
+    | Parties
+    | PartyResults
+    | Notice
 )

@@ -64,6 +64,37 @@ class Ranked(Record, frozen=True, kw_only=True):
     generated: Generated = False
 
 
+class Anchor(Record, frozen=True, kw_only=True):
+    """A house bot on the bots' ladder."""
+
+    bot: Annotated[str, about("Its level.")]
+    rating: Annotated[int, about("It never moves.")]
+
+
+class OnlineBot(Record, frozen=True, kw_only=True):
+    """A declared bot that takes challenges."""
+
+    id: Annotated[str, about("For `opponent` in `create`.")]
+    name: Annotated[str, about("Its own if the operator has approved it, or else a generated one.")]
+    rating: Annotated[int | None, about("Once it has played a rated game.")] = None
+    provisional: Annotated[bool, about("True while that rating rests on few games.")] = False
+    picture: Picture = None
+    generated: Generated = False
+
+
+class Career(Record, frozen=True, kw_only=True):
+    """How you have done."""
+
+    wins: Annotated[Count, about("Games won.")]
+    losses: Annotated[Count, about("Games lost.")]
+    draws: Annotated[Count, about("Games that nobody won.")]
+    rank: Annotated[Count | None, about("Your place on your ladder, from 1.")] = None
+    games_needed: Annotated[Count | None, about("For a place: how many more rated games.")] = None
+    opponents_needed: Annotated[
+        Count | None, about("For a place: how many more different opponents.")
+    ] = None
+
+
 class Opponent(Record, frozen=True, kw_only=True):
     """The other player in one of your games."""
 
@@ -90,6 +121,7 @@ class LiveGame(Record, frozen=True, kw_only=True):
     listed: Annotated[bool, about("True in `waiting`, if the room is an open table.")] = False
     turn_days: Annotated[Count | None, about("In a slow game: the days for each turn.")] = None
     invited: Annotated[bool, about("True for a challenge that you have not answered.")] = False
+    party: Annotated[str | None, about("In a party's game: the party's code.")] = None
 
 
 class Friend(Record, frozen=True, kw_only=True):

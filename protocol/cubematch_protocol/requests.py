@@ -13,6 +13,9 @@ from cubematch_protocol.fields import (
     Ladder,
     Level,
     Mode,
+    PartyFormat,
+    PartyMinutes,
+    PartyRounds,
     Record,
     RequestId,
     Starter,
@@ -38,6 +41,12 @@ class PlayerRequest(Request, frozen=True, kw_only=True):
     """A request about another player, who is not told of it."""
 
     player: Annotated[Key, about("Their `id`.")]
+
+
+class PartyRequest(Request, frozen=True, kw_only=True):
+    """A request about one party."""
+
+    party: Annotated[Key, about("The party's code. Letter case, spaces and dashes are ignored.")]
 
 
 class Hello(Request, frozen=True, kw_only=True, tag="hello"):
@@ -87,7 +96,8 @@ class Create(Request, frozen=True, kw_only=True, tag="create"):
         about("Text of your choice. Repeating it within ten minutes gets the first room again."),
     ] = None
     opponent: Annotated[
-        Key | None, about("Challenge the friend with this `id`. Not with `listed` or `bot`.")
+        Key | None,
+        about("Challenge a friend, or a bot in the `lobby`, by `id`. Not with `listed` or `bot`."),
     ] = None
     turn_days: Annotated[
         TurnDays | None, about("Make it a slow game. Not with `listed` or `turn_seconds`.")
@@ -185,6 +195,9 @@ class Queue(Request, frozen=True, kw_only=True, tag="queue"):
     ] = None
     bots: Annotated[
         bool | None, about("True if a declared bot will do as well as a person, unrated.")
+    ] = None
+    house_bots: Annotated[
+        bool | None, about("For a declared bot: true gets a house bot, rated, if no other comes.")
     ] = None
 
 
@@ -291,6 +304,99 @@ class Unsubscribe(Request, frozen=True, kw_only=True, tag="unsubscribe"):
     """Stop notifications on this device. The reply is `ok`."""
 
 
+class TakeChallenges(Request, frozen=True, kw_only=True, tag="take_challenges"):
+    """As a declared bot, be listed in the `lobby` while this connection lasts. The reply is `ok`.
+
+    Each challenge comes in `games`.
+    """
+
+    stop: Annotated[bool | None, about("True takes you off the list.")] = None
+
+
+class CreateParty(Request, frozen=True, kw_only=True, tag="create_party"):
+    """Host a tournament. You are not a player until you join it. The reply is `party`."""
+
+    format: Annotated[PartyFormat, about("Swiss `rounds`, or an `arena` of so many minutes.")]
+    rounds: Annotated[PartyRounds | None, about("For `rounds`: how many.")] = None
+    minutes: Annotated[
+        PartyMinutes | None, about("How long the arena lasts, or each round at most.")
+    ] = None
+    mode: Annotated[Mode | None, about("The default is `classic`.")] = None
+    turn_seconds: Annotated[TurnSeconds | None, about("The time for each turn.")] = None
+    key: Annotated[
+        Key | None,
+        about("Text of your choice. Repeating it within ten minutes gets the first party again."),
+    ] = None
+
+
+class JoinParty(PartyRequest, frozen=True, kw_only=True, tag="join_party"):
+    """Play in a party, by your name and picture, or return to it. The reply is `party`.
+
+    Each of your games then comes as a `room`.
+    """
+
+
+class FollowParty(PartyRequest, frozen=True, kw_only=True, tag="follow_party"):
+    """See a party without playing. The reply is `party`, and another comes whenever it changes."""
+
+    follow: Annotated[bool | None, about("False gets this one reply, and stops the rest.")] = None
+
+
+class LeaveParty(PartyRequest, frozen=True, kw_only=True, tag="leave_party"):
+    """Be paired no more, until you join again. The reply is `ok`."""
+
+
+class StartParty(PartyRequest, frozen=True, kw_only=True, tag="start_party"):
+    """As the host, deal the first games. The reply is `party`."""
+
+
+class LockParty(PartyRequest, frozen=True, kw_only=True, tag="lock_party"):
+    """As the host, keep newcomers out, or let them in again. The reply is `party`."""
+
+    locked: Annotated[bool, about("False unlocks the door.")]
+
+
+class PauseParty(PartyRequest, frozen=True, kw_only=True, tag="pause_party"):
+    """As the host, pause the party, or let it go on. The reply is `party`."""
+
+    paused: Annotated[bool, about("False lets it go on.")]
+
+
+class EndParty(PartyRequest, frozen=True, kw_only=True, tag="end_party"):
+    """As the host, end the party now. Games under way are drawn. The reply is `party`."""
+
+
+class RenameInParty(PartyRequest, frozen=True, kw_only=True, tag="rename_in_party"):
+    """As the host, choose a player's name in this party. The reply is `party`."""
+
+    player: Annotated[Key, about("Their `id` in `standings`.")]
+    name: Annotated[str, about("An empty one gives them their generated name.")]
+
+
+class RemoveFromParty(PartyRequest, frozen=True, kw_only=True, tag="remove_from_party"):
+    """As the host, send a player or a house bot away for good. The reply is `party`."""
+
+    player: Annotated[Key, about("Their `id` in `standings`.")]
+
+
+class AddToParty(PartyRequest, frozen=True, kw_only=True, tag="add_to_party"):
+    """As the host, add a house bot as a player. The reply is `party`."""
+
+    bot: Annotated[Level, about("Its level.")]
+    key: Annotated[Key, about("Text of your choice. Repeating it adds no second bot.")]
+
+
+class Parties(Request, frozen=True, kw_only=True, tag="parties"):
+    """See the parties that you host or play in, and your past ones. The reply is `parties`."""
+
+
+class PartyResults(Request, frozen=True, kw_only=True, tag="party_results"):
+    """See a finished party's standings, and a page of its games. The reply is `party_results`."""
+
+    key: Annotated[Key, about("The party's `results_key`.")]
+    page: Annotated[Count | None, about("The `next` of the page before this one.")] = None
+
+
 class Forget(Request, frozen=True, kw_only=True, tag="forget"):
     """Resign your games, and delete yourself and your history.
 
@@ -336,4 +442,18 @@ ClientMessage = (
     | Unblock
     | Subscribe
     | Unsubscribe
+    | TakeChallenges
+    | CreateParty
+    | JoinParty
+    | FollowParty
+    | LeaveParty
+    | StartParty
+    | LockParty
+    | PauseParty
+    | EndParty
+    | RenameInParty
+    | RemoveFromParty
+    | AddToParty
+    | Parties
+    | PartyResults
 )

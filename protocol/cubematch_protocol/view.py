@@ -42,6 +42,7 @@ class Reason(StrEnum):
     DRAW = "draw"
     AGREED = "agreed"
     IDLE = "idle"
+    TIME_UP = "time_up"
 
 
 class Seated(Record, frozen=True, kw_only=True):
@@ -81,7 +82,11 @@ class Result(Record, frozen=True, kw_only=True):
     """How a round or a game ended, with everything that was hidden."""
 
     reason: Annotated[
-        str, about("`match`, `steal`, `resign`, `timeout`, `aborted`, `draw`, `agreed` or `idle`.")
+        str,
+        about(
+            "`match`, `steal`, `resign`, `timeout`, `aborted`, `draw`, `agreed`, `idle` "
+            "or `time_up`."
+        ),
     ]
     winner: Annotated[
         Seat | None,
@@ -203,3 +208,4 @@ class View(Record, frozen=True, kw_only=True):
     next_draw_ply: Annotated[
         Count | None, about("Once you have offered a draw: the `ply` from which you may again.")
     ] = None
+    party: Annotated[str | None, about("In a party's game: the party's code.")] = None
