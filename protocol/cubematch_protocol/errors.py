@@ -43,7 +43,7 @@ class Code(StrEnum):
     TOO_FEW_PLAYERS = "too_few_players"
     TOO_MANY_PARTIES = "too_many_parties"
     BANNED = "banned"
-    CLOSED = "closed"
+    SERVER_CLOSED = "server_closed"
     NOT_YET = "not_yet"
     UNAVAILABLE = "unavailable"
 
@@ -86,7 +86,7 @@ MESSAGES = {
     Code.TOO_FEW_PLAYERS: "A party needs two players before it can start.",
     Code.TOO_MANY_PARTIES: "There are too many unfinished parties. End one, or try later.",
     Code.BANNED: "The operator has barred you from games with strangers.",
-    Code.CLOSED: "The operator has closed this server to new games for now.",
+    Code.SERVER_CLOSED: "The operator has closed this server to new games for now.",
     Code.NOT_YET: "That will work once every node of this server has been upgraded.",
     Code.UNAVAILABLE: "The store did not answer, so the outcome is unknown. Send it again.",
 }
