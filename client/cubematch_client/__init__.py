@@ -4,28 +4,34 @@ The names in `__all__`, and their members that have no leading underscore, are t
 Python interface. Import them from here: the modules that define them are private.
 """
 
-from cubematch_client._client import Client, Friends, Invitation, Transfer
+from cubematch_client._client import Client
 from cubematch_client._errors import BadAddress, Closed, OfferEnded, Unreachable
 from cubematch_client._lobby import Lobby
+from cubematch_client._party import Party, PartyView
 from cubematch_client._replays import decode_replay, encode_replay
+from cubematch_client._replies import Friends, Invitation, PartyResults, Transfer
 from cubematch_client._room import Room
 from cubematch_protocol.board import HOLES, LINES, LINES_THROUGH, MIRROR
 from cubematch_protocol.bot import Bot, Move, legal_moves
 from cubematch_protocol.codec import ProtocolError
 from cubematch_protocol.errors import Code, CubematchError, Refused
-from cubematch_protocol.fields import Emote, Ladder, Level, Mode, Starter
+from cubematch_protocol.fields import Emote, Ladder, Level, Mode, PartyFormat, Starter
 from cubematch_protocol.frames import Player
 from cubematch_protocol.lobby import (
+    Anchor,
     Blocked,
+    Career,
     Device,
     Friend,
     LiveGame,
+    OnlineBot,
     Opponent,
     PastGame,
     Pool,
     Ranked,
     Table,
 )
+from cubematch_protocol.party import PartyGame, PartyResult, Standing, YourParty
 from cubematch_protocol.replay import Outcome, Participant, SavedGame, SavedRound
 from cubematch_protocol.replay_check import BadReplay
 from cubematch_protocol.view import EndedOffer, Phase, Reason, RecordedPush, Result, Seated, View
@@ -35,10 +41,12 @@ __all__ = [
     "LINES",
     "LINES_THROUGH",
     "MIRROR",
+    "Anchor",
     "BadAddress",
     "BadReplay",
     "Blocked",
     "Bot",
+    "Career",
     "Client",
     "Closed",
     "Code",
@@ -56,9 +64,16 @@ __all__ = [
     "Mode",
     "Move",
     "OfferEnded",
+    "OnlineBot",
     "Opponent",
     "Outcome",
     "Participant",
+    "Party",
+    "PartyFormat",
+    "PartyGame",
+    "PartyResult",
+    "PartyResults",
+    "PartyView",
     "PastGame",
     "Phase",
     "Player",
@@ -73,11 +88,13 @@ __all__ = [
     "SavedGame",
     "SavedRound",
     "Seated",
+    "Standing",
     "Starter",
     "Table",
     "Transfer",
     "Unreachable",
     "View",
+    "YourParty",
     "decode_replay",
     "encode_replay",
     "legal_moves",

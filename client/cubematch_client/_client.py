@@ -2,51 +2,22 @@
 
 import secrets
 from collections.abc import AsyncGenerator, Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Self
 
 from cubematch_client._address import DEFAULT_SERVER, Address
 from cubematch_client._connection import Connection
 from cubematch_client._errors import BadAddress
-from cubematch_client._lobby import Feed, Lobby, Queueing
+from cubematch_client._lobby import Challenges, Feed, Lobby, Queueing
+from cubematch_client._party import Party
+from cubematch_client._replies import Friends, Invitation, PartyResults, Transfer
 from cubematch_client._room import Room
 from cubematch_protocol import VERSION, frames, requests
 from cubematch_protocol.errors import Code, Refused
-from cubematch_protocol.fields import Ladder, Level, Mode, Starter
-from cubematch_protocol.lobby import Blocked, Device, Friend, LiveGame, PastGame, Ranked
+from cubematch_protocol.fields import Ladder, Level, Mode, PartyFormat, Starter
+from cubematch_protocol.lobby import Anchor, Career, Device, LiveGame, PastGame, Ranked
+from cubematch_protocol.party import YourParty
 from cubematch_protocol.replay import SavedGame
-
-
-@dataclass(frozen=True, kw_only=True)
-class Transfer:
-    """A secret code that makes one other device this player, and how long it will work for."""
-
-    code: str
-    seconds: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class Invitation:
-    """What a room's code leads to. Only an `open` one has the fields after `state`."""
-
-    room: str
-    state: str
-    host: str | None
-    picture: int | None
-    generated: bool
-    bot: str | None
-    mode: str | None
-    starter: str | None
-    turn_seconds: int | None
-    turn_days: int | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Friends:
-    """Those whom you may challenge, and those whom you have blocked."""
-
-    friends: tuple[Friend, ...]
-    blocked: tuple[Blocked, ...]
 
 
 class Client:
@@ -60,7 +31,8 @@ class Client:
     `on_online` is told when the link is lost and when it is
     back. A node is pinged after `patience` seconds of silence in a game, and has as long again to
     answer. After `give_up_after` seconds with no server, whatever is waiting raises `Unreachable`.
-    `on_store_full` is called when a request has to wait because the server's store is full.
+    `on_store_full` is called when a request has to wait because the server's store is full,
+    and `on_notice` with the text of each new announcement by the server's operator.
     """
 
     def __init__(
@@ -75,6 +47,7 @@ class Client:
         bot: bool = False,
         on_online: Callable[[bool], None] | None = None,
         on_store_full: Callable[[], None] | None = None,
+        on_notice: Callable[[str], None] | None = None,
         patience: float = 0.75,
         give_up_after: float = 300,
     ) -> None:
@@ -99,14 +72,17 @@ class Client:
             ),
             on_online=on_online,
             on_store_full=on_store_full,
+            on_notice=on_notice,
             patience=patience,
             give_up_after=give_up_after,
         )
         self._ask = self._connection.ask
         self._rooms = self._connection.rooms
+        self._parties = self._connection.parties
         self._queue = Queueing(self._connection)
         self._lobby_feed = Feed(self._connection, requests.Lobby, frames.Lobby)
         self._games_feed = Feed(self._connection, requests.Games, frames.Games)
+        self._challenges = Challenges(self._connection, self._games_feed)
 
     async def __aenter__(self) -> Self:
         await self._connection.open()
@@ -135,6 +111,11 @@ class Client:
         """The server's key for Web Push, if it sends notifications."""
         return self._connection.push_key
 
+    @property
+    def notice(self) -> str | None:
+        """What the server's operator is announcing, if anything. Show it as text."""
+        return self._connection.notices.text(self.now())
+
     def now(self) -> int:
         """The server's clock, to set against a `deadline` or a `claim_at`."""
         return self._connection.now()
@@ -152,8 +133,8 @@ class Client:
     ) -> Room:
         """Make a room and take seat 0. A house `bot` starts at once; `listed` invites anyone.
 
-        `opponent` challenges the friend with that `id`. If a challenge already stands between you,
-        you get that room, with its own terms, and one of theirs is accepted.
+        `opponent` challenges the friend, or the lobby's bot, with that `id`. If a challenge already
+        stands between you, you get that room, with its own terms, and one of theirs is accepted.
         """
         request = requests.Create(
             mode=mode,
@@ -190,27 +171,93 @@ class Client:
         mode: Mode | None = None,
         turn_seconds: int | None = None,
         bots: bool = False,
+        house_bots: bool = False,
         on_delay: Callable[[float], None] | None = None,
     ) -> Room:
         """Wait for an opponent, or return to the game already paired. Cancel it to stop waiting.
 
-        With `bots`, a declared bot will do. `on_delay` is told the seconds for which repeated
-        aborts hold the pairing back.
+        With `bots`, a declared bot will do. With `house_bots`, a declared bot that waits alone gets
+        a house bot. `on_delay` is told the seconds for which repeated aborts hold the pairing back.
         """
-        wish = requests.Queue(mode=mode, turn_seconds=turn_seconds, bots=bots or None)
+        wish = requests.Queue(
+            mode=mode, turn_seconds=turn_seconds, bots=bots or None, house_bots=house_bots or None
+        )
         return await self._queue.pair(wish, on_delay)
 
     def lobby(self) -> AsyncGenerator[Lobby, None]:
-        """The open tables and the queue's counts: now, and then whenever they change."""
-        return self._lobby_feed.follow(lambda frame: Lobby(tables=frame.tables, pools=frame.pools))
+        """The open tables, the queue's counts and the bots: now, and then whenever they change."""
+        return self._lobby_feed.follow(
+            lambda frame: Lobby(tables=frame.tables, pools=frame.pools, bots=frame.bots or ())
+        )
 
     def games(self) -> AsyncGenerator[tuple[LiveGame, ...], None]:
         """Your unfinished games, newest first: now, and then whenever they change."""
         return self._games_feed.follow(lambda frame: frame.games)
 
+    def challenges(self) -> AsyncGenerator[LiveGame, None]:
+        """As a declared bot, be listed in the lobby while this runs, and get each challenge once.
+
+        `join` accepts one, and `decline_challenge` refuses it.
+        """
+        return self._challenges.take()
+
+    async def create_party(
+        self,
+        *,
+        format: PartyFormat,
+        rounds: int | None = None,
+        minutes: int | None = None,
+        mode: Mode | None = None,
+        turn_seconds: int | None = None,
+    ) -> Party:
+        """Host a tournament. You are not one of its players unless you join it."""
+        request = requests.CreateParty(
+            format=format,
+            rounds=rounds,
+            minutes=minutes,
+            mode=mode,
+            turn_seconds=turn_seconds,
+            key=secrets.token_urlsafe(12),
+        )
+        return await self._parties.enter(request)
+
+    async def join_party(self, code: str) -> Party:
+        """Play in a party, or return to it."""
+        return await self._parties.enter(requests.JoinParty(party=code))
+
+    async def follow_party(self, code: str) -> Party:
+        """See a party without playing. This is also how its host returns to it."""
+        return await self._parties.enter(requests.FollowParty(party=code))
+
+    async def parties(self) -> tuple[YourParty, ...]:
+        """The parties that you host or play in, and your past ones, newest first."""
+        return (await self._ask(requests.Parties(), frames.Parties)).parties
+
+    async def party_results(self, key: str) -> PartyResults:
+        """A finished party, by its `results_key`."""
+        page = await self._ask(requests.PartyResults(key=key), frames.PartyResults)
+        games = page.games
+        while page.next is not None:
+            page = await self._ask(
+                requests.PartyResults(key=key, page=page.next), frames.PartyResults
+            )
+            games += page.games
+        return PartyResults(
+            format=page.format,
+            mode=page.mode,
+            ended=page.ended,
+            standings=page.standings,
+            games=games,
+        )
+
     async def leaderboard(self, *, ladder: Ladder = "people") -> tuple[Ranked, ...]:
         """The best players, best first."""
         return (await self._ask(requests.Leaderboard(ladder=ladder), frames.Leaderboard)).players
+
+    async def anchors(self) -> tuple[Anchor, ...]:
+        """The house bots' fixed ratings on the bots' ladder, best first."""
+        reply = await self._ask(requests.Leaderboard(ladder="bots"), frames.Leaderboard)
+        return reply.anchors or ()
 
     async def history(self) -> AsyncGenerator[PastGame, None]:
         """Your finished games, newest first. Each page is fetched when it is reached."""
@@ -255,6 +302,10 @@ class Client:
     async def profile(self) -> frames.Player:
         """Bring `player` up to date, with every finished game counted."""
         return (await self._ask(requests.Profile(), frames.Profile)).player
+
+    async def career(self) -> Career | None:
+        """Your wins and losses, and your rank or what it still takes. An older server has none."""
+        return (await self._ask(requests.Profile(), frames.Profile)).career
 
     async def rename(self, name: str) -> frames.Player:
         """Change your name. An empty one returns you to your generated name."""

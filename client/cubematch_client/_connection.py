@@ -11,6 +11,8 @@ from websockets.frames import CloseCode
 from cubematch_client._address import Address
 from cubematch_client._errors import Closed, Unreachable
 from cubematch_client._link import Link, LinkLost, backoff
+from cubematch_client._notices import Notices
+from cubematch_client._parties import Parties
 from cubematch_client._room import Reply
 from cubematch_client._rooms import Rooms
 from cubematch_client._signal import Signal
@@ -23,7 +25,7 @@ SLOWEST_HANDSHAKE_SECONDS = 10.0
 
 
 class Connection:
-    """Keeps one link open, with the player greeted and every room resumed on it."""
+    """Keeps one link open, with the player greeted and every room and party resumed."""
 
     def __init__(
         self,
@@ -32,6 +34,7 @@ class Connection:
         *,
         on_online: Callable[[bool], None] | None,
         on_store_full: Callable[[], None] | None,
+        on_notice: Callable[[str], None] | None,
         patience: float,
         give_up_after: float,
     ) -> None:
@@ -48,8 +51,10 @@ class Connection:
         self.push_key: str | None = None
         self.changed = Signal()
         self.rooms = Rooms(self, self.changed)
+        self.parties = Parties(self, self.rooms)
+        self.notices = Notices(on_notice)
         self.link: Link | None = None
-        """Set only once every room has been resumed on it."""
+        """Set only once every room and party has been resumed on it."""
         self.listings: dict[type, frames.Frame] = {}
         """The newest `lobby` and `games`, by the frame's class."""
         self.tickets_lost = 0
@@ -132,6 +137,7 @@ class Connection:
         self.link = None
         self.changed.fail(error)
         self.rooms.end(error)
+        self.parties.end(error)
 
     async def _stay_connected(self) -> None:
         failures = silences = 0
@@ -171,7 +177,7 @@ class Connection:
     async def _use(self, link: Link) -> None:
         await link.run(
             link.listen(self._handle),
-            link.guard(self._patience, self.rooms.live),
+            link.guard(self._patience, lambda: self.rooms.live() or self.parties.live()),
             self._resume(link),
         )
 
@@ -183,6 +189,7 @@ class Connection:
             async with asyncio.timeout(self.give_up_after):
                 await link.ask(self._hello)
                 await self._rejoin(link)
+                await self.parties.resume(link)
         except TimeoutError:
             raise Unreachable("the server is up, but can't take players now") from None
         self.link = link
@@ -204,7 +211,9 @@ class Connection:
     def _handle(self, frame: frames.ServerMessage) -> None:
         if self.on_frame:
             self.on_frame(frame)
-        if isinstance(frame, frames.Welcome | frames.Room | frames.Games | frames.Pong):
+        if isinstance(
+            frame, frames.Welcome | frames.Room | frames.Games | frames.Party | frames.Pong
+        ):
             self._clock_offset = frame.now / 1000 - monotonic()
         if frame.re is not None and not isinstance(frame, frames.Pong):
             self._note_fullness(isinstance(frame, frames.Error) and frame.cause == STORE_FULL)
@@ -228,6 +237,8 @@ class Connection:
                 self.tickets_lost += 1
                 self.changed.notify()
         self.rooms.hear(frame)
+        self.parties.hear(frame)
+        self.notices.hear(frame)
 
     def _note_fullness(self, full: bool) -> None:
         was_full, self._store_full = self._store_full, full

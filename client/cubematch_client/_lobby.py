@@ -1,8 +1,8 @@
-"""A ticket in the queue, and the live lists. Each ends with its link, so each is renewed."""
+"""A ticket, the live lists, and a bot's listing. Each ends with its link, so each is renewed."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from itertools import count
 from typing import Generic, TypeVar
@@ -12,7 +12,7 @@ from cubematch_client._link import Link, LinkLost, backoff
 from cubematch_client._room import Room
 from cubematch_protocol import frames, requests
 from cubematch_protocol.errors import Code, CubematchError, Refused
-from cubematch_protocol.lobby import Pool, Table
+from cubematch_protocol.lobby import LiveGame, OnlineBot, Pool, Table
 
 WITHDRAW_SECONDS = 3.0
 """How long a cancelled call waits for the server to take its ticket, or its following, back."""
@@ -23,10 +23,11 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True, kw_only=True)
 class Lobby:
-    """Who is waiting: at open tables, and in the queue for each kind of game."""
+    """Who is waiting: at open tables, in the queue for each kind of game, and for a challenge."""
 
     tables: tuple[Table, ...]
     pools: tuple[Pool, ...]
+    bots: tuple[OnlineBot, ...]
 
 
 class Queueing:
@@ -130,6 +131,36 @@ class Feed(Generic[Listing]):
             self._followers -= 1
             if not self._followers:
                 await _withdraw(connection, lambda link: link.ask(self._request(follow=False)))
+
+
+class Challenges:
+    """A declared bot's place in the lobby, and the challenges that it brings."""
+
+    def __init__(self, connection: Connection, games: Feed[frames.Games]) -> None:
+        self._connection = connection
+        self._games = games
+        self._takers = 0
+
+    async def take(self) -> AsyncGenerator[LiveGame, None]:
+        connection, listed_on = self._connection, None
+        given: set[str] = set()
+        self._takers += 1
+        try:
+            async with aclosing(self._games.follow(lambda frame: frame.games)) as lists:
+                async for games in lists:  # Each new link brings a list.
+                    if (link := connection.link) and link is not listed_on:
+                        with suppress(LinkLost):
+                            await link.ask(requests.TakeChallenges())
+                        listed_on = link
+                    for game in reversed(games):
+                        if game.invited and game.room not in given:
+                            yield game
+                    given = {game.room for game in games}
+        finally:
+            self._takers -= 1
+            if not self._takers:
+                stop = requests.TakeChallenges(stop=True)
+                await _withdraw(connection, lambda link: link.ask(stop))
 
 
 async def _wait_on(connection: Connection, link: Link, until: Callable[[], object]) -> None:

@@ -28,7 +28,7 @@ class Rooms:
         self.unfinished: dict[str, None] = {}
         """The codes of the player's unfinished rooms, followed or not, oldest first."""
         self.paired: Room | None = None
-        """The last room that came unasked, as only a pairing does."""
+        """The last room that came unasked and is no party's, as only a pairing does."""
         self.awaited = 0
         """How many calls are waiting for a pairing."""
 
@@ -47,6 +47,10 @@ class Rooms:
         await room.resign()
         await room.leave()
         raise Refused(Code.NOT_YET, "This node of the server has no challenges or slow games yet.")
+
+    def followed(self) -> list[Room]:
+        """Oldest first."""
+        return list(self._followed.values())
 
     def live(self) -> bool:
         """Whether a game is on, or may be at any moment."""
@@ -98,7 +102,7 @@ class Rooms:
             self._dropped.append(code)
         room = self._followed[frame.room] = Room(self._server, self, frame)
         self._note(room)
-        if frame.re is None:
+        if frame.re is None and not frame.view.party:
             self.paired = room
             self._changed.notify()
 
