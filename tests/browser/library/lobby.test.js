@@ -115,7 +115,7 @@ test("the lobby is followed across a reconnect, until its reader stops", async (
 test("a signal that outlives a request is left with no listener", async (t) => {
   const { signal } = new AbortController();
   for await (const lobby of player(t).client.lobby({ signal })) {
-    assert.deepEqual(Object.keys(lobby), ["tables", "pools"]);
+    assert.deepEqual(Object.keys(lobby), ["tables", "pools", "bots"]);
     break;
   }
   assert.deepEqual(getEventListeners(signal, "abort"), []);

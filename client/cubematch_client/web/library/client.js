@@ -1,25 +1,33 @@
 // What a player can ask of a server. Under it, a `Link` keeps a socket alive, a `RequestQueue` gets
-// each request answered, and `JoinedRooms` keeps the views current.
+// each request answered, and `JoinedRooms` and `FollowedParties` keep the views current.
 
+import { takeChallenges } from "./challenges.js";
 import { ServerClock } from "./clock.js";
 import { emit } from "./events.js";
 import { Feed } from "./feed.js";
 import { Link } from "./link.js";
+import { Notice } from "./notice.js";
+import { FollowedParties } from "./parties.js";
 import { waitForPairing } from "./queue.js";
 import { Refused } from "./refused.js";
-import { RequestQueue } from "./requests.js";
+import { RequestQueue, repeatKey } from "./requests.js";
 import { JoinedRooms } from "./rooms.js";
 
+/** @import { Emitter } from "./events.js" */
 /** @import { Ask, Pending } from "./requests.js" */
 /** @import { Device, Frame, Friends, Identity, Invitation, LiveGame, Lobby } from "./types.js" */
 /** @import { PastGame, Player, Ranked, Refusal, Replay, RoomOptions } from "./types.js" */
-/** @import { Subscription, Welcome, Wish } from "./types.js" */
+/** @import { Anchor, Career, Ladder, Subscription, Welcome, Wish } from "./types.js" */
+/** @import { PartyOptions, PartyResults, YourParty } from "./types.js" */
+/** @import { Room } from "./room.js" */
 
 const PROTOCOL = 1;
 const SIGNED_OUT = 4001;
 
-/** One player's connection. Events: `status` and `paired`. */
-export class Client extends EventTarget {
+/** @typedef {Emitter<{status: null, paired: Room, notice: string | null}>} ClientEmitter */
+
+/** One player's connection. */
+export class Client extends /** @type {ClientEmitter} */ (EventTarget) {
   /** Whether the server has welcomed the present socket. */
   online = false;
   /** Whether a request is waiting because the server's store is full. */
@@ -39,7 +47,13 @@ export class Client extends EventTarget {
   #ask = (request, signal) =>
     this.error ? Promise.reject(this.error) : this.#requests.ask(request, signal);
   /** @type {JoinedRooms} */
-  #rooms = new JoinedRooms(this, this.#ask, (room) => emit(this, "paired", room));
+  #rooms = new JoinedRooms(this, this.#ask, (room, paired) =>
+    paired ? emit(this, "paired", room) : this.#parties.deal(room),
+  );
+  /** @type {FollowedParties} */
+  #parties = new FollowedParties(this, this.#ask);
+  /** @type {Notice} */
+  #notice = new Notice(() => emit(this, "notice", this.notice));
   /** @type {Feed<Lobby>} */
   #lobby = new Feed("lobby", this.#ask);
   /** @type {Feed<LiveGame[]>} */
@@ -79,7 +93,7 @@ export class Client extends EventTarget {
       },
     });
     this.#requests = new RequestQueue(this.#link, {
-      first: () => (this.online ? this.#rooms.rejoin() : this.#hello()),
+      first: () => (this.online ? (this.#rooms.rejoin() ?? this.#parties.resume()) : this.#hello()),
       storeFull: (full) => this.#noteFullness(full),
     });
   }
@@ -89,7 +103,17 @@ export class Client extends EventTarget {
     return this.#link.failedConnects;
   }
 
-  /** Make a room, or challenge a friend to one. @param {RoomOptions} [options] */
+  /** The operator's announcement, while it stands. Show it as text, never as markup. */
+  get notice() {
+    return this.#notice.text;
+  }
+
+  /** Whether the operator has closed the server to new games. */
+  get serverClosed() {
+    return this.#notice.closed;
+  }
+
+  /** Make a room, or challenge a friend or a bot to one. @param {RoomOptions} [options] */
   create(options = {}) {
     return this.#rooms.create(options);
   }
@@ -133,9 +157,58 @@ export class Client extends EventTarget {
     return this.#games.read(signal);
   }
 
-  /** @param {string} [ladder] `people` or `bots`. @returns {Promise<Ranked[]>} */
+  /**
+   * As a declared bot, be listed in the lobby, and get each challenge to you once.
+   * @param {{signal?: AbortSignal}} [options]
+   */
+  challenges({ signal } = {}) {
+    return takeChallenges(this, this.#ask, signal);
+  }
+
+  /** Host a party. You play in it only if you also join it. @param {PartyOptions} options */
+  createParty(options) {
+    return this.#parties.enter({ ...options, type: "create_party", key: repeatKey() });
+  }
+
+  /** Play in a party, or return to it. @param {string} code */
+  joinParty(code) {
+    return this.#parties.enter({ type: "join_party", party: code });
+  }
+
+  /** See a party without playing, or return to one as its host. @param {string} code */
+  followParty(code) {
+    return this.#parties.enter({ type: "follow_party", party: code });
+  }
+
+  /** The parties that you host or play in, or once did. @returns {Promise<YourParty[]>} */
+  async parties() {
+    return (await this.#ask({ type: "parties" })).parties;
+  }
+
+  /** @param {string} key A finished party's `results_key`. @returns {Promise<PartyResults>} */
+  async partyResults(key) {
+    const games = [];
+    for (let page; ; ) {
+      const { type, re, next, ...results } = await this.#ask({ type: "party_results", key, page });
+      games.push(...results.games);
+      if (next === undefined) return { ...results, games };
+      page = next;
+    }
+  }
+
+  /** @param {Ladder} [ladder] @returns {Promise<Ranked[]>} */
   async leaderboard(ladder) {
     return (await this.#ask({ type: "leaderboard", ladder })).players;
+  }
+
+  /** The house bots' fixed ratings on the bots' ladder. @returns {Promise<Anchor[]>} */
+  async anchors() {
+    return (await this.#ask({ type: "leaderboard", ladder: "bots" })).anchors ?? [];
+  }
+
+  /** How you have done. An older server does not say. @returns {Promise<Career | undefined>} */
+  async career() {
+    return (await this.#ask({ type: "profile" })).career;
   }
 
   /** Your finished games, newest first. @returns {AsyncGenerator<PastGame, void>} */
@@ -268,6 +341,7 @@ export class Client extends EventTarget {
         // Start again as a new guest, who must not join the old player's rooms as a stranger.
         this.token = this.player = undefined;
         this.#rooms.endAll(why);
+        this.#parties.endAll(why);
       },
     };
   }
@@ -277,9 +351,11 @@ export class Client extends EventTarget {
     if ("now" in frame && typeof frame.now === "number") this.#clock.set(frame.now);
     if (frame.type === "welcome") this.#welcome(frame);
     else if (frame.type === "profile") this.player = frame.player;
-    else if (frame.type === "lobby") this.#lobby.set({ tables: frame.tables, pools: frame.pools });
+    else if (frame.type === "lobby") this.#lobby.set(lobbyOf(frame));
     else if (frame.type === "games") this.#games.set(frame.games);
     else if (frame.type === "unqueued") emit(this.#news, "unqueued");
+    else if (frame.type === "party") this.#parties.hear(frame);
+    else if (frame.type === "notice") this.#notice.hear(frame, this.now());
     else this.#rooms.hear(frame);
     this.#requests.hear(frame);
   }
@@ -306,12 +382,14 @@ export class Client extends EventTarget {
     this.pushKey = push_key;
     this.#introduction.transfer = this.#introduction.card = undefined;
     this.#link.proven();
+    this.#notice.endUnlessRepeated(() => this.#ask({ type: "ping" }));
     emit(this, "status");
   }
 
   #goOffline() {
     this.#requests.rewind();
     this.#rooms.fallBehind();
+    this.#parties.fallBehind();
     this.#lobby.set(undefined);
     this.#games.set(undefined);
     this.online = this.storeFull = false;
@@ -325,6 +403,13 @@ export class Client extends EventTarget {
     this.#link.close();
     this.#requests.refuseAll(why);
     this.#rooms.endAll(why);
+    this.#parties.endAll(why);
+    this.#notice.hear();
     this.#goOffline();
   }
+}
+
+/** @param {Omit<Lobby, "bots"> & Partial<Lobby>} frame @returns {Lobby} */
+function lobbyOf({ tables, pools, bots = [] }) {
+  return { tables, pools, bots };
 }

@@ -33,6 +33,11 @@ export class Link {
    * @param {{opened(): void, heard(frame: Frame): void, lost(code: number): void}} owner
    */
   constructor(url, owner) {
+    if (typeof WebSocket === "undefined") {
+      throw new Error(
+        "Cubematch needs Node 22 or later, or a browser: there is no WebSocket here.",
+      );
+    }
     this.#url = url;
     this.#owner = owner;
     this.#connect();

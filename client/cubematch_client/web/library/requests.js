@@ -15,6 +15,11 @@ import { Refused } from "./refused.js";
 
 const MAX_FRAME_BYTES = 4096;
 
+/** The `key` by which the server knows a repeat of a request that makes something. */
+export function repeatKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
 /** Gets each request answered. They go one at a time, so that a retry can't change their order. */
 export class RequestQueue {
   /** What the caller has asked for. Each stays until it is answered. @type {Pending[]} */

@@ -2,20 +2,23 @@ import { emit, firstOf } from "./events.js";
 import { Refused } from "./refused.js";
 import { SealTracker } from "./seals.js";
 
+/** @import { Emitter } from "./events.js" */
 /** @import { Client } from "./client.js" */
 /** @import { Emote, Push, Request, View } from "./types.js" */
 
 const LEFT = { code: "closed", message: "You have left the room." };
 const OFFER_ENDED = { code: "offer_ended", message: "The offer has ended: see `rematch_ended`." };
 
-/** How a client moves its rooms on, kept out of their public surface. */
-/** @type {(room: Room, view: View, event: string) => void} */
+// How a client moves its rooms on, kept out of their public surface.
+/** @internal @type {(room: Room, view: View, event: string) => void} */
 export let show;
-/** @type {(room: Room, error?: Refused) => void} */
+/** @internal @type {(room: Room, error?: Refused) => void} */
 export let end;
 
-/** A room that a client has joined. Events: `change`, `reaction` and `gone`. */
-export class Room extends EventTarget {
+/** @typedef {Emitter<{change: string, reaction: string, gone: Refused | null}>} RoomEmitter */
+
+/** A room that a client has joined. */
+export class Room extends /** @type {RoomEmitter} */ (EventTarget) {
   #client;
   #ask;
   #seals = new SealTracker();
@@ -24,6 +27,7 @@ export class Room extends EventTarget {
   #error;
 
   /**
+   * @internal
    * @param {string} code
    * @param {View} view
    * @param {Client} client

@@ -1,6 +1,7 @@
 import { emit, firstOf } from "./events.js";
 import { merge } from "./json.js";
 import { Refused } from "./refused.js";
+import { repeatKey } from "./requests.js";
 import { end, Room, show } from "./room.js";
 
 /** @import { Client } from "./client.js" */
@@ -19,13 +20,17 @@ export class JoinedRooms {
   #joined = new Map();
   #client;
   #ask;
-  #onPaired;
+  #onJoined;
 
-  /** @param {Client} client @param {Ask} ask @param {(room: Room) => void} onPaired */
-  constructor(client, ask, onPaired) {
+  /**
+   * @param {Client} client
+   * @param {Ask} ask
+   * @param {(room: Room, paired: boolean) => void} onJoined Gets each room that comes whole.
+   */
+  constructor(client, ask, onJoined) {
     this.#client = client;
     this.#ask = ask;
-    this.#onPaired = onPaired;
+    this.#onJoined = onJoined;
   }
 
   /** @param {Request} request One whose reply is a `room`. @returns {Promise<Room>} */
@@ -39,8 +44,7 @@ export class JoinedRooms {
 
   /** @param {RoomOptions} options */
   async create(options) {
-    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const room = await this.enter({ ...options, type: "create", key });
+    const room = await this.enter({ ...options, type: "create", key: repeatKey() });
     if (isAsAsked(room.view, options)) return room;
     await room.resign();
     await room.leave();
@@ -91,8 +95,9 @@ export class JoinedRooms {
     const room = known ?? new Room(code, view, this.#client, (asked) => this.#askIn(room, asked));
     this.#joined.set(code, { room, seq, key });
     this.#track(code, view);
-    if (known) return show(room, view, "room");
-    if (re === undefined) this.#onPaired(room);
+    if (known) show(room, view, "room");
+    this.#onJoined(room, !known && re === undefined && !view.party);
+    if (known) return;
     const finished = [...this.#joined.values()].filter((one) => one.room.view.phase === "over");
     for (const old of finished.slice(0, -FINISHED_ROOMS_KEPT)) old.room.leave();
   }

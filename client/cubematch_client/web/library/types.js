@@ -1,6 +1,14 @@
 // The protocol's shapes, for the type checker and for editors. No browser loads this file.
 
 /**
+ * What a request may name. A frame has plain strings, since a later server may know more.
+ * @typedef {"classic" | "points"} Mode
+ * @typedef {"easy" | "medium" | "hard"} Level
+ * @typedef {"host" | "guest" | "toss"} Starter
+ * @typedef {"people" | "bots"} Ladder
+ */
+
+/**
  * @typedef {[number, number]} Pair
  * @typedef {Record<string, number>} Side The character in each hole. The empty hole has no key.
  * @typedef {{hole: string, face?: number}} Push The opening has no face.
@@ -61,6 +69,7 @@
  * @property {string} [challenged] While a challenge waits: the `id` of the player challenged.
  * @property {number} [draw_offer] The seat that offers a draw.
  * @property {number} [next_draw_ply] From when you may offer a draw again.
+ * @property {string} [party] In a party's game: the party's code.
  */
 
 /**
@@ -78,6 +87,7 @@
  * @property {boolean} [invited] A challenge that you have not answered. Joining accepts it.
  * @property {Named & {bot?: string}} [opponent]
  * @property {boolean} [listed]
+ * @property {string} [party]
  */
 
 /**
@@ -103,20 +113,24 @@
 
 /**
  * @typedef {object} RoomOptions
- * @property {string} [starter] `host`, `guest` or `toss`.
- * @property {string} [mode]
+ * @property {Starter} [starter]
+ * @property {Mode} [mode]
  * @property {number} [turn_seconds]
  * @property {number} [turn_days] Makes it a slow game.
- * @property {string} [opponent] The `id` of a friend to challenge.
- * @property {string} [bot] A house bot's level.
+ * @property {string} [opponent] The `id` of a friend, or of a bot in the lobby, to challenge.
+ * @property {Level} [bot] A house bot to play.
  * @property {boolean} [listed]
  */
 
 /**
- * @typedef {{mode?: string, turn_seconds?: number, bots?: boolean}} Wish
+ * @typedef {{mode?: Mode, turn_seconds?: number, bots?: boolean, house_bots?: boolean}} Wish
  * @typedef {{mode: string, turn_seconds: number, people: number, bots: number}} Pool
  * @typedef {Pictured & {room: string, name: string, mode: string, turn_seconds?: number, bot?: string}} Table
- * @typedef {{pools: Pool[], tables: Table[]}} Lobby
+ * @typedef {Named & {provisional?: boolean}} OnlineBot
+ * @typedef {{pools: Pool[], tables: Table[], bots: OnlineBot[]}} Lobby
+ * @typedef {{bot: string, rating: number}} Anchor
+ * @typedef {{rank?: number, games_needed?: number, opponents_needed?: number}} Placing
+ * @typedef {Placing & {wins: number, losses: number, draws: number}} Career
  * @typedef {Named & {games: number}} Ranked
  * @typedef {Pictured & {name?: string, bot?: string}} Participant
  * @typedef {{reason: string, winner?: number, score?: Pair}} Outcome
@@ -130,6 +144,45 @@
  */
 
 /**
+ * @typedef {object} PartyOptions
+ * @property {"rounds" | "arena"} format
+ * @property {number} [rounds]
+ * @property {number} [minutes] How long the arena lasts, or each round at most.
+ * @property {Mode} [mode]
+ * @property {number} [turn_seconds]
+ */
+
+/**
+ * @typedef {object} PartyView
+ * @property {string} party Its code.
+ * @property {string} phase `waiting`, `playing` or `over`.
+ * @property {string} format
+ * @property {string} mode
+ * @property {number} minutes
+ * @property {number} [turn_seconds]
+ * @property {number} [round] The last to be dealt, from 0.
+ * @property {number} [rounds]
+ * @property {number} [ends] While its clock runs: when the round or the arena ends.
+ * @property {number} [starts] Between rounds: when the next is dealt.
+ * @property {string} [host] The host's `id`.
+ * @property {boolean} [locked]
+ * @property {boolean} [paused]
+ * @property {Standing[]} standings Best first.
+ * @property {PartyGame[]} games
+ * @property {string} [results_key]
+ * @property {number} now
+ */
+
+/**
+ * @typedef {{points: number, played: number, lines: number, opponent_points: number}} Tally
+ * @typedef {Pictured & Tally & {id?: string, name: string, place: number, state: string, bot?: string}} Standing
+ * @typedef {{reason: string, ended: number, winner?: number, caller?: number, character?: number, cards?: [Pair, Pair]}} PartyResult
+ * @typedef {{number: number, players: Pair, round?: number, result?: PartyResult, replay_key?: string}} PartyGame
+ * @typedef {{format: string, mode: string, ended: number, standings: Standing[], games: PartyGame[]}} PartyResults
+ * @typedef {{party: string, phase: string, format: string, created: number, players: number, hosting?: boolean, playing?: boolean, results_key?: string}} YourParty
+ */
+
+/**
  * @typedef {{type: string} & Record<string, unknown>} Request
  * @typedef {{type: "welcome", player: Player, token: string, rooms: string[], now: number, push_key?: string}} Welcome
  * @typedef {{type: "room", room: string, seq: number, view: View, now: number}} Snapshot
@@ -138,7 +191,8 @@
  * @typedef {({type: "lobby"} & Lobby) | {type: "games", games: LiveGame[], now: number}} Listing
  * @typedef {{type: "ok" | "unqueued"} | {type: "pong", now: number} | {type: "profile", player: Player}} Plain
  * @typedef {{type: "reaction", room: string, seat: number, reaction: string}} Reaction
- * @typedef {(Welcome | Snapshot | Change | Refusal | Plain | Listing | Reaction) & {re?: number | string}} Frame
+ * @typedef {({type: "party"} & PartyView) | {type: "notice", text: string, until?: number, closed?: boolean}} News
+ * @typedef {(Welcome | Snapshot | Change | Refusal | Plain | Listing | Reaction | News) & {re?: number | string}} Frame
  */
 
 export {};

@@ -1,0 +1,139 @@
+import { emit, firstOf } from "./events.js";
+import { Refused } from "./refused.js";
+import { repeatKey } from "./requests.js";
+
+/** @import { Emitter } from "./events.js" */
+/** @import { Client } from "./client.js" */
+/** @import { Room } from "./room.js" */
+/** @import { Level, PartyView, Request } from "./types.js" */
+
+/**
+ * How a client moves its parties on, kept out of their public surface.
+ * @internal @type {(party: Party, error?: Refused) => void}
+ */
+export let endParty;
+
+/** @typedef {Emitter<{change: null, game: Room, gone: Refused | null}>} PartyEmitter */
+
+/** A party that a client hosts, plays in or follows. */
+export class Party extends /** @type {PartyEmitter} */ (EventTarget) {
+  /** Your newest game in this party, once one has come. @type {Room | undefined} */
+  room;
+  #client;
+  #ask;
+  #ended = false;
+  /** @type {Refused | undefined} */
+  #error;
+
+  /**
+   * @internal
+   * @param {PartyView} view
+   * @param {Client} client
+   * @param {(request: Request) => Promise<void>} ask
+   */
+  constructor(view, client, ask) {
+    super();
+    this.code = view.party;
+    /** Replaced at each change, never altered. */
+    this.view = view;
+    this.#client = client;
+    this.#ask = ask;
+  }
+
+  /** Your own line of the standings, if you are a player. */
+  get standing() {
+    return this.view.standings.find(({ id }) => id && id === this.#client.player?.id);
+  }
+
+  /** As the host, deal the first games. */
+  start() {
+    return this.#command({ type: "start_party" });
+  }
+
+  /** As the host, keep newcomers out, or let them in again. */
+  lock(locked = true) {
+    return this.#command({ type: "lock_party", locked });
+  }
+
+  /** As the host, pause the party, or let it go on. */
+  pause(paused = true) {
+    return this.#command({ type: "pause_party", paused });
+  }
+
+  /** As the host, end the party now. Games under way are drawn. */
+  end() {
+    return this.#command({ type: "end_party" });
+  }
+
+  /** As the host, name a player. @param {string} player Their `id`. @param {string} name */
+  rename(player, name) {
+    return this.#command({ type: "rename_in_party", player, name });
+  }
+
+  /** As the host, send a player away for good. @param {string} player Their `id`. */
+  remove(player) {
+    return this.#command({ type: "remove_from_party", player });
+  }
+
+  /** As the host, add a house bot as a player. @param {Level} bot */
+  addBot(bot) {
+    return this.#command({ type: "add_to_party", bot, key: repeatKey() });
+  }
+
+  /** Be paired no more until you join again, and stop hearing of this party. */
+  async leave() {
+    if (this.#ended) return;
+    if (this.standing && this.view.phase !== "over") await this.#ask({ type: "leave_party" });
+    await this.unfollow();
+  }
+
+  /** Stop hearing of this party, and keep your place in it. */
+  async unfollow() {
+    // The only refusals say that there is nothing left to follow.
+    if (!this.#ended) await this.#ask({ type: "follow_party", follow: false }).catch(() => {});
+  }
+
+  /**
+   * Each of your games, from the one under way, until the party is over.
+   * @returns {AsyncGenerator<Room, void>}
+   */
+  async *games() {
+    let given = this.room?.view.phase === "over" ? this.room : undefined;
+    while (!this.#ended && this.view.phase !== "over") {
+      if (this.room && this.room !== given) {
+        given = this.room;
+        yield given;
+      } else await firstOf(this, ["change", "game", "gone"]);
+    }
+    if (this.#error) throw this.#error;
+  }
+
+  /**
+   * The present view, then always the newest, up to the one in which the party is over.
+   * @returns {AsyncGenerator<PartyView, void>}
+   */
+  async *[Symbol.asyncIterator]() {
+    while (!this.#ended) {
+      const { view } = this;
+      yield view;
+      if (view.phase === "over") return;
+      if (view === this.view && !this.#ended) await firstOf(this, ["change", "gone"]);
+    }
+    if (this.#error) throw this.#error;
+  }
+
+  /** @param {Request} request */
+  async #command(request) {
+    const left = { code: "closed", message: "You have left the party." };
+    if (this.#ended) throw this.#error ?? new Refused(left);
+    await this.#ask(request);
+  }
+
+  static {
+    endParty = (party, error) => {
+      party.#ended = true;
+      party.#error = error;
+      emit(party, "gone", error);
+    };
+  }
+}
