@@ -7,6 +7,7 @@ import pytest
 
 from cubematch_protocol.names import ADJECTIVES, ANIMALS
 from cubematch_server.web.catalog import site_files
+from cubematch_server.web.page import LATER_WORDS
 from tests.browser.pages import WEB
 
 TRANSLATIONS = sorted(set(WEB.glob("lang/*.json")) - {WEB / "lang/en.json"})
@@ -35,10 +36,19 @@ def test_the_first_screen_and_the_table_need_under_100_kb_gzipped():
     """All that the page names, with its largest translation. Later screens aren't named there."""
     files = site_files(None)
     named = set(re.findall(r'(?:href="|"(?=assets/))([^"]+)"', files["/"].body.decode()))
+    named = {path for path in named if not path.startswith("assets/lang/later/")}
     sizes = {path: len(files[f"/{path}"].gzipped) for path in {"", *named}}
     translations = [sizes.pop(path) for path in named if re.match(r"assets/lang/(?!en\.)", path)]
     assert any(path.startswith("assets/main.") for path in sizes)
     assert sum(sizes.values()) + max(translations) < 100_000
+
+
+def test_the_first_files_need_none_of_the_words_that_come_later():
+    files = site_files(None)
+    first = [file.body.decode() for path, file in files.items() if path == "/" or "/main." in path]
+    sections = set(re.findall(r"""["`](\w+)\.[\w$]""", "".join(first)))
+    assert "home" in sections
+    assert not sections & LATER_WORDS
 
 
 @pytest.mark.parametrize("path", TRANSLATIONS)

@@ -71,7 +71,7 @@ async def test_a_first_visit_takes_five_files_and_a_later_one_none(node, balance
     assert assets(front) == first
     await start_a_game(page)
     await expect(page.locator("#offer-draw")).to_be_attached()
-    assert assets(front) == [*first, "table"]
+    assert assets(front) == sorted([*first, "lang/later/en", "lang/later/pl", "table"])
 
     front.asked.clear()
     await page.goto(f"{front.url}?again#/me")

@@ -18,6 +18,12 @@ _FACTS = '<script type="application/json" id="site">'
 _CSS_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 _HTML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
+LATER_WORDS = {
+    "block", "card", "career", "cover", "devices", "draw", "forget", "games", "notify", "others",
+    "party", "privacy", "reactions",
+}  # fmt: skip
+"""The sections of a language that only later screens use, and that come with the first of those."""
+
 
 class Character(msgspec.Struct, frozen=True):
     """One of a theme's."""
@@ -78,10 +84,12 @@ def build_page(root: Path, lan_url: str | None, theme: Mapping[str, bytes]) -> P
 
 
 def _languages(root: Path) -> tuple[dict[str, str], dict[str, bytes]]:
-    """Each language's own name by its tag, and the files."""
+    """Each language's own name by its tag, and its two files."""
     names, files = {}, {}
     for path in sorted(root.glob("lang/*.json")):
         words = json.loads(path.read_bytes())
         names[path.stem] = words.get("language", path.stem)
+        later = {section: words.pop(section) for section in sorted(LATER_WORDS & words.keys())}
         files[f"lang/{path.name}"] = msgspec.json.encode(words)
+        files[f"lang/later/{path.name}"] = msgspec.json.encode(later)
     return names, files

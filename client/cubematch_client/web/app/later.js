@@ -5,6 +5,7 @@ import { byId } from "./dom.js";
 import { bindDialogs } from "./frame.js";
 import { insist, Outdated } from "./loading.js";
 import { update } from "./state.js";
+import { learnLaterWords } from "./words.js";
 
 /** @import { Screen } from "./render.js" */
 /** @import { State } from "./state.js" */
@@ -36,7 +37,7 @@ const underWay = new Set();
 export async function fetchScreens(load, isWanted) {
   if (underWay.has(load)) return;
   underWay.add(load);
-  const module = await insist(load, isWanted);
+  const module = await insist(() => withWords(load), isWanted);
   underWay.delete(load);
   if (module) install(module.later);
 }
@@ -46,8 +47,14 @@ export function fetchExtras(load) {
   if (underWay.has(load)) return;
   underWay.add(load);
   const fetchOnce = () =>
-    load().catch((error) => (error instanceof Outdated ? undefined : Promise.reject(error)));
+    withWords(load).catch((error) => (error instanceof Outdated ? undefined : Promise.reject(error)));
   insist(fetchOnce).then((module) => module && install(module.later));
+}
+
+/** @param {Load} load */
+async function withWords(load) {
+  const [module] = await Promise.all([load(), learnLaterWords()]);
+  return module;
 }
 
 /** @param {Part} part */

@@ -1,7 +1,7 @@
 // Every word on the page comes from lang/<language>.json. English fills what a language lacks.
 
-import { fetchText, Outdated } from "./loading.js";
-import { addressOf, fetchNeeded, languages, theme } from "./site.js";
+import { fetchText, insist, Outdated } from "./loading.js";
+import { addressOf, languages, theme } from "./site.js";
 
 /** @import { Outcome, Participant } from "../library/types.js" */
 /** @import { View } from "./state.js" */
@@ -9,12 +9,36 @@ import { addressOf, fetchNeeded, languages, theme } from "./site.js";
 const RIGHT_TO_LEFT =
   /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
-/** @type {Map<string, string>} */
-let english = new Map();
+/** The words that have come, by language. @type {Record<string, Map<string, string>>} */
+const known = Object.fromEntries(Object.keys(languages).map((tag) => [tag, new Map()]));
+/** The files that they came in. @type {Set<string>} */
+const learnt = new Set();
+const english = known.en;
 let translated = english;
+let needsLaterWords = false;
 
-export async function learnEnglish() {
-  english = flatten(JSON.parse(await fetchNeeded("lang/en.json")));
+export function learnEnglish() {
+  return insist(() => learn("en"));
+}
+
+/** Fetch the words that only later screens use. */
+export function learnLaterWords() {
+  needsLaterWords = true;
+  return Promise.all([...new Set(["en", document.documentElement.lang])].map(learnLater));
+}
+
+/** @param {string} language */
+function learnLater(language) {
+  return learn(language, "lang/later");
+}
+
+/** @param {string} language */
+async function learn(language, folder = "lang") {
+  const file = `${folder}/${language}.json`;
+  if (learnt.has(file)) return;
+  const words = flatten(JSON.parse(await fetchText(addressOf(file))));
+  for (const [key, saying] of words) known[language].set(key, saying);
+  learnt.add(file);
 }
 
 /**
@@ -27,11 +51,12 @@ export async function speak(wanted) {
   const tags = wanted.flatMap((tag = "") => [tag, tag.split("-")[0]]);
   const language = tags.map((tag) => offered.get(tag.toLowerCase())).find(Boolean) ?? "en";
   try {
-    const file = language === "en" ? "{}" : await fetchText(addressOf(`lang/${language}.json`));
-    translated = flatten(JSON.parse(file));
+    if (language !== "en") await learn(language);
+    if (needsLaterWords) await learnLater(language);
   } catch (error) {
     return error instanceof Outdated ? "outdated" : "failed";
   }
+  translated = known[language];
   document.documentElement.lang = language;
   return "spoken";
 }

@@ -30,7 +30,7 @@ export const arrive = {
   bind: () => onTap("#arrive-yes", acceptArrival),
   draw({ player, arrival }) {
     const name = player ? playerName(player) : "…";
-    setText(byId("arrive-question"), say(arrival?.card ? "card.question" : "transfer.question"));
+    setText(byId("arrive-question"), say(arrival?.card ? "transfer.card" : "transfer.question"));
     setText(byId("arrive-warning"), say("transfer.warning", { name }));
   },
 };
