@@ -12,6 +12,7 @@ import typer
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, option
 from cubematch_server.gateway.addresses import Network
 from cubematch_server.hosting import banner, listener, logs, open_files, process, workers
+from cubematch_server.hosting.contact import as_link
 from cubematch_server.hosting.open_store import open_store
 from cubematch_server.node import Node, NodeConfig
 from cubematch_server.notifications import contact
@@ -34,6 +35,10 @@ def serve(
     public_names: Annotated[
         bool, option("--public-names", "Show chosen names to strangers too.")
     ] = False,
+    public_contact: Annotated[
+        str | None,
+        option("--contact ADDRESS", "Your e-mail address or web page, for the privacy notice."),
+    ] = None,
     push_contact: Annotated[
         str | None,
         option("--push-contact ADDRESS", "Send notifications, with this e-mail address as yours."),
@@ -70,6 +75,7 @@ def serve(
         Settings.read(os.environ),
         public_names=public_names,
         push_contact=contact.checked(push_contact) if push_contact else None,
+        contact=as_link(public_contact) if public_contact else None,
     )
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     proxies = _networks(trusted_proxies or [])

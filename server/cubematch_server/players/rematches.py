@@ -4,6 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from cubematch_server.players.admission import Admission
 from cubematch_server.players.blocks import Blocks
 from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.seating import Seating
@@ -18,17 +19,28 @@ from cubematch_server.runtime.runtime import Runtime
 
 class Rematches:
     def __init__(
-        self, runtime: Runtime, rooms: Rooms, my_games: MyGames, seating: Seating, blocks: Blocks
+        self,
+        runtime: Runtime,
+        rooms: Rooms,
+        my_games: MyGames,
+        seating: Seating,
+        blocks: Blocks,
+        admission: Admission,
     ) -> None:
         self._fleet = runtime.fleet
         self._rooms = rooms
         self._my_games = my_games
         self._seating = seating
         self._blocks = blocks
+        self._admission = admission
 
     async def ask(self, player_id: str, code: str, viewer: Viewer, *, lapses: bool) -> None:
         """The next room is made before it is named, so that nobody is sent to half a room."""
         shown = self._rooms.shown(code)
+        if shown and not shown.next_room:
+            self._admission.require(player_id, strangers=shown.between_strangers)
+            if self._admission.keeps_from(player_id, shown):
+                return
         seated = shown and shown.over and shown.seat_of(player_id) is not None
         if shown and seated and await self._blocks.keep_from(player_id, shown):
             return

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.requests import Create
 from cubematch_server.players import names
+from cubematch_server.players.admission import Admission
 from cubematch_server.players.blocks import Blocks
 from cubematch_server.players.challenge_inbox import ChallengeInbox
 from cubematch_server.players.friends import Friends
@@ -51,6 +52,7 @@ class Seating:
         blocks: Blocks,
         friends: Friends,
         inbox: ChallengeInbox,
+        admission: Admission,
     ) -> None:
         self._keys = runtime.records(KEY, keep_ms=lambda _: _KEY_MS)
         self._runtime = runtime
@@ -63,6 +65,7 @@ class Seating:
         self._blocks = blocks
         self._friends = friends
         self._inbox = inbox
+        self._admission = admission
 
     def terms_of(self, request: Create) -> Terms:
         """The kind of room that is asked for, if that makes sense and every node can carry it."""
@@ -128,7 +131,8 @@ class Seating:
         """Return a player to their seat, or give them the free one, which accepts a challenge."""
         if (waiting := await self._rooms.resume(code, player_id, viewer)) is None:
             return
-        if await self._blocks.keep_from(player_id, waiting):
+        banned = self._admission.keeps_from(player_id, waiting)
+        if banned or await self._blocks.keep_from(player_id, waiting):
             raise Refused(Code.ROOM_FULL)
         guest = await self.newcomer(player_id, code, waiting.origin)
         if waiting.challenged:
@@ -201,6 +205,7 @@ class Seating:
 
     async def newcomer(self, player_id: str, code: str, origin: Origin) -> Occupant:
         """Put a room on a player's list, and give them as it will show them."""
+        self._admission.require(player_id, strangers=origin is not Origin.INVITED)
         player, profile = await asyncio.gather(
             self._my_games.add(player_id, code), self._profiles.get(player_id)
         )

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import structlog
 
@@ -13,9 +13,10 @@ from cubematch_server.runtime.contact import Contact
 from cubematch_server.runtime.fleet import Fleet
 from cubematch_server.runtime.leases import BEAT_SECONDS, STEADY_CLOCK, Leases
 from cubematch_server.runtime.scheduler import Scheduler
+from cubematch_server.runtime.shared_record import SharedRecord
 from cubematch_server.runtime.steadiness import Steadiness
 from cubematch_server.runtime.tasks import TaskPool
-from cubematch_server.settings import CannotStart, Settings, ms
+from cubematch_server.settings import DAY, CannotStart, Settings, ms
 from cubematch_server.store import keys
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.due import DueSets
@@ -29,6 +30,8 @@ T = TypeVar("T")
 
 _BUSY_BEATS = 6
 """How long a node stays busy after its last player has gone, whose requests may still write."""
+
+_FOR_GOOD_MS = ms(100 * 365 * DAY)
 
 
 class Runtime:
@@ -51,6 +54,7 @@ class Runtime:
             self.scheduler.on_answer = self._shard_answered
         self._after_beat: list[Callable[[], None]] = []
         self._when_cut_off: list[Callable[[], None]] = []
+        self._shared: list[SharedRecord[Any]] = []
         self._busy_beats = 0
         self._full = False
 
@@ -62,6 +66,15 @@ class Runtime:
         due: Callable[[T], int | None] = lambda _: None,
     ) -> Records[T]:
         return Records(self.store, kind, self.fleet.has, keep_ms=keep_ms, due=due)
+
+    def shared(self, kind: Kind[T], empty: T) -> SharedRecord[T]:
+        """The one record of its kind, which is kept for good. The node starts with its copy."""
+        record = SharedRecord(self.records(kind, keep_ms=lambda _: _FOR_GOOD_MS), empty)
+        self._shared.append(record)
+        self.bus.on_commit(kind.name, lambda *_: record.refresh())
+        self.bus.after_gap(lambda _: record.refresh())
+        self.after_beat(record.after_beat)
+        return record
 
     def after_beat(self, check: Callable[[], None]) -> None:
         """Be called twice a second while any shard answers."""
@@ -86,6 +99,7 @@ class Runtime:
         try:
             await self._beat()
             await asyncio.wait_for(self.bus.listening.wait(), self.store.timeout)
+            await self._load_shared()
         except (Unavailable, TimeoutError) as failure:
             cause = str(failure).rstrip(".") or "it refuses SUBSCRIBE"
             raise CannotStart(f"The store can't be used ({cause}). Mend that, and retry.") from None
@@ -100,6 +114,9 @@ class Runtime:
     def _busy(self) -> bool:
         """On a Cluster, the sweeps are also how a node knows that each shard answers."""
         return self.store.clustered or self.bus.followed or self._busy_beats > 0
+
+    async def _load_shared(self) -> None:
+        await asyncio.gather(*(record.load() for record in self._shared))
 
     async def _beat(self) -> None:
         was_full, self._full = self._full, not await self.leases.beat(busy=self._busy)
