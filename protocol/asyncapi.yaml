@@ -3320,8 +3320,8 @@ components:
           items:
             $ref: '#/components/schemas/RecordedPush'
         cause:
-          description: 'With `aborted`, if known: `resign`, `timeout`, `absent`, `idle` or `declined`.
-            With `timeout`: `absent` if the game was claimed.'
+          description: 'With `aborted`, if known: `resign`, `timeout`, `absent`, `idle`, `declined` or
+            `banned`. With `timeout`: `absent` if the game was claimed.'
           type: string
         by:
           description: 'With `cause`: the seat that resigned, ran out of time, was absent or declined.'
@@ -4832,13 +4832,16 @@ components:
           - type: string
             maxLength: 64
         text:
-          description: Show it as text, never as markup. An empty one ends the notice.
+          description: Show it as text, never as markup. Empty if there is none.
           type: string
         until:
           description: When to stop showing it, on the server's clock.
           type: integer
           minimum: 0
           maximum: 9007199254740991
+        closed:
+          description: True while the operator lets no new game start.
+          type: boolean
     Deal:
       description: What the text of a `deal` holds. With the pushes, it gives every later position.
       type: object

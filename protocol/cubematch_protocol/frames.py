@@ -289,8 +289,9 @@ class PartyResults(Frame, frozen=True, kw_only=True, tag="party_results"):
 class Notice(Frame, frozen=True, kw_only=True, tag="notice"):
     """The operator's announcement. It replaces the last one, and also follows `welcome`."""
 
-    text: Annotated[str, about("Show it as text, never as markup. An empty one ends the notice.")]
+    text: Annotated[str, about("Show it as text, never as markup. Empty if there is none.")]
     until: Annotated[Count | None, about("When to stop showing it, on the server's clock.")] = None
+    closed: Annotated[bool, about("True while the operator lets no new game start.")] = False
 
 
 ServerMessage = (

@@ -108,8 +108,8 @@ class Result(Record, frozen=True, kw_only=True):
     cause: Annotated[
         str | None,
         about(
-            "With `aborted`, if known: `resign`, `timeout`, `absent`, `idle` or `declined`. "
-            "With `timeout`: `absent` if the game was claimed."
+            "With `aborted`, if known: `resign`, `timeout`, `absent`, `idle`, `declined` or "
+            "`banned`. With `timeout`: `absent` if the game was claimed."
         ),
     ] = None
     by: Annotated[

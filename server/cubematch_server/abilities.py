@@ -7,6 +7,8 @@ from cubematch_server.matchmaking.postings import TABLES
 from cubematch_server.matchmaking.queue import QUEUE
 from cubematch_server.notifications.push_key import PUSH_KEY
 from cubematch_server.notifications.subscriber import SUBSCRIBER
+from cubematch_server.players.admission import ADMISSION, BANS, CLOSED
+from cubematch_server.players.announcements import ANNOUNCEMENT
 from cubematch_server.players.blocks import BLOCKS
 from cubematch_server.players.challenge_inbox import INBOX
 from cubematch_server.players.challenges import CHALLENGE
@@ -34,6 +36,9 @@ KINDS: tuple[Kind[Any], ...] = (
     UPTIME,
     SUBSCRIBER,
     PUSH_KEY,
+    BANS,
+    CLOSED,
+    ANNOUNCEMENT,
     ABORTED,
     TRANSFER,
     KEY,
@@ -45,6 +50,7 @@ KINDS: tuple[Kind[Any], ...] = (
 
 ABILITIES = frozenset(
     {
+        ADMISSION,
         MORE_NEWS,
         *(ability for kind in KINDS for ability in kind.abilities()),
         *(f"mode/{mode}" for mode in get_args(Mode)),

@@ -26,6 +26,8 @@ from cubematch_server.notifications.notifier import Notifier
 from cubematch_server.notifications.subscriber import SUBSCRIBER
 from cubematch_server.notifications.subscribers import Subscribers
 from cubematch_server.notifications.wording import Wording
+from cubematch_server.players.admission import Admission
+from cubematch_server.players.announcements import Announcements
 from cubematch_server.players.blocks import Blocks
 from cubematch_server.players.challenge_inbox import ChallengeInbox
 from cubematch_server.players.challenges import Challenges
@@ -79,6 +81,7 @@ class NodeConfig(NamedTuple):
 def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, File]) -> Services:
     """Build the features, and say who handles each event and each kind of owed work."""
     rooms, players, player_news = Rooms(runtime, cache), Players(runtime), PlayerNews(runtime)
+    admission = Admission(runtime)
     budgets, profiles = Budgets(runtime.settings), Profiles(runtime, players)
     archive, ladders = Archive(runtime, players, profiles), Ladders(runtime, players, profiles)
     placeholders = Placeholders(runtime, budgets, rooms, players)
@@ -98,9 +101,19 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
     my_games = MyGames(runtime, budgets, rooms, players, endings)
     live_games = LiveGames(runtime, rooms, players, my_games, inbox)
     seating = Seating(
-        runtime, budgets, rooms, players, profiles, my_games, live_games, blocks, friends, inbox
+        runtime,
+        budgets,
+        rooms,
+        players,
+        profiles,
+        my_games,
+        live_games,
+        blocks,
+        friends,
+        inbox,
+        admission,
     )
-    rematches = Rematches(runtime, rooms, my_games, seating, blocks)
+    rematches = Rematches(runtime, rooms, my_games, seating, blocks, admission)
     challenges = Challenges(runtime, budgets, rooms, friends, inbox, seating, live_games)
     tasks, queue = TaskPool(), QueueRecord(runtime)
     pairings = Pairings(queue, seating, player_news, tasks)
@@ -128,6 +141,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
             friends.forget,
             blocks.forget,
             subscribers.forget,
+            admission.forget,
             profiles.forget,
         ],
     )
@@ -155,6 +169,8 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
         profiles=profiles,
         devices=Devices(runtime, players, profiles, player_news),
         placeholders=placeholders,
+        admission=admission,
+        announcements=Announcements(runtime, admission),
         seating=seating,
         rematches=rematches,
         friends=friends,
@@ -164,9 +180,16 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
         notifier=notifier,
         deletion=deletion,
         matchmaker=Matchmaker(
-            runtime, queue, pairings, rooms, players, my_games, KeptApart(blocks, runtime.clock)
+            runtime,
+            queue,
+            pairings,
+            rooms,
+            players,
+            my_games,
+            KeptApart(blocks, runtime.clock),
+            admission,
         ),
-        open_tables=OpenTables(runtime, rooms, blocks, queue.records),
+        open_tables=OpenTables(runtime, rooms, blocks, queue.records, admission),
         archive=archive,
         ladders=ladders,
     )
@@ -196,6 +219,7 @@ class Node:
             background.keep(self._services.matchmaker.run)
             background.keep(self._services.open_tables.keep_fresh)
             background.keep(self._services.live_games.run)
+            background.keep(self._services.announcements.run)
             server = await asyncio.get_running_loop().create_server(
                 lambda: HttpConnection(
                     self._services, self._addresses, self._site.respond, self._connections

@@ -67,6 +67,9 @@ class Settings:
     push_contact: str | None = None
     """With none, no notifications are sent. This one is set by its flag too."""
 
+    contact: str | None = None
+    """A `mailto:` or `https:` link to the operator, for the page. Also set by its flag."""
+
     @classmethod
     def variables(cls) -> dict[str, str]:
         """The variable of each setting that has one."""

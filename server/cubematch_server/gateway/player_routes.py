@@ -17,7 +17,7 @@ from cubematch_server.players.profiles import EMPTY, Profile
 _NEW_DEVICE_COST = 8
 
 
-async def hello(session: Session, request: requests.Hello) -> frames.Welcome:
+async def hello(session: Session, request: requests.Hello) -> None:
     services, players = session.services, session.services.players
     if session.player:
         raise Refused(Code.BAD_MESSAGE, "This connection has already said `hello`.")
@@ -44,7 +44,7 @@ async def hello(session: Session, request: requests.Hello) -> frames.Welcome:
     key = await push_key(session)
     session.player, session.device, session.budget = player.id, device, budget
     services.player_news.follow(player.id, session)
-    return frames.Welcome(
+    welcome = frames.Welcome(
         protocol=VERSION,
         player=_shown(session, player, profile),
         token=token,
@@ -52,6 +52,8 @@ async def hello(session: Session, request: requests.Hello) -> frames.Welcome:
         now=services.clock.now(),
         push_key=key,
     )
+    session.reply(welcome)
+    services.announcements.follow(session)
 
 
 async def _token(session: Session, request: requests.Hello) -> str | None:
@@ -114,6 +116,7 @@ def hang_up(session: Session, _: Closed) -> None:
     services = session.services
     if session.player:
         services.player_news.unfollow(session.player, session)
+        services.announcements.unfollow(session)
         services.open_tables.unfollow(session)
         services.live_games.unfollow(session.player, session)
     leave_every_room(session)

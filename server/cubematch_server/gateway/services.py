@@ -7,6 +7,8 @@ from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.open_tables import OpenTables
 from cubematch_server.notifications.notifier import Notifier
 from cubematch_server.notifications.subscribers import Subscribers
+from cubematch_server.players.admission import Admission
+from cubematch_server.players.announcements import Announcements
 from cubematch_server.players.blocks import Blocks
 from cubematch_server.players.challenges import Challenges
 from cubematch_server.players.deletion import Deletion
@@ -51,6 +53,8 @@ class Services:
     profiles: Profiles
     devices: Devices
     placeholders: Placeholders
+    admission: Admission
+    announcements: Announcements
     seating: Seating
     rematches: Rematches
     friends: Friends

@@ -17,6 +17,7 @@ from cubematch_server.matchmaking.pairings import Pairings
 from cubematch_server.matchmaking.queue import NAME, Queue, Ticket
 from cubematch_server.matchmaking.queue_record import QueueRecord
 from cubematch_server.matchmaking.tickets import State
+from cubematch_server.players.admission import Admission
 from cubematch_server.players.my_games import Games, MyGames
 from cubematch_server.players.news import Paired
 from cubematch_server.players.player import Player
@@ -84,6 +85,7 @@ class Matchmaker:
         players: Players,
         my_games: MyGames,
         kept_apart: KeptApart,
+        admission: Admission,
     ) -> None:
         self._runtime = runtime
         self._queue = queue
@@ -92,6 +94,7 @@ class Matchmaker:
         self._players = players
         self._my_games = my_games
         self._kept_apart = kept_apart
+        self._admission = admission
         self._asks: list[_Ask] = []
         self._held: dict[Holder, Ticket] = {}
         self._held_back: dict[Holder, Ticket] = {}
@@ -99,6 +102,7 @@ class Matchmaker:
         self._looked_at = 0
         self._behind = False
         runtime.after_beat(self._check)
+        admission.on_change(self._turn_away)
 
     async def ask(self, player: str, holder: Holder, wish: requests.Queue | None) -> Ticket | None:
         """Replace a player's ticket, or with no wish, withdraw it."""
@@ -139,12 +143,20 @@ class Matchmaker:
 
     def _check(self) -> None:
         """After each beat: windows widen with no new arrival, and tickets change state."""
+        self._turn_away()  # A ticket may have been on its way in when the rules changed.
         now = self._runtime.clock.now()
         ready = [holder for holder, ticket in self._held_back.items() if ticket.since <= now]
         for holder in ready[:_LET_IN_EACH_BEAT]:
             self._held[holder] = self._held_back.pop(holder)
         if self._held or self._behind:
             self._wake.set()
+
+    def _turn_away(self) -> None:
+        """End the tickets that a ban or a closing forbids. Queueing again gets the reason."""
+        for holder, ticket in (self._held | self._held_back).items():
+            if self._admission.refusal(ticket.player, strangers=True):
+                self.release(holder)
+                holder.hear(frames.Unqueued())
 
     async def _commit(self, batch: list[_Ask]) -> list[_Verdict]:
         """Put a batch of asks into the queue, and pair whoever can be paired."""
@@ -195,6 +207,7 @@ class Matchmaker:
             player, games = await self._free_player(ask.player, queue)
             if ask.wish is None:
                 return None
+            self._admission.require(player.id, strangers=True)
             # A ticket holds the rating, and any delay, that the player's last game left them with.
             player = await self._my_games.settle(player, games)
         except Refused as refusal:

@@ -27,6 +27,7 @@ from cubematch_server.matchmaking.postings import (
 )
 from cubematch_server.matchmaking.queue import NAME, Queue
 from cubematch_server.matchmaking.shortlist import shortlist
+from cubematch_server.players.admission import Admission
 from cubematch_server.players.blocks import Blocks, Ids
 from cubematch_server.rooms.room import Room
 from cubematch_server.rooms.rooms import Rooms
@@ -63,7 +64,12 @@ class _Listing(NamedTuple):
 
 class OpenTables:
     def __init__(
-        self, runtime: Runtime, rooms: Rooms, blocks: Blocks, queue: Records[Queue]
+        self,
+        runtime: Runtime,
+        rooms: Rooms,
+        blocks: Blocks,
+        queue: Records[Queue],
+        admission: Admission,
     ) -> None:
         keep_ms = ms(runtime.settings.idle_room_seconds)
         self._records = runtime.records(TABLES, keep_ms=lambda _: keep_ms)
@@ -73,6 +79,7 @@ class OpenTables:
         self._leases = runtime.leases
         self._rooms = rooms
         self._blocks = blocks
+        self._admission = admission
         self._hosted: dict[str, tuple[Posting, str]] = {}
         """By code: each table whose host is here, and the host's address."""
         self._posted = False
@@ -177,7 +184,12 @@ class OpenTables:
     async def _read(self) -> _Listing:
         listed, queue = await asyncio.gather(self._records.get(NAME), self._queue.get(NAME))
         nodes = self._leases.live_nodes()
-        postings = tuple(one for one in listed or () if not nodes.is_dead(one.node, one.at))
+        postings = tuple(
+            one
+            for one in listed or ()
+            if not nodes.is_dead(one.node, one.at)
+            and not self._admission.refusal(one.host, strangers=True)
+        )
         waiting = Counter(
             (one.mode, one.turn_seconds, one.bot)
             for one in (queue or Queue()).tickets
