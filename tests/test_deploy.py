@@ -204,7 +204,9 @@ def test_the_page_gives_every_flag():
     assert set(re.findall(r"^\| `(--[\w-]+)", PAGE, re.M)) == flags
 
 
-def test_the_page_gives_every_metric(start_node):
+def test_the_monitoring_page_gives_every_metric_with_its_type(start_node):
     start_node("--metrics-port", port := free_port())
-    served = re.findall(r"^# TYPE (cubematch_(?!internal_)\w+)", get(port, "/metrics")[1], re.M)
-    assert set(re.findall(r"^\| `(cubematch_\w+)", PAGE, re.M)) == set(served)
+    scraped = get(port, "/metrics")[1]
+    served = re.findall(r"^# TYPE (cubematch_(?!internal_)\w+) (\w+)", scraped, re.M)
+    page = (ROOT / "docs" / "monitoring.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"^\| `(cubematch_\w+)` \| (\w+)", page, re.M)) == set(served)

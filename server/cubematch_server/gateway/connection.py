@@ -14,6 +14,7 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from cubematch_protocol import MAX_FRAME_BYTES
+from cubematch_server import metrics
 from cubematch_server.gateway import framing
 from cubematch_server.gateway.limits import Rate
 from cubematch_server.gateway.routes import ROUTES
@@ -103,6 +104,7 @@ class Connection(asyncio.Protocol):
         transport.set_write_buffer_limits(int(services.settings.send_buffer_bytes))
         transport.write(response)
         if not admitted:
+            metrics.SHED.labels("connection").inc()
             self.close(CloseCode.TRY_AGAIN_LATER, "too many connections")
             return
         self._after(services.settings.hello_seconds, self._check_hello)
@@ -143,6 +145,7 @@ class Connection(asyncio.Protocol):
 
     def pause_writing(self) -> None:
         if self._session:
+            metrics.SHED.labels("slow_reader").inc()
             # Not from inside a write: a room may be half-way through telling its audience.
             self._after(0, lambda: self.close(CloseCode.TRY_AGAIN_LATER, "you read too slowly"))
 
@@ -221,6 +224,7 @@ class Connection(asyncio.Protocol):
         """Count a frame of any kind, or a flood could be made of pings or of empty fragments."""
         wait_ms = self._rate.spend()
         if wait_ms and self._excess.spend() and self._session:
+            metrics.SHED.labels("flood").inc()
             self._session.drop_requests()
             self._services.limits.flooded(self._address)
             self.close(CloseCode.POLICY_VIOLATION, "too many requests")

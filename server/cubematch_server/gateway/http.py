@@ -15,6 +15,7 @@ from typing import cast
 import structlog
 from websockets.frames import CloseCode
 
+from cubematch_server import metrics
 from cubematch_server.gateway import handshake
 from cubematch_server.gateway.addresses import Addresses
 from cubematch_server.gateway.connection import LINGER_SECONDS, Connection, OpenSocket
@@ -165,6 +166,7 @@ class HttpConnection(asyncio.Protocol):
         if response.status is HTTPStatus.SWITCHING_PROTOCOLS:
             self._upgrade(response, address, refused=bool(retry_ms))
         elif retry_ms:
+            metrics.SHED.labels("file").inc()
             wait = {"Retry-After": str(math.ceil(retry_ms / 1000))}
             self._send(HttpResponse.plain(HTTPStatus.TOO_MANY_REQUESTS, wait), last=True)
         else:

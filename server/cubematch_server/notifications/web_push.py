@@ -16,6 +16,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from py_vapid import Vapid
 from pywebpush import WebPusher, WebPushException
 
+from cubematch_server import metrics
 from cubematch_server.notifications.push_services import Outcome
 from cubematch_server.notifications.subscriber import Subscription
 from cubematch_server.settings import DAY
@@ -81,10 +82,14 @@ class WebPush:
         except (aiohttp.ClientError, TimeoutError):
             status = HTTPStatus.SERVICE_UNAVAILABLE
         if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+            metrics.NOTIFICATIONS.labels("gone").inc()
             return Outcome.GONE
-        if status >= HTTPStatus.MULTIPLE_CHOICES:
-            self._log_once(service.hostname, status)
+        if status < HTTPStatus.MULTIPLE_CHOICES:
+            metrics.NOTIFICATIONS.labels("sent").inc()
+            return Outcome.DONE
+        self._log_once(service.hostname, status)
         again = status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR
+        metrics.NOTIFICATIONS.labels("failed" if again else "refused").inc()
         return Outcome.TRY_AGAIN if again else Outcome.DONE
 
     def _log_once(self, host: str | None, status: int) -> None:

@@ -50,6 +50,8 @@ class PlayerNews:
         self._old_nodes = _OldNodes(runtime, self._topic)
         self.follow = self._topic.follow
         self.unfollow = self._topic.unfollow
+        self.connected_here = self._topic.followed_here
+        self.count_nodes = self._topic.count_nodes
 
     async def tell(self, player: str, news: News) -> None:
         await asyncio.gather(self._topic.publish(player, news), self._old_nodes.tell(player, news))

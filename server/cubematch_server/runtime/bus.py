@@ -19,7 +19,7 @@ import msgspec
 from cubematch_server.store import keys
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.store import Store
-from cubematch_server.store.subscription import Subscription, listening
+from cubematch_server.store.subscription import Subscription, count_subscribers, listening
 
 BUS = "bus"
 """The ability to follow topics."""
@@ -82,14 +82,21 @@ class Topic(Generic[M]):
 
     async def followed_among(self, names: Collection[str]) -> set[str]:
         """Which of these names have a follower, on any node."""
+        nodes = await self.count_nodes(set(names).difference(self._followers))
+        return {name for name in names if name in self._followers or nodes.get(name)}
+
+    def followed_here(self) -> list[str]:
+        return list(self._followers)
+
+    async def count_nodes(self, names: Collection[str]) -> dict[str, int]:
+        """How many nodes have a follower of each of these names."""
         by_shard: dict[int | None, dict[str, str]] = {}
-        for name in set(names).difference(self._followers):
+        for name in names:
             shard, channel = self._route(name)
             by_shard.setdefault(shard, {})[channel] = name
-        asked = (listening(self._store, channels, shard) for shard, channels in by_shard.items())
+        asked = (count_subscribers(self._store, named, shard) for shard, named in by_shard.items())
         found = zip(by_shard.values(), await asyncio.gather(*asked), strict=True)
-        elsewhere = {named[channel] for named, channels in found for channel in channels}
-        return elsewhere | {name for name in names if name in self._followers}
+        return {named[channel]: n for named, counts in found for channel, n in counts.items()}
 
     def deliver(self, name: str, message: M) -> None:
         """Tell only the followers on this node."""

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import structlog
 
+from cubematch_server import metrics
 from cubematch_server.runtime.clock import Clock
 from cubematch_server.runtime.sweep_plan import LOOK_AHEAD_MS, SweepPlan
 from cubematch_server.runtime.tasks import TaskPool
@@ -49,11 +50,12 @@ _LONGEST_BACKOFF_MS = 30_000
 
 
 class _Run:
-    __slots__ = ("claimed_until", "renewing", "swept", "woken")
+    __slots__ = ("claimed_until", "overdue_since", "renewing", "swept", "woken")
 
     def __init__(self, swept: bool) -> None:
         self.swept = swept
         self.woken = True
+        self.overdue_since: float | None = None
         self.claimed_until: int | None = None
         self.renewing = False
 
@@ -146,7 +148,7 @@ class Scheduler:
             self._sweeping.remove(shard)
         self.on_answer(shard, now)
         overdue = [record for record, due in page.items() if due <= before]
-        left = sum(not self._take_on(record) for record in overdue)
+        left = sum(not self._take_on(record, page[record]) for record in overdue)
         # The next sweep looks past what was left, so one kind's backlog hides no other's.
         self._skips[shard] = skip + left if len(overdue) == PAGE else 0
         if look_ahead and len(overdue) < PAGE:
@@ -154,10 +156,11 @@ class Scheduler:
         else:
             self._plan.found(shard)
 
-    def _take_on(self, record: RecordId) -> bool:
+    def _take_on(self, record: RecordId, due: float) -> bool:
         if record.kind not in self._jobs or self._swept[record.kind] >= MOST_SWEPT:
             return False
         self._start(record, swept=True)
+        self._runs[record].overdue_since = due
         return True
 
     def _start(self, record: RecordId, swept: bool = False) -> None:
@@ -180,9 +183,11 @@ class Scheduler:
             self._plan.doubt()  # A job may have made work on any shard.
 
     async def _run_due(self, record: RecordId, run: _Run) -> None:
-        now = self._clock.now()
+        now, since, run.overdue_since = self._clock.now(), run.overdue_since, None
         if not await self._due_sets.claim(record, now, now + CLAIM_MS):
             return
+        if since:
+            metrics.OVERDUE_SECONDS.observe((now - since) / 1000)
         run.claimed_until = now + CLAIM_MS
         due, unfinished = await self._try(record)
         claimed, run.claimed_until = run.claimed_until, None
@@ -200,11 +205,13 @@ class Scheduler:
         try:
             due = await self._jobs[record.kind](record.name)
         except Unavailable:
+            metrics.FAILED_JOBS.labels("unavailable").inc()
             last = self._backoffs.get(record)
             wait_ms = min(2 * last.wait_ms, _LONGEST_BACKOFF_MS) if last else _FIRST_BACKOFF_MS
             self._backoffs[record] = _Backoff(wait_ms, self._clock.now())
             return self._clock.now() + wait_ms, False
         except Exception:
+            metrics.FAILED_JOBS.labels("bug").inc()
             log.exception("bug in a job", kind=record.kind, name=record.name)
             return self._clock.now() + _LONGEST_BACKOFF_MS, False
         self._backoffs.pop(record, None)

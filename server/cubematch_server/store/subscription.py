@@ -146,8 +146,15 @@ class Subscription:
 
 async def listening(store: Store, channels: Collection[str], shard: int | None = None) -> set[str]:
     """Which of these channels, plain or of one shard, have a subscriber."""
+    counts = await count_subscribers(store, channels, shard)
+    return {channel for channel, count in counts.items() if count}
+
+
+async def count_subscribers(
+    store: Store, channels: Collection[str], shard: int | None
+) -> dict[str, int]:
     if not channels:
-        return set()
+        return {}
     count = "NUMSUB" if shard is None else "SHARDNUMSUB"
     counts = await store.call(shard or 0, "PUBSUB", count, *channels)
-    return {channel for channel, count in zip(channels, counts[1::2], strict=True) if count}
+    return dict(zip(channels, counts[1::2], strict=True))
