@@ -29,6 +29,7 @@ from cubematch_server.notifications.wording import Wording
 from cubematch_server.players.admission import Admission
 from cubematch_server.players.announcements import Announcements
 from cubematch_server.players.blocks import Blocks
+from cubematch_server.players.census import Census
 from cubematch_server.players.challenge_inbox import ChallengeInbox
 from cubematch_server.players.challenges import Challenges
 from cubematch_server.players.deletion import Deletion
@@ -214,6 +215,8 @@ class Node:
         try:
             if self._metrics_at:
                 self._expose_metrics(*self._metrics_at)
+                census = Census(self._runtime.leases, self._cache, self._services.player_news)
+                background.keep(census.report)
                 background.start(metrics.watch_loop())
             await self._runtime.start(background)
             background.keep(self._services.matchmaker.run)
@@ -241,6 +244,7 @@ class Node:
     def _expose_metrics(self, host: str, port: int) -> None:
         loop = asyncio.get_running_loop()
         metrics.CONNECTIONS.set_function(lambda: len(self._connections))
+        metrics.CONNECTIONS_LIMIT.set(self._runtime.settings.connections_per_node)
         metrics.ROOMS.set_function(lambda: len(self._cache))
         metrics.TASKS.set_function(lambda: len(asyncio.all_tasks(loop)))
         metrics.READY.set_function(self._is_ready)

@@ -230,6 +230,7 @@ class Session:
             self.finish(failure)
 
     def _refuse(self, retry_ms: int) -> None:
+        metrics.SHED.labels("request").inc()
         self.kept_waiting = True
         self.finish(Refused(Code.RATE_LIMITED, retry_ms=retry_ms))
 

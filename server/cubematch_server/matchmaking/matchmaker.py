@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from cubematch_protocol import frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import snapped
+from cubematch_server import metrics
 from cubematch_server.matchmaking import tickets
 from cubematch_server.matchmaking.kept_apart import KeptApart
 from cubematch_server.matchmaking.pairings import Pairings
@@ -178,6 +179,8 @@ class Matchmaker:
         self._looked_at = proposal.at
         self._hold(proposal.granted)
         self._tell(proposal.reviews, proposal.at)
+        me = self._runtime.leases.node
+        metrics.QUEUED.set(sum(ticket.node == me for ticket in proposal.queue.tickets))
         if fresh := proposal.queue.pairings[len(before.pairings) :]:
             self._pairings.start(fresh)
         return proposal.verdicts

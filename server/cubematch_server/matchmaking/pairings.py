@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import structlog
 
+from cubematch_server import metrics
 from cubematch_server.matchmaking.queue import Pairing
 from cubematch_server.matchmaking.queue_record import QueueRecord
 from cubematch_server.players.news import Paired, PlayerNews
@@ -39,6 +40,9 @@ class Pairings:
                 await self._make_rooms(fresh)
 
         self._tasks.start(make())
+        for pairing in fresh:
+            for ticket in pairing.tickets:
+                metrics.QUEUE_WAIT_SECONDS.observe((pairing.at - ticket.since) / 1000)
 
     async def run_due(self, name: str) -> int | None:
         """The queue's job: make the rooms that are still owed after their node's head start."""

@@ -79,6 +79,11 @@ class Cache:
         entry = self._entries.get(code)
         return entry.mailbox.version.value if entry and entry.mailbox.version else None
 
+    def copies(self) -> list[Room]:
+        """Safe to call from another thread, as a scrape of the metrics does."""
+        versions = [entry.mailbox.version for entry in list(self._entries.values())]
+        return [version.value for version in versions if version]
+
     def step_with_presence(self, code: str, step: steps.Step) -> asyncio.Future[Room]:
         """Commit a step of this node's own, along with any change of presence."""
         stepped, done = promise()

@@ -184,7 +184,10 @@ class Mailbox:
         if change:
             self.audience.tell_change(version.value, change, mover)
         if metrics.exposed and before:
-            metrics.PUSHES.inc(version.value.game.ply - before.value.game.ply)
+            was, game = before.value.game, version.value.game
+            metrics.PUSHES.inc(game.ply - was.ply)
+            if game.ending and was.rounds and version.value.over and not before.value.over:
+                metrics.ENDINGS.labels(game.ending.reason).inc()
         self._end(version.value)
 
     def _take(self, version: Version[Room] | None) -> None:
