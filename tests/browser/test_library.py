@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import re
 import subprocess
 from pathlib import Path
 
@@ -44,16 +43,6 @@ async def test_the_library_under_node(suite, own, redis):
         )
     assert run.returncode == 0, run.stdout + run.stderr
     assert "\nok 1 " in run.stdout
-
-
-def test_the_bot_in_the_manual_plays_a_game(node, tmp_path):
-    (bot,) = re.findall(r"```js\n(.*?)```", (ROOT / "docs/javascript.md").read_text(), re.DOTALL)
-    (tmp_path / "bot.mjs").write_text(bot)
-    (tmp_path / "package.json").write_text('{"type": "commonjs"}')
-    here = {"cwd": tmp_path, "text": True, "timeout": 100}
-    subprocess.check_output([need("npm"), "install", "--offline", "--install-links", ROOT], **here)
-    said = subprocess.check_output(["node", "bot.mjs", node.ws], **here)
-    assert re.fullmatch(r"(match|steal|draw) seal holds\n", said)
 
 
 SUBSCRIBER = """

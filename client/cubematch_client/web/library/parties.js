@@ -8,7 +8,7 @@ import { Refused } from "./refused.js";
 /** @import { Frame, PartyView, Refusal, Request } from "./types.js" */
 
 /** @type {Refusal} */
-const REMOVED = { type: "error", code: "removed", message: "The host has removed you." };
+const REMOVED = { type: "error", code: "removed", message: "You are no longer in the party." };
 
 /** The parties that a client follows. It keeps their views current, and hands them their games. */
 export class FollowedParties {

@@ -94,7 +94,8 @@ export class Party extends /** @type {PartyEmitter} */ (EventTarget) {
   }
 
   /**
-   * Each of your games, from the one under way, until the party is over.
+   * Each of your games, from the one under way, until the party is over. Whoever waits for a game
+   * is present, so this also brings back a player whom the party has left out as `away`.
    * @returns {AsyncGenerator<Room, void>}
    */
   async *games() {
@@ -103,7 +104,11 @@ export class Party extends /** @type {PartyEmitter} */ (EventTarget) {
       if (this.room && this.room !== given) {
         given = this.room;
         yield given;
-      } else await firstOf(this, ["change", "game", "gone"]);
+        continue;
+      }
+      const news = firstOf(this, ["change", "game", "gone"]);
+      if (this.standing?.state === "away") await this.#client.joinParty(this.code);
+      await news;
     }
     if (this.#error) throw this.#error;
   }

@@ -1,0 +1,639 @@
+export type Mode = "classic" | "points";
+export type Level = "easy" | "medium" | "hard";
+export type Starter = "host" | "guest" | "toss";
+export type Ladder = "people" | "bots";
+export type Pair = [number, number];
+export type Side = Record<string, number>;
+export type Push = {
+    hole: string;
+    face?: number;
+};
+export type Pictured = {
+    picture?: number;
+    generated?: boolean;
+};
+export type Named = Pictured & {
+    id: string;
+    name: string;
+    rating?: number;
+};
+export type Player = Named & {
+    public_name?: string;
+    bot?: boolean;
+    provisional?: boolean;
+    card_made?: number;
+};
+export type Seated = Named & {
+    online: boolean;
+    bot?: string;
+    deleted?: boolean;
+};
+export type Result = {
+    reason: string;
+    winner?: number;
+    caller?: number;
+    character?: number;
+    /**
+     * As the caller sees it.
+     */
+    line?: string[];
+    cards?: [Pair, Pair];
+    other_side?: Side;
+    deal?: string;
+    pushes?: (Push & {
+        seat: number;
+    })[];
+    /**
+     * Of an abort: `resign`, `timeout`, `absent`, `idle` or `declined`.
+     * With `timeout`: `absent` if the game was claimed.
+     */
+    cause?: string;
+    /**
+     * With `cause`: the seat that caused it.
+     */
+    by?: number;
+};
+export type View = {
+    mode: string;
+    phase: string;
+    seat: number;
+    players: Seated[];
+    ply: number;
+    /**
+     * From 0, once dealt. A 0.1.0 server leaves it out.
+     */
+    round?: number;
+    turn?: number;
+    board?: Side;
+    hand?: [Pair, Pair, Pair];
+    last?: string;
+    fill?: number[];
+    line?: string[];
+    deadline?: number;
+    seal?: string;
+    watch_key?: string;
+    watching?: boolean;
+    score?: Pair;
+    cards?: Pair;
+    result?: Result;
+    rematch?: number[];
+    next_room?: string;
+    series?: Pair;
+    replay_key?: string;
+    turn_seconds?: number;
+    listed?: boolean;
+    claim_at?: number;
+    rating_change?: Pair;
+    rematch_ended?: {
+        seat: number;
+        why: string;
+    };
+    next_key?: string;
+    turn_days?: number;
+    /**
+     * While a challenge waits: the `id` of the player challenged.
+     */
+    challenged?: string;
+    /**
+     * The seat that offers a draw.
+     */
+    draw_offer?: number;
+    /**
+     * From when you may offer a draw again.
+     */
+    next_draw_ply?: number;
+    /**
+     * In a party's game: the party's code.
+     */
+    party?: string;
+};
+export type LiveGame = {
+    room: string;
+    mode: string;
+    phase: string;
+    seat: number;
+    moved: number;
+    ply: number;
+    turn?: number;
+    deadline?: number;
+    turn_seconds?: number;
+    turn_days?: number;
+    /**
+     * A challenge that you have not answered. Joining accepts it.
+     */
+    invited?: boolean;
+    opponent?: Named & {
+        bot?: string;
+    };
+    listed?: boolean;
+    party?: string;
+};
+export type Terms = {
+    host?: string;
+    bot?: string;
+    mode?: string;
+    starter?: string;
+    turn_seconds?: number;
+};
+export type Invitation = Pictured & Terms & {
+    room: string;
+    state: string;
+    turn_days?: number;
+};
+export type Device = {
+    id: string;
+    label?: string;
+    seen?: number;
+    current?: boolean;
+};
+export type Friend = Named & {
+    wins: Pair;
+    online?: boolean;
+};
+export type Friends = {
+    friends: Friend[];
+    blocked: Named[];
+};
+export type Subscription = {
+    endpoint: string;
+    p256dh: string;
+    auth: string;
+    language: string;
+};
+export type Emote = "wave" | "clap" | "wow" | "think" | "oops" | "thanks";
+export type Identity = {
+    token?: string;
+    name?: string;
+    bot?: boolean;
+    transfer?: string;
+    /**
+     * The code on a player card.
+     */
+    card?: string;
+    /**
+     * What to call this device in the player's list.
+     */
+    device?: string;
+    /**
+     * Stop if the server refuses the token, and make no new guest.
+     */
+    keepToken?: boolean;
+};
+export type RoomOptions = {
+    starter?: Starter;
+    mode?: Mode;
+    turn_seconds?: number;
+    /**
+     * Makes it a slow game.
+     */
+    turn_days?: number;
+    /**
+     * The `id` of a friend, or of a bot in the lobby, to challenge.
+     */
+    opponent?: string;
+    /**
+     * A house bot to play.
+     */
+    bot?: Level;
+    listed?: boolean;
+};
+export type Wish = {
+    mode?: Mode;
+    turn_seconds?: number;
+    bots?: boolean;
+    house_bots?: boolean;
+};
+export type Pool = {
+    mode: string;
+    turn_seconds: number;
+    people: number;
+    bots: number;
+};
+export type Table = Pictured & {
+    room: string;
+    name: string;
+    mode: string;
+    turn_seconds?: number;
+    bot?: string;
+};
+export type OnlineBot = Named & {
+    provisional?: boolean;
+};
+export type Lobby = {
+    pools: Pool[];
+    tables: Table[];
+    bots: OnlineBot[];
+};
+export type Anchor = {
+    bot: string;
+    rating: number;
+};
+export type Placing = {
+    rank?: number;
+    games_needed?: number;
+    opponents_needed?: number;
+};
+export type Career = Placing & {
+    wins: number;
+    losses: number;
+    draws: number;
+};
+export type Ranked = Named & {
+    games: number;
+};
+export type Participant = Pictured & {
+    name?: string;
+    bot?: string;
+};
+export type Outcome = {
+    reason: string;
+    winner?: number;
+    score?: Pair;
+};
+export type Finished = {
+    mode: string;
+    ended: number;
+    players: Participant[];
+    result: Outcome;
+};
+export type PastGame = Finished & {
+    key: string;
+    seat: number;
+    rated?: boolean;
+    opponent?: string;
+};
+export type SavedGame = Finished & {
+    version: number;
+    rounds: {
+        pushes: (Push & {
+            seat: number;
+        })[];
+    }[];
+};
+export type Step = {
+    sides: number[][];
+    hand?: Pair[];
+};
+export type Verdict = {
+    reason?: string;
+    winner?: number;
+    character?: number;
+    points?: number;
+    score?: Pair;
+};
+export type Round = Verdict & {
+    number: number;
+    steps: Step[];
+    cards: Pair[];
+    caller?: number;
+    line?: string[];
+};
+export type Replay = {
+    game: SavedGame;
+    round: Round;
+    seat?: number;
+};
+export type PartyOptions = {
+    format: "rounds" | "arena";
+    rounds?: number;
+    /**
+     * How long the arena lasts, or each round at most.
+     */
+    minutes?: number;
+    mode?: Mode;
+    turn_seconds?: number;
+};
+export type PartyView = {
+    /**
+     * Its code.
+     */
+    party: string;
+    /**
+     * `waiting`, `playing` or `over`.
+     */
+    phase: string;
+    format: string;
+    mode: string;
+    minutes: number;
+    turn_seconds?: number;
+    /**
+     * The last to be dealt, from 0.
+     */
+    round?: number;
+    rounds?: number;
+    /**
+     * While its clock runs: when the round or the arena ends.
+     */
+    ends?: number;
+    /**
+     * Between rounds: when the next is dealt.
+     */
+    starts?: number;
+    /**
+     * The host's `id`.
+     */
+    host?: string;
+    locked?: boolean;
+    paused?: boolean;
+    /**
+     * Best first.
+     */
+    standings: Standing[];
+    games: PartyGame[];
+    results_key?: string;
+    now: number;
+};
+export type Tally = {
+    points: number;
+    played: number;
+    lines: number;
+    opponent_points: number;
+};
+export type Standing = Pictured & Tally & {
+    id?: string;
+    name: string;
+    place: number;
+    state: string;
+    bot?: string;
+};
+export type PartyResult = {
+    reason: string;
+    ended: number;
+    winner?: number;
+    caller?: number;
+    character?: number;
+    cards?: [Pair, Pair];
+};
+export type PartyGame = {
+    number: number;
+    players: Pair;
+    round?: number;
+    result?: PartyResult;
+    replay_key?: string;
+};
+export type PartyResults = {
+    format: string;
+    mode: string;
+    ended: number;
+    standings: Standing[];
+    games: PartyGame[];
+};
+export type YourParty = {
+    party: string;
+    phase: string;
+    format: string;
+    created: number;
+    players: number;
+    hosting?: boolean;
+    playing?: boolean;
+    results_key?: string;
+};
+export type Request = {
+    type: string;
+} & Record<string, unknown>;
+export type Welcome = {
+    type: "welcome";
+    player: Player;
+    token: string;
+    rooms: string[];
+    now: number;
+    push_key?: string;
+};
+export type Snapshot = {
+    type: "room";
+    room: string;
+    seq: number;
+    view: View;
+    now: number;
+};
+export type Change = {
+    type: "diff" | "reveal";
+    room: string;
+    seq: number;
+    event?: string;
+    patch: object;
+};
+export type Refusal = {
+    type: "error";
+    code: string;
+    message: string;
+    retry_ms?: number;
+    room?: string;
+    cause?: string;
+};
+export type Listing = ({
+    type: "lobby";
+} & Lobby) | {
+    type: "games";
+    games: LiveGame[];
+    now: number;
+};
+export type Plain = {
+    type: "ok" | "unqueued";
+} | {
+    type: "pong";
+    now: number;
+} | {
+    type: "profile";
+    player: Player;
+};
+export type Reaction = {
+    type: "reaction";
+    room: string;
+    seat: number;
+    reaction: string;
+};
+export type News = ({
+    type: "party";
+} & PartyView) | {
+    type: "notice";
+    text: string;
+    until?: number;
+    closed?: boolean;
+};
+export type Frame = (Welcome | Snapshot | Change | Refusal | Plain | Listing | Reaction | News) & {
+    re?: number | string;
+};
+/**
+ * What a request may name. A frame has plain strings, since a later server may know more.
+ * @typedef {"classic" | "points"} Mode
+ * @typedef {"easy" | "medium" | "hard"} Level
+ * @typedef {"host" | "guest" | "toss"} Starter
+ * @typedef {"people" | "bots"} Ladder
+ */
+/**
+ * @typedef {[number, number]} Pair
+ * @typedef {Record<string, number>} Side The character in each hole. The empty hole has no key.
+ * @typedef {{hole: string, face?: number}} Push The opening has no face.
+ * @typedef {{picture?: number, generated?: boolean}} Pictured What comes beside any name.
+ * @typedef {Pictured & {id: string, name: string, rating?: number}} Named
+ * @typedef {Named & {public_name?: string, bot?: boolean, provisional?: boolean, card_made?: number}} Player
+ * @typedef {Named & {online: boolean, bot?: string, deleted?: boolean}} Seated
+ */
+/**
+ * @typedef {object} Result
+ * @property {string} reason
+ * @property {number} [winner]
+ * @property {number} [caller]
+ * @property {number} [character]
+ * @property {string[]} [line] As the caller sees it.
+ * @property {[Pair, Pair]} [cards]
+ * @property {Side} [other_side]
+ * @property {string} [deal]
+ * @property {(Push & {seat: number})[]} [pushes]
+ * @property {string} [cause] Of an abort: `resign`, `timeout`, `absent`, `idle` or `declined`.
+ *   With `timeout`: `absent` if the game was claimed.
+ * @property {number} [by] With `cause`: the seat that caused it.
+ */
+/**
+ * @typedef {object} View
+ * @property {string} mode
+ * @property {string} phase
+ * @property {number} seat
+ * @property {Seated[]} players
+ * @property {number} ply
+ * @property {number} [round] From 0, once dealt. A 0.1.0 server leaves it out.
+ * @property {number} [turn]
+ * @property {Side} [board]
+ * @property {[Pair, Pair, Pair]} [hand]
+ * @property {string} [last]
+ * @property {number[]} [fill]
+ * @property {string[]} [line]
+ * @property {number} [deadline]
+ * @property {string} [seal]
+ * @property {string} [watch_key]
+ * @property {boolean} [watching]
+ * @property {Pair} [score]
+ * @property {Pair} [cards]
+ * @property {Result} [result]
+ * @property {number[]} [rematch]
+ * @property {string} [next_room]
+ * @property {Pair} [series]
+ * @property {string} [replay_key]
+ * @property {number} [turn_seconds]
+ * @property {boolean} [listed]
+ * @property {number} [claim_at]
+ * @property {Pair} [rating_change]
+ * @property {{seat: number, why: string}} [rematch_ended]
+ * @property {string} [next_key]
+ * @property {number} [turn_days]
+ * @property {string} [challenged] While a challenge waits: the `id` of the player challenged.
+ * @property {number} [draw_offer] The seat that offers a draw.
+ * @property {number} [next_draw_ply] From when you may offer a draw again.
+ * @property {string} [party] In a party's game: the party's code.
+ */
+/**
+ * @typedef {object} LiveGame
+ * @property {string} room
+ * @property {string} mode
+ * @property {string} phase
+ * @property {number} seat
+ * @property {number} moved
+ * @property {number} ply
+ * @property {number} [turn]
+ * @property {number} [deadline]
+ * @property {number} [turn_seconds]
+ * @property {number} [turn_days]
+ * @property {boolean} [invited] A challenge that you have not answered. Joining accepts it.
+ * @property {Named & {bot?: string}} [opponent]
+ * @property {boolean} [listed]
+ * @property {string} [party]
+ */
+/**
+ * @typedef {{host?: string, bot?: string, mode?: string, starter?: string, turn_seconds?: number}} Terms
+ * @typedef {Pictured & Terms & {room: string, state: string, turn_days?: number}} Invitation
+ * @typedef {{id: string, label?: string, seen?: number, current?: boolean}} Device
+ * @typedef {Named & {wins: Pair, online?: boolean}} Friend
+ * @typedef {{friends: Friend[], blocked: Named[]}} Friends
+ * @typedef {{endpoint: string, p256dh: string, auth: string, language: string}} Subscription
+ * @typedef {"wave" | "clap" | "wow" | "think" | "oops" | "thanks"} Emote
+ */
+/**
+ * @typedef {object} Identity Who a client is to be.
+ * @property {string} [token]
+ * @property {string} [name]
+ * @property {boolean} [bot]
+ * @property {string} [transfer]
+ * @property {string} [card] The code on a player card.
+ * @property {string} [device] What to call this device in the player's list.
+ * @property {boolean} [keepToken] Stop if the server refuses the token, and make no new guest.
+ */
+/**
+ * @typedef {object} RoomOptions
+ * @property {Starter} [starter]
+ * @property {Mode} [mode]
+ * @property {number} [turn_seconds]
+ * @property {number} [turn_days] Makes it a slow game.
+ * @property {string} [opponent] The `id` of a friend, or of a bot in the lobby, to challenge.
+ * @property {Level} [bot] A house bot to play.
+ * @property {boolean} [listed]
+ */
+/**
+ * @typedef {{mode?: Mode, turn_seconds?: number, bots?: boolean, house_bots?: boolean}} Wish
+ * @typedef {{mode: string, turn_seconds: number, people: number, bots: number}} Pool
+ * @typedef {Pictured & {room: string, name: string, mode: string, turn_seconds?: number, bot?: string}} Table
+ * @typedef {Named & {provisional?: boolean}} OnlineBot
+ * @typedef {{pools: Pool[], tables: Table[], bots: OnlineBot[]}} Lobby
+ * @typedef {{bot: string, rating: number}} Anchor
+ * @typedef {{rank?: number, games_needed?: number, opponents_needed?: number}} Placing
+ * @typedef {Placing & {wins: number, losses: number, draws: number}} Career
+ * @typedef {Named & {games: number}} Ranked
+ * @typedef {Pictured & {name?: string, bot?: string}} Participant
+ * @typedef {{reason: string, winner?: number, score?: Pair}} Outcome
+ * @typedef {{mode: string, ended: number, players: Participant[], result: Outcome}} Finished
+ * @typedef {Finished & {key: string, seat: number, rated?: boolean, opponent?: string}} PastGame
+ * @typedef {Finished & {version: number, rounds: {pushes: (Push & {seat: number})[]}[]}} SavedGame
+ * @typedef {{sides: number[][], hand?: Pair[]}} Step
+ * @typedef {{reason?: string, winner?: number, character?: number, points?: number, score?: Pair}} Verdict
+ * @typedef {Verdict & {number: number, steps: Step[], cards: Pair[], caller?: number, line?: string[]}} Round
+ * @typedef {{game: SavedGame, round: Round, seat?: number}} Replay
+ */
+/**
+ * @typedef {object} PartyOptions
+ * @property {"rounds" | "arena"} format
+ * @property {number} [rounds]
+ * @property {number} [minutes] How long the arena lasts, or each round at most.
+ * @property {Mode} [mode]
+ * @property {number} [turn_seconds]
+ */
+/**
+ * @typedef {object} PartyView
+ * @property {string} party Its code.
+ * @property {string} phase `waiting`, `playing` or `over`.
+ * @property {string} format
+ * @property {string} mode
+ * @property {number} minutes
+ * @property {number} [turn_seconds]
+ * @property {number} [round] The last to be dealt, from 0.
+ * @property {number} [rounds]
+ * @property {number} [ends] While its clock runs: when the round or the arena ends.
+ * @property {number} [starts] Between rounds: when the next is dealt.
+ * @property {string} [host] The host's `id`.
+ * @property {boolean} [locked]
+ * @property {boolean} [paused]
+ * @property {Standing[]} standings Best first.
+ * @property {PartyGame[]} games
+ * @property {string} [results_key]
+ * @property {number} now
+ */
+/**
+ * @typedef {{points: number, played: number, lines: number, opponent_points: number}} Tally
+ * @typedef {Pictured & Tally & {id?: string, name: string, place: number, state: string, bot?: string}} Standing
+ * @typedef {{reason: string, ended: number, winner?: number, caller?: number, character?: number, cards?: [Pair, Pair]}} PartyResult
+ * @typedef {{number: number, players: Pair, round?: number, result?: PartyResult, replay_key?: string}} PartyGame
+ * @typedef {{format: string, mode: string, ended: number, standings: Standing[], games: PartyGame[]}} PartyResults
+ * @typedef {{party: string, phase: string, format: string, created: number, players: number, hosting?: boolean, playing?: boolean, results_key?: string}} YourParty
+ */
+/**
+ * @typedef {{type: string} & Record<string, unknown>} Request
+ * @typedef {{type: "welcome", player: Player, token: string, rooms: string[], now: number, push_key?: string}} Welcome
+ * @typedef {{type: "room", room: string, seq: number, view: View, now: number}} Snapshot
+ * @typedef {{type: "diff" | "reveal", room: string, seq: number, event?: string, patch: object}} Change
+ * @typedef {{type: "error", code: string, message: string, retry_ms?: number, room?: string, cause?: string}} Refusal
+ * @typedef {({type: "lobby"} & Lobby) | {type: "games", games: LiveGame[], now: number}} Listing
+ * @typedef {{type: "ok" | "unqueued"} | {type: "pong", now: number} | {type: "profile", player: Player}} Plain
+ * @typedef {{type: "reaction", room: string, seat: number, reaction: string}} Reaction
+ * @typedef {({type: "party"} & PartyView) | {type: "notice", text: string, until?: number, closed?: boolean}} News
+ * @typedef {(Welcome | Snapshot | Change | Refusal | Plain | Listing | Reaction | News) & {re?: number | string}} Frame
+ */
+export {};
