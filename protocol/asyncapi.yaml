@@ -3194,6 +3194,10 @@ components:
             type: integer
           minItems: 2
           maxItems: 2
+        rating_held:
+          description: 'In `over`, if you have earned a place and this game did not move your rating:
+            `unranked` or `repeat` for its opponent, or `short`.'
+          type: string
         rematch_ended:
           description: 'In `over`: how the last offer ended, until there is another.'
           $ref: '#/components/schemas/EndedOffer'
@@ -4087,7 +4091,7 @@ components:
           minimum: 0
           maximum: 9007199254740991
         games_needed:
-          description: 'For a place: how many more rated games.'
+          description: 'For a place: how many more games that count.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -4096,6 +4100,9 @@ components:
           type: integer
           minimum: 0
           maximum: 9007199254740991
+        rating_needed:
+          description: 'If you have qualified, but are not in the best 250: the lowest there.'
+          type: integer
     TransferFrame:
       description: The reply to `transfer`.
       type: object

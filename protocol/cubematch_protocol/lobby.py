@@ -89,9 +89,14 @@ class Career(Record, frozen=True, kw_only=True):
     losses: Annotated[Count, about("Games lost.")]
     draws: Annotated[Count, about("Games that nobody won.")]
     rank: Annotated[Count | None, about("Your place on your ladder, from 1.")] = None
-    games_needed: Annotated[Count | None, about("For a place: how many more rated games.")] = None
+    games_needed: Annotated[Count | None, about("For a place: how many more games that count.")] = (
+        None
+    )
     opponents_needed: Annotated[
         Count | None, about("For a place: how many more different opponents.")
+    ] = None
+    rating_needed: Annotated[
+        int | None, about("If you have qualified, but are not in the best 250: the lowest there.")
     ] = None
 
 

@@ -189,6 +189,13 @@ class View(Record, frozen=True, kw_only=True):
     rating_change: Annotated[
         tuple[int, int] | None, about("In `over`, if rated: what each seat's `rating` gained.")
     ] = None
+    rating_held: Annotated[
+        str | None,
+        about(
+            "In `over`, if you have earned a place and this game did not move your rating: "
+            "`unranked` or `repeat` for its opponent, or `short`."
+        ),
+    ] = None
     rematch_ended: Annotated[
         EndedOffer | None, about("In `over`: how the last offer ended, until there is another.")
     ] = None

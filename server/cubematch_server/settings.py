@@ -38,6 +38,8 @@ class Settings:
     wrong_cards_per_hour: float = 30
     rooms_per_player: float = 100
     name_length: float = 32
+    history_games: float = field(default=200, metadata={"most": 2_000})
+    """Every request that reads a player reads their history too, so it can't be very long."""
 
     store_timeout_seconds: float = 3
     idle_room_seconds: float = 3 * DAY
@@ -54,6 +56,8 @@ class Settings:
     idle_game_seconds: float = _internal(30 * DAY)
     """In place of `idle_room_seconds` between two people, unless the operator has set that."""
     challenge_seconds: float = _internal(7 * DAY)
+    bot_challenge_seconds: float = _internal(30)
+    house_wait_seconds: float = _internal(2)
     day_seconds: float = _internal(DAY)
     uptime_seconds: float = _internal(60)
     transfer_seconds: float = _internal(5 * 60)
@@ -81,8 +85,9 @@ class Settings:
 
     @classmethod
     def read(cls, environment: Mapping[str, str]) -> Self:
+        most = {one.name: one.metadata.get("most", _MOST) for one in fields(cls)}
         given: dict[str, Any] = {
-            name: _number(variable, environment[variable])
+            name: _number(variable, environment[variable], most[name])
             for name, variable in cls.variables().items()
             if environment.get(variable)
         }
@@ -112,13 +117,13 @@ def ms(seconds: float) -> int:
     return math.ceil(seconds * 1000)
 
 
-def _number(variable: str, text: str) -> float:
+def _number(variable: str, text: str, most: int) -> float:
     try:
         number = float(text)
     except ValueError:
         number = math.nan
     is_time = variable.endswith("_SECONDS") and "_PER_" not in variable
-    if not (0 < number <= _MOST and (is_time or number.is_integer())):
+    if not (0 < number <= most and (is_time or number.is_integer())):
         wanted = "a number of seconds" if is_time else "a whole number"
-        raise CannotStart(f"Set {variable} to {wanted} above 0 and up to {_MOST}, not {text!r}.")
+        raise CannotStart(f"Set {variable} to {wanted} above 0 and up to {most}, not {text!r}.")
     return number

@@ -65,5 +65,5 @@ class Rematches:
         origin = Origin.INVITED if room.origin is Origin.INVITED else Origin.AGAIN
         terms = Terms(room.game.mode, 1 - room.game.starter, room.turn_ms, origin, room.wins)
         terms = terms._replace(turn_days=room.turn_days)
-        unrated = [replace(one, skill=None) for one in room.occupants]
+        unrated = [replace(one, skill=None, stake=None) for one in room.occupants]
         return await self._seating.bring_together(room.replay_key, terms, unrated)

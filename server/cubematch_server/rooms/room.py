@@ -11,6 +11,7 @@ from cubematch_server.game.game import PUSHING, Game
 from cubematch_server.game.view import view
 from cubematch_server.rooms.parts import Absence, Cause, DrawOffer, Offer, Presence, Slow
 from cubematch_server.rooms.skill import Skill, after
+from cubematch_server.rooms.stakes import Bar, Stake
 
 REMOTE = "remote"
 """In place of a house bot's level: a program that declared itself."""
@@ -28,7 +29,7 @@ class Origin(IntEnum):
     LISTED = 1
     PAIRED = 2
     AGAIN = 3
-    """A rematch of strangers. A rematch of friends stays `INVITED`."""
+    """A rematch of strangers, or a challenge to a bot. A rematch of friends stays `INVITED`."""
 
 
 class Occupant(Struct, frozen=True, array_like=True, gc=False):
@@ -41,6 +42,8 @@ class Occupant(Struct, frozen=True, array_like=True, gc=False):
     picture: int | None = None
     typed: bool = False
     """Whether the player chose a name that looks like a generated one."""
+    stake: Stake | None = None
+    """In a rated game, unless a 0.1.0 node has run during it. A house bot has none."""
 
     @property
     def generated(self) -> bool:
@@ -253,6 +256,7 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
             seen,
             result=result,
             rating_change=self._rating_change(),
+            rating_held=self.rating_held(seen.seat),
             replay_key=self.replay_key if self.played_out else None,
             rematch=self.rematch or None,
             rematch_ended=ended and EndedOffer(seat=ended[0], why=ended[1]),
@@ -263,5 +267,11 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
         first, second = self.occupants[0].skill, self.occupants[-1].skill
         if not (first and second and self.played_out and self.game.ending):
             return None
+        moves = [not (self.occupants[seat].level or self.rating_held(seat)) for seat in (0, 1)]
         one, other = after(first, second, self.game.ending.winner)
-        return one.rating - first.rating, other.rating - second.rating
+        return moves[0] * (one.rating - first.rating), moves[1] * (other.rating - second.rating)
+
+    def rating_held(self, seat: int) -> Bar | None:
+        """Why a rated game has left the rating of a player with a place as it was."""
+        stake = self.occupants[seat].stake
+        return stake.barred(self.game, seat) if stake and stake.ranked and self.played_out else None

@@ -33,8 +33,8 @@ def without_extras(room: Room) -> Room:
         return room
     plain = Room(*astuple(room)[:_FIELDS_1])
     for seat, one in enumerate(room.occupants):
-        if one.picture is not None or one.typed:
-            plain = plain.with_occupant(seat, replace(one, picture=None, typed=False))
+        if one.picture is not None or one.typed or one.stake:
+            plain = plain.with_occupant(seat, replace(one, picture=None, typed=False, stake=None))
     return plain
 
 

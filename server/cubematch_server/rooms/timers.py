@@ -42,7 +42,8 @@ def keep_ms(room: Room, now: int, settings: Settings) -> int:
 def _idle_ms(room: Room, settings: Settings) -> int:
     """For how long the room may be left, when no timer runs."""
     if room.challenged:
-        return ms(settings.challenge_seconds)
+        to_bot = room.challenged.bot
+        return ms(settings.bot_challenge_seconds if to_bot else settings.challenge_seconds)
     lasting = not room.turn_ms and room.between_people
     return ms(settings.idle_game_seconds if lasting else settings.idle_room_seconds)
 
