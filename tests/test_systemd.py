@@ -1,0 +1,109 @@
+"""deploy/cubematch.service: systemd's opinion of it, and what the server does that it might forbid.
+
+No test can start systemd. So a server is traced while it works, and the trace is held to the unit.
+"""
+
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import typer
+
+from cubematch_server import cli
+from tests.support.faults import get
+from tests.support.needs import need
+from tests.support.processes import Node, eventually, free_port
+
+UNIT = Path(__file__).parent.parent / "deploy" / "cubematch.service"
+
+SETTINGS = defaultdict(list)
+for name, value in re.findall(r"^(\w+)=(.*)", UNIT.read_text(), re.M):
+    SETTINGS[name].append(value)
+
+VARIABLES = dict(line.split("=", 1) for line in SETTINGS["Environment"])
+
+_WRITES = r"^(?:open\w*\(.*O_(?:WRONLY|RDWR)|(?:creat|mkdir|rename|unlink|link|chmod|bind)\w*\().*"
+
+
+def analyze(*words):
+    return subprocess.run(
+        [need("systemd-analyze"), *words], capture_output=True, text=True, timeout=60
+    )
+
+
+def calls_in(group):
+    if not group.startswith("@"):
+        return {group}
+    members = re.findall(r"^ +([@\w-]+)$", analyze("syscall-filter", group).stdout, re.M)
+    return set().union(*map(calls_in, members))
+
+
+def allowed_calls():
+    allowed, denied = SETTINGS["SystemCallFilter"]
+    return calls_in(allowed) - calls_in(denied.removeprefix("~"))
+
+
+class TracedService(Node):
+    """Two workers and a private Redis, with the unit's variables."""
+
+    def __init__(self, folder):
+        self.data, self.metrics_port = folder / "data", free_port()
+        own = {"CUBEMATCH_DATA": str(self.data), "CUBEMATCH_METRICS_PORT": str(self.metrics_port)}
+        free_port()  # The second worker's.
+        # Python gets by where it can't write its caches.
+        env = VARIABLES | own | {"TMPDIR": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
+        super().__init__(folder, None, "--workers", 2, env=env, script=None)
+        self.command[:0] = need("strace"), "-D", "-ff", "-s", "0", "-o", str(folder / "trace")
+
+    def trace(self):
+        """Every call of every process and thread, once all have ended."""
+
+        def whole():
+            traces = [file.read_text() for file in self.folder.glob("trace.*")]
+            return all("\n+++ " in f"\n{one}" for one in traces) and "".join(traces)
+
+        return eventually(whole, "every process to end")
+
+
+def test_systemd_accepts_the_unit_and_finds_it_well_hardened(tmp_path):
+    [program] = SETTINGS["ExecStart"]
+    unit = tmp_path / UNIT.name
+    unit.write_text(UNIT.read_text().replace(program, sys.executable))
+
+    verified = analyze("verify", unit)
+
+    assert (verified.returncode, verified.stdout + verified.stderr) == (0, "")
+    assert analyze("security", "--offline=true", "--threshold=15", unit).returncode == 0
+
+
+def test_the_units_variables_are_the_servers_and_its_data_folder_is_writable():
+    known = {option.envvar for option in typer.main.get_command(cli.app).params}
+    assert {name for name in VARIABLES if name.startswith("CUBEMATCH_")} <= known
+    assert VARIABLES["CUBEMATCH_DATA"] == f"/var/lib/{SETTINGS['StateDirectory'][0]}"
+
+
+async def test_the_server_does_nothing_that_the_unit_forbids(own, connect):
+    need("redis-server")
+    service = own(TracedService)
+    player = await connect(service)
+    await player.ask("create", bot="hard", starter="host")
+    await player.push("a1")
+    await player.until(ply=2)
+    await player.ask("resign", room=player.room)
+    assert "process_cpu_seconds_total" in get(service.metrics_port, "/metrics")[1]
+
+    assert service.stop() == 0  # As with KillMode=mixed, no other process is signalled.
+
+    trace = service.trace()
+    calls = set(re.findall(r"^(\w+)\(", trace, re.M))
+    assert {"fdatasync", "setpriority"} <= calls, "Redis and a bot's process were traced"
+    assert calls - allowed_calls() == set()
+    families = set(re.findall(r"^socket(?:pair)?\((\w+)", trace, re.M))
+    assert families - set(SETTINGS["RestrictAddressFamilies"][0].split()) == set()
+    paths = re.findall(r'"(/[^"]*)"', "\n".join(re.findall(_WRITES, trace, re.M)))
+    assert f"{service.data}/redis.sock" in paths
+    writable = f"{service.folder}/", "/dev/null", "/dev/shm/"
+    assert [path for path in paths if not path.startswith(writable)] == []
+    assert re.findall(r".*(?:WRITE\|PROT_EXEC|mprotect.*PROT_EXEC|CLONE_NEW).*", trace) == []
