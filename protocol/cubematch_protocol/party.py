@@ -22,6 +22,7 @@ class Standing(Record, frozen=True, kw_only=True):
     place: Annotated[Count, about("From 1. Players who tie on every count share a place.")]
     points: Annotated[Count, about("Two for a win or for sitting out, and one for a draw.")]
     played: Annotated[Count, about("Games that have been counted.")]
+    byes: Annotated[Count, about("Rounds that they sat out, and got the points for.")] = 0
     lines: Annotated[Count, about("Lines made, stolen or not. It breaks a tie on `points`.")]
     opponent_points: Annotated[Count, about("The opponents' `points`. It breaks a tie on `lines`.")]
     state: Annotated[
@@ -35,7 +36,9 @@ class Standing(Record, frozen=True, kw_only=True):
 class PartyResult(Record, frozen=True, kw_only=True):
     """How one of a party's games ended."""
 
-    reason: Annotated[str, about("As in a view's `result`.")]
+    reason: Annotated[
+        str, about("As in a view's `result`, but `aborted` only if neither player came to play.")
+    ]
     ended: Annotated[Count, about("When, on the server's clock.")]
     winner: Annotated[Seat | None, about("Absent if nobody won.")] = None
     caller: Annotated[Seat | None, about("After a call: whose line it was.")] = None

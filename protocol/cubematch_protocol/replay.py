@@ -39,7 +39,7 @@ class Outcome(Record, frozen=True, kw_only=True):
     """How a game ended."""
 
     reason: Annotated[
-        str, about("`match`, `steal`, `resign`, `timeout`, `draw`, `agreed` or `idle`.")
+        str, about("`match`, `steal`, `resign`, `timeout`, `draw`, `agreed`, `idle` or `time_up`.")
     ]
     winner: Annotated[Seat | None, about("Absent if nobody won.")] = None
     score: Annotated[tuple[Count, Count] | None, about("In points mode: points by seat.")] = None
@@ -49,7 +49,9 @@ class SavedGame(Record, frozen=True, kw_only=True):
     """A finished game. Written out as JSON, this is a replay file."""
 
     format: Annotated[Literal["cubematch-replay"], about("Says what kind of file this is.")]
-    version: Annotated[Count, about("Of the file's format: 1, or 2 after `agreed` or `idle`.")]
+    version: Annotated[
+        Count, about("Of the file's format: 1, or 2 after `agreed`, `idle` or `time_up`.")
+    ]
     mode: Annotated[str, about("`classic` or `points`.")]
     ended: Annotated[Count, about("When, in milliseconds since 1970.")]
     players: Annotated[tuple[Participant, Participant], about("By seat.")]
@@ -59,7 +61,7 @@ class SavedGame(Record, frozen=True, kw_only=True):
 
 def version_for(reason: str) -> int:
     """A checker of version 1 would call a newer ending a wrong result."""
-    return 2 if reason in (Reason.AGREED, Reason.IDLE) else 1
+    return 2 if reason in (Reason.AGREED, Reason.IDLE, Reason.TIME_UP) else 1
 
 
 def positions(saved: SavedRound) -> list[Position]:

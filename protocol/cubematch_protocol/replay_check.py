@@ -92,6 +92,9 @@ def check(game: SavedGame) -> list[CheckedRound]:
             for seat in (0, 1)
             for one in scores
         ]
+        if not decided:  # Time is never called on a line that waits: that is called first.
+            after = last.ending.score if last.ending else score
+            possible.append(Outcome(reason=Reason.TIME_UP, score=after))
         if not last.ending:
             late = (starter + len(game.rounds[-1].pushes)) % 2
             possible.append(Outcome(reason=Reason.TIMEOUT, winner=1 - late, score=score))

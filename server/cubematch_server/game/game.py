@@ -110,6 +110,10 @@ class Game(Struct, frozen=True, array_like=True, gc=False):
         """End the game because the players agreed a draw, or left it idle."""
         return self._end(Ending(reason)) if self.under_way else self.abort()
 
+    def time_up(self) -> "Game":
+        """End the game because its clock has run out, which can also happen between rounds."""
+        return self._end(Ending(Reason.TIME_UP)) if self.ply >= 2 else self.abort()
+
     def _end(self, ending: Ending) -> "Game":
         return self if self.phase is Phase.OVER else replace(self, phase=Phase.OVER, ending=ending)
 

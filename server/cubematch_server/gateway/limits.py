@@ -92,6 +92,7 @@ class Limits:
         self.guests = Rates(settings.guests_per_hour)
         self._rooms_by_address = Rates(settings.rooms_per_hour)
         self._rooms_by_player = Rates(settings.rooms_per_player_per_hour)
+        self.parties = Rates(settings.parties_per_hour)
         self.wrong_codes = Rates(settings.wrong_codes_per_hour)
         self.wrong_cards = Rates(settings.wrong_cards_per_hour)
         self.reactions = Rates(3, 15)

@@ -209,6 +209,7 @@ def _game(room: Room, seat: int) -> LiveGame:
         listed=room.listed,
         turn_days=room.turn_days,
         invited=seat == len(room.occupants),
+        party=room.fixture.event if room.fixture else None,
     )
 
 

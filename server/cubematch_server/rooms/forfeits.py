@@ -26,7 +26,7 @@ def forfeit(
         return ended
     if not room.between_strangers:
         return replace(ended, cause=Cause(reason, seat))
-    if not _has_stayed(room, seat):
+    if room.fixture or not _has_stayed(room, seat):
         absent = reason is Reason.TIMEOUT and not room.is_online(seat)
         return replace(ended, cause=Cause("absent" if absent else reason, seat))
     blamed = None if _is_excused(room, 1 - seat, nodes, now) else 1 - seat

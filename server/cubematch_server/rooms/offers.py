@@ -22,7 +22,7 @@ _HEAD_START_MS = 2000
 
 def make(room: Room, seat: int, now: int, *, lapses: bool) -> Room | Code:
     """Offer a rematch. If the other side is willing already, that is left for `accept`."""
-    if not room.over or len(room.occupants) < 2:
+    if not room.over or len(room.occupants) < 2 or room.fixture:
         return Code.WRONG_PHASE
     if room.next_room:
         return room

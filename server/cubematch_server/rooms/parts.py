@@ -47,6 +47,18 @@ class DrawOffer(Struct, frozen=True, array_like=True, gc=False):
         return self.ply + (1 if self.count < _FREE_DRAW_OFFERS else _PLIES_BETWEEN_OFFERS)
 
 
+class Fixture(Struct, frozen=True, array_like=True, gc=False):
+    """What a room knows of the event that arranged its game."""
+
+    event: str
+    """Its code, which the players are shown."""
+    grace_ms: int
+    """For a player to come, and then again for them to take the board in."""
+    arrived: tuple[int, ...] = ()
+    held: bool = False
+    """Whether the turn timer is stopped."""
+
+
 class Slow(Struct, frozen=True, array_like=True, gc=False):
     days: int
     checked: int = 0

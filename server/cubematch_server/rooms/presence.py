@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
-from cubematch_server.rooms import offers, timers
+from cubematch_server.rooms import fixtures, offers, timers
 from cubematch_server.rooms.parts import Absence, Presence
 from cubematch_server.rooms.room import Room
 from cubematch_server.runtime.live_nodes import LiveNodes
@@ -31,7 +31,7 @@ def update_presence(room: Room, seats: tuple[int, ...] | None, nodes: LiveNodes,
         room = timers.with_fresh_timer(room, now)
     cut_off = {seat for one in dropped if _had_trouble(one, nodes, now) for seat in one.seats}
     room = replace(room, present=tuple(present), next_keys=room.next_keys if present else ())
-    return with_absences(room, now, cut_off)
+    return with_absences(fixtures.with_arrivals(room, now), now, cut_off)
 
 
 def with_absences(room: Room, now: int, cut_off: Container[int] = ()) -> Room:

@@ -9,7 +9,7 @@ from cubematch_protocol import names
 from cubematch_protocol.view import EndedOffer, Phase, Reason, Seated, View
 from cubematch_server.game.game import PUSHING, Game
 from cubematch_server.game.view import view
-from cubematch_server.rooms.parts import Absence, Cause, DrawOffer, Offer, Presence, Slow
+from cubematch_server.rooms.parts import Absence, Cause, DrawOffer, Fixture, Offer, Presence, Slow
 from cubematch_server.rooms.skill import Skill, after
 from cubematch_server.rooms.stakes import Bar, Stake
 
@@ -30,6 +30,8 @@ class Origin(IntEnum):
     PAIRED = 2
     AGAIN = 3
     """A rematch of strangers, or a challenge to a bot. A rematch of friends stays `INVITED`."""
+    ARRANGED = 4
+    """By an event, which its `fixture` names."""
 
 
 class Occupant(Struct, frozen=True, array_like=True, gc=False):
@@ -96,6 +98,7 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     """For whom seat 1 is kept."""
     draw_offers: tuple[DrawOffer | None, ...] = ()
     """By seat, once either has offered."""
+    fixture: Fixture | None = None
     packed_rounds: tuple[bytes, ...] = ()
     """Only in the store, in place of the game's own."""
 
@@ -188,6 +191,10 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     def is_online(self, seat: int) -> bool:
         return any(seat in one.seats for one in self.present) or bool(self.occupants[seat].level)
 
+    def has_come(self, seat: int) -> bool:
+        """Whether this seat's player has been at the board. Only a fixture notes that."""
+        return not self.fixture or seat in self.fixture.arrived or bool(self.occupants[seat].level)
+
     def absence_of(self, seat: int) -> Absence | None:
         return self.absences[seat] if self.absences else None
 
@@ -205,7 +212,11 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     def ms_for_turn(self, game: Game) -> int:
         """The length of the turn that this game is at, or 0 if there is no timer."""
         turn_ms = self.turn_ms or 0
-        return turn_ms + min(turn_ms, _MOST_ARRIVAL_MS) if game.ply < 2 else turn_ms
+        if game.ply >= 2:
+            return turn_ms
+        if self.fixture and game.turn is not None:
+            return self.fixture.grace_ms + (turn_ms if self.has_come(game.turn) else 0)
+        return turn_ms + min(turn_ms, _MOST_ARRIVAL_MS)
 
     def with_occupant(self, seat: int, occupant: Occupant) -> "Room":
         if occupant == self.occupants[seat]:
@@ -246,6 +257,8 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
             draw_offer=self.draw_offer,
             next_draw_ply=offered.next_ply if offered else None,
         )
+        if self.fixture:  # A watcher would learn the event's code, and its players' names.
+            seen = replace(seen, party=self.fixture.event, watch_key=None)
         return self._with_aftermath(seen) if self.over else seen
 
     def _with_aftermath(self, seen: View) -> View:

@@ -18,7 +18,7 @@ from cubematch_server.rooms import forfeits, offers, steps
 from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.codes import code_in, new_key
 from cubematch_server.rooms.mailbox import Command, Done
-from cubematch_server.rooms.parts import Slow
+from cubematch_server.rooms.parts import Fixture, Slow
 from cubematch_server.rooms.presence import update_presence, with_absences
 from cubematch_server.rooms.room import Occupant, Origin, Room
 from cubematch_server.rooms.stored import EXTRAS
@@ -44,6 +44,7 @@ class Terms(NamedTuple):
     tossed: bool = False
     turn_days: int | None = None
     challenged: Occupant | None = None
+    fixture: Fixture | None = None
 
 
 class Rooms:
@@ -79,7 +80,9 @@ class Rooms:
             code, new_key(code), game, (host,), terms.origin, terms.turn_ms, now, terms.earlier_wins
         )
         slow = Slow(terms.turn_days) if terms.turn_days else None
-        room = replace(room, tossed=terms.tossed, slow=slow, challenged=terms.challenged)
+        room = replace(
+            room, tossed=terms.tossed, slow=slow, challenged=terms.challenged, fixture=terms.fixture
+        )
         for guest in guests:
             room = steps.seated(room, guest, now, self._settings, CHANCE)
 

@@ -79,7 +79,8 @@ def moved(room: Room, game: Game, now: int, settings: Settings) -> Room:
     if game is room.game:
         return room
     if game.phase in PUSHING:
-        wait = room.turn_ms and room.ms_for_turn(game)
+        held = room.fixture and room.fixture.held
+        wait = None if held else room.turn_ms and room.ms_for_turn(game)
         if room.slow:
             wait = ms(room.slow.days * settings.day_seconds)
     elif game.phase is Phase.CALLING:

@@ -1,5 +1,6 @@
 """The formats in which a room is stored."""
 
+from enum import IntEnum
 from typing import Any
 
 from msgspec import Struct, defstruct
@@ -7,16 +8,18 @@ from msgspec.structs import astuple, replace
 
 from cubematch_server.game import first_format, packing
 from cubematch_server.game.round import MAX_PUSHES
-from cubematch_server.rooms.room import Occupant, Room
+from cubematch_server.rooms.room import Occupant, Origin, Room
 from cubematch_server.store.formats import Kind, OlderFormat, Packing, before_field
 
 _OCCUPANT_1 = before_field(Occupant, "picture")
 _FIELDS_1 = Room.__struct_fields__.index("tossed")
+_Origin1 = IntEnum("_Origin1", ("INVITED", "LISTED", "PAIRED", "AGAIN"), start=0)
 _Room1 = defstruct(
     "Room",
     [
         ("game", first_format.Game1),
         ("occupants", tuple[_OCCUPANT_1.shape, ...]),  # type: ignore[name-defined]
+        ("origin", _Origin1),
     ],
     bases=(before_field(Room, "tossed").shape,),
 )
@@ -24,7 +27,8 @@ _Room1 = defstruct(
 
 def _needs_extras(room: Room) -> bool:
     """Whether it is a room that could be made only while every node read format 2."""
-    return bool(room.slow or room.challenged or first_format.has_newer_ending(room.game))
+    newer = room.slow or room.challenged or room.fixture
+    return bool(newer) or first_format.has_newer_ending(room.game)
 
 
 def without_extras(room: Room) -> Room:
@@ -40,7 +44,8 @@ def without_extras(room: Room) -> Room:
 
 def _upgrade(old: Any) -> Room:
     occupants = tuple(map(_OCCUPANT_1.upgrade, old.occupants))
-    return replace(Room(*astuple(old)), game=first_format.upgraded(old.game), occupants=occupants)
+    game, origin = first_format.upgraded(old.game), Origin(old.origin)
+    return replace(Room(*astuple(old)), game=game, occupants=occupants, origin=origin)
 
 
 def _downgrade(room: Room) -> Struct | None:

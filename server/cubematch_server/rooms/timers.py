@@ -22,7 +22,8 @@ def due(room: Room, settings: Settings) -> int | None:
     if room.over:
         return offers.due(room) if room.settled else room.moved
     if room.bot_to_act:
-        return room.moved
+        # Nobody pays for the moves of two house bots, so they take their time.
+        return room.moved + (0 if room.people else int(1000 * settings.bot_pause_seconds))
     if room.deadline is not None:
         return slow.due(room, settings) if room.slow and slow.is_ticking(room) else room.deadline
     # Rounded up, so that most pushes in an untimed room leave the due set alone.

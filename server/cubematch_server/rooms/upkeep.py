@@ -17,6 +17,9 @@ from cubematch_server.runtime.runtime import Runtime
 
 _BOT_MOVE_COST = 40
 
+_NOBODY = ""
+"""In place of a player, so that all the games of two house bots have one share of the pool."""
+
 
 class Upkeep:
     def __init__(
@@ -54,7 +57,7 @@ class Upkeep:
         """
         leases, settings = self._runtime.leases, self._runtime.settings
         if level := seen.bot_to_act:
-            player = seen.people[0].id
+            player = seen.people[0].id if seen.people else _NOBODY
             # A bot is given a view for each push of the round so far.
             await self._budgets.afford(player, _BOT_MOVE_COST + seen.game.rounds[-1].length)
             askers = player, self._budgets.address_of(player)

@@ -1,0 +1,156 @@
+"""Requests about parties."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+
+from cubematch_protocol import codes, frames, requests
+from cubematch_protocol.errors import Code, Refused
+from cubematch_server.gateway.room_routes import leave_old_rooms
+from cubematch_server.gateway.session import Session
+from cubematch_server.parties import roster, timetable
+from cubematch_server.parties.followed_party import LINES_A_UNIT, Dealt
+from cubematch_server.parties.party import Party
+from cubematch_server.parties.party_records import Step
+from cubematch_server.players import names
+
+_DRAW_COST = 4
+"""For each game that ending a party cuts short."""
+
+
+async def create(session: Session, request: requests.CreateParty) -> frames.Party:
+    services = session.services
+    services.admission.require(session.player, strangers=False)
+    services.party_followers.make_space(session, None)
+    services.limits.parties.spend(session.address)
+    party = await services.parties.create(session.player, request)
+    return services.party_followers.follow(session, party)
+
+
+async def join(session: Session, request: requests.JoinParty) -> frames.Party:
+    services = session.services
+    async with _as_a_guess(session, request) as code:
+        party = await services.parties.find(code)
+    if not party.has_inside(session.player):
+        services.admission.require(session.player, strangers=False)
+    services.party_followers.make_space(session, code)
+    party = await services.parties.join(session.player, party)
+    return services.party_followers.follow(session, party, joins=True)
+
+
+async def follow(session: Session, request: requests.FollowParty) -> frames.Party:
+    followers = session.services.party_followers
+    async with _as_a_guess(session, request) as code:
+        party = await session.services.parties.find(code)
+    if request.follow is False:
+        followers.unfollow(session, code)
+        return followers.show(session, party)
+    followers.make_space(session, code)
+    return followers.follow(session, party)
+
+
+async def leave(session: Session, request: requests.LeaveParty) -> None:
+    async with _as_a_guess(session, request) as code:
+        party = await session.services.parties.leave(session.player, code)
+    session.budget.charge(len(party.members) / LINES_A_UNIT)
+    session.services.party_followers.stop_playing(session, party)
+
+
+async def start(session: Session, request: requests.StartParty) -> frames.Party:
+    def started(party: Party, now: int) -> Party:
+        after = timetable.started(party, now, session.services.settings)
+        if after is not party:
+            session.services.admission.require(session.player, strangers=False)
+        return after
+
+    return await _as_host(session, request, started)
+
+
+async def lock(session: Session, request: requests.LockParty) -> frames.Party:
+    return await _as_host(session, request, partial(roster.locked, locked=request.locked))
+
+
+async def pause(session: Session, request: requests.PauseParty) -> frames.Party:
+    return await _as_host(session, request, partial(timetable.paused, paused=request.paused))
+
+
+async def rename(session: Session, request: requests.RenameInParty) -> frames.Party:
+    name = names.cleaned(request.name, session.services.settings.name_length)
+    step = partial(roster.renamed, player_id=request.player, name=name)
+    return await _as_host(session, request, step)
+
+
+async def remove(session: Session, request: requests.RemoveFromParty) -> frames.Party:
+    return await _as_host(session, request, partial(roster.removed, player_id=request.player))
+
+
+async def add_bot(session: Session, request: requests.AddToParty) -> frames.Party:
+    services = session.services
+    async with _as_a_guess(session, request) as code:
+        party = await services.parties.add_bot(session.player, code, request.bot, request.key)
+    return services.party_followers.show(session, party)
+
+
+async def end(session: Session, request: requests.EndParty) -> frames.Party:
+    """The scheduler would draw the live games too, but the reply is to have their results."""
+    services = session.services
+    async with _as_a_guess(session, request) as code:
+        step = partial(timetable.ended, settings=services.settings)
+        party = await services.parties.as_host(session.player, code, step)
+    if not party.over:
+        session.budget.charge(_DRAW_COST * len(party.unfinished))
+        party = await services.party_director.mind_rooms(party)
+    return services.party_followers.show(session, party)
+
+
+async def parties(session: Session, _: requests.Parties) -> frames.Parties:
+    return frames.Parties(parties=await session.services.parties.of(session.player))
+
+
+async def results(session: Session, request: requests.PartyResults) -> frames.PartyResults:
+    page = await session.services.parties.results(request.key, request.page or 0, session.player)
+    session.budget.charge((len(page.standings) + len(page.games)) / LINES_A_UNIT)
+    return page
+
+
+async def show_game(session: Session, news: Dealt) -> None:
+    if not session.open:
+        return
+    leave_old_rooms(session)
+    try:
+        await session.services.rooms.resume(news.room, session.player, session)
+    except Exception:
+        session.services.party_followers.show_room_again(session, news.party)
+        raise
+
+
+async def _as_host(session: Session, request: requests.PartyRequest, step: Step) -> frames.Party:
+    async with _as_a_guess(session, request) as code:
+        party = await session.services.parties.as_host(session.player, code, step)
+    if timetable.rooms_due(party):
+        session.budget.charge(len(party.unfinished))
+    return session.services.party_followers.show(session, party)
+
+
+@asynccontextmanager
+async def _as_a_guess(session: Session, request: requests.PartyRequest) -> AsyncIterator[str]:
+    """Gives the code in its true form. Any answer says whether a party has it."""
+    wrong_codes, code = session.services.limits.wrong_codes, codes.tidy(request.party)
+    if (wait := wrong_codes.wait_ms(session.address)) and not await _knows(session, code):
+        raise Refused(Code.RATE_LIMITED, retry_ms=wait)
+    try:
+        yield code
+    except Refused as refusal:
+        if refusal.code == Code.NO_SUCH_PARTY:
+            wrong_codes.spend(session.address)
+        raise
+
+
+async def _knows(session: Session, code: str) -> bool:
+    """One guesser at a school must not lock the others out of their own party."""
+    with suppress(Refused):
+        party = await session.services.parties.find(code)
+        return party.has_inside(session.player) or session.services.party_followers.follows(
+            session, code
+        )
+    return False

@@ -1,0 +1,1 @@
+"""Tournaments that anyone can host: Swiss rounds, or an arena."""

@@ -1,0 +1,178 @@
+"""A party's job for the scheduler: making and minding its rooms, its clock, and its pairings.
+
+A pairing is committed before its rooms are made, and a game's number gives its room's code. So any
+node can take over at any point, and deals no game twice.
+"""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from cubematch_protocol import names as known_names
+from cubematch_protocol.errors import Code, Refused
+from cubematch_protocol.view import Reason
+from cubematch_server.parties import timetable
+from cubematch_server.parties.entrants import Entrant, Entry, barred_among
+from cubematch_server.parties.filed_games import FiledGames
+from cubematch_server.parties.lists import LiveParties
+from cubematch_server.parties.pairer import Pairer
+from cubematch_server.parties.party import Member, Pairing, Party
+from cubematch_server.parties.party_records import PartyRecords
+from cubematch_server.players import names
+from cubematch_server.players.blocks import Blocks
+from cubematch_server.players.seating import Seating
+from cubematch_server.rooms import fixtures, forfeits
+from cubematch_server.rooms.parts import Fixture
+from cubematch_server.rooms.room import Occupant, Origin, Room
+from cubematch_server.rooms.rooms import Rooms, Terms
+from cubematch_server.runtime.batches import in_batches
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.settings import Settings, ms
+
+_PRACTICE_BOT = Occupant("bot_easy", names.of_house_bot("easy"), "", "easy")
+
+_ROOMS_AT_ONCE = 10
+
+
+class Director:
+    def __init__(
+        self,
+        runtime: Runtime,
+        records: PartyRecords,
+        rooms: Rooms,
+        seating: Seating,
+        blocks: Blocks,
+    ) -> None:
+        self.pairer = Pairer()
+        self._runtime = runtime
+        self._settings = runtime.settings
+        self._records = records
+        self._rooms = rooms
+        self._seating = seating
+        self._blocks = blocks
+        self._filed = FiledGames(runtime)
+        self._live = LiveParties(runtime)
+
+    async def run_due(self, code: str) -> int | None:
+        """Take one step. Its commit gives up the claim on the party, so the next is a new job."""
+        if (party := await self._records.get(code)) is None:
+            return None
+        now, settings = self._runtime.clock.now(), self._settings
+        if timetable.rooms_due(party):
+            party = await self.mind_rooms(party)
+        elif now >= timetable.check_due(party, settings):
+            party = await self._records.change(code, self._checked)
+        elif now >= (timetable.pairing_due(party, settings) or now + 1):
+            party = await self._pair(party, now)
+        return timetable.due(party, settings)
+
+    async def mind_rooms(self, seen: Party) -> Party:
+        """Make the rooms that are owed. After new orders, also bring the others into line, and
+        count any whose ending was lost."""
+        every = seen.ordered != seen.carried_out
+        games = [game for game in seen.unfinished if every or game.room is None]
+        rooms = await in_batches(partial(self._mind, seen), games, _ROOMS_AT_ONCE)
+        made = {game: room.code for game, room in zip(games, rooms, strict=True)}
+        filed = await self._filed.file(seen)
+        if seen.over:
+            await self._live.remove(seen.code)
+
+        def with_room(game: Pairing) -> Pairing:
+            return replace(game, room=made[game]) if game in made else game
+
+        def minded(party: Party, now: int) -> Party:
+            party = replace(
+                party,
+                games=tuple(with_room(game) for game in party.games if game.number not in filed),
+                practice=tuple(map(with_room, party.practice)),
+                carried_out=seen.ordered,
+            )
+            over = [room for room in rooms if room.over]
+            return timetable.counted(party, now, rooms=over, settings=self._settings)
+
+        return await self._records.change(seen.code, minded)
+
+    async def _mind(self, party: Party, game: Pairing) -> Room:
+        step = partial(self._in_line, party, game)
+        if game.room:
+            try:
+                return await self._rooms.step(game.room, step)
+            except Refused as refusal:  # A fail-over can lose a room, which is then dealt again.
+                if refusal.code != Code.NO_SUCH_ROOM:
+                    raise
+        room = await self._make_room(party, game)
+        as_it_should_be = step(room, self._runtime.clock.now()) is room
+        return room if as_it_should_be else await self._rooms.step(room.code, step)
+
+    async def _make_room(self, party: Party, game: Pairing) -> Room:
+        occupants = [_occupant(party.members[index]) for index in game.players]
+        practice = len(occupants) == 1
+        fixture = Fixture(party.code, ms(self._settings.party_grace_seconds))
+        turn_ms = None if practice else 1000 * party.rules.turn_seconds
+        return await self._seating.bring_together(
+            f"{party.results_key} {game.round} {game.number} {practice}",
+            Terms(party.rules.mode, 0, turn_ms, Origin.ARRANGED, fixture=fixture),
+            [*occupants, _PRACTICE_BOT][:2],
+        )
+
+    def _in_line(self, party: Party, game: Pairing, room: Room, now: int) -> Room:
+        """A room as the party wants it: ended, or else with the right names and timer."""
+        for seat, index in enumerate(game.players):
+            member, seated = party.members[index], room.occupants[seat]
+            if member.gone:
+                nodes = self._runtime.leases.live_nodes()
+                return forfeits.forfeit(room, seat, Reason.RESIGN, nodes, now, self._settings)
+            if not seated.deleted:
+                room = room.with_occupant(
+                    seat, replace(_occupant(member), watch_key=seated.watch_key)
+                )
+        if party.time_up or party.ends is None:
+            return fixtures.time_up(room, now, self._settings)
+        return fixtures.with_hold(room, now, held=party.paused is not None)
+
+    def _checked(self, party: Party, now: int) -> Party:
+        nodes = self._runtime.leases.live_nodes()
+        since = own.since if (own := nodes.leases.get(nodes.me)) else now
+        return timetable.checked(party, now, steady_since=since, settings=self._settings)
+
+    async def _pair(self, seen: Party, then: int) -> Party:
+        settings, chosen = self._settings, timetable.to_pair(seen, then)
+        members = [seen.members[index] for index in chosen]
+        blocks = await self._blocks.get_many(one.id for one in members if not one.is_house_bot)
+        barred = barred_among({seen.members[index].id: index for index in chosen}, blocks)
+        pairs = await self.pairer.pair(_entry(seen, then, barred, settings))
+
+        def dealt(party: Party, now: int) -> Party:
+            """Nothing is dealt if another node was first, or if a round's field has changed."""
+            if party.paired != seen.paired or not timetable.pairing_due(party, settings):
+                return party
+            free = timetable.to_pair(party, then)
+            if not party.is_arena:
+                return timetable.dealt(party, now, pairs, settings) if free == chosen else party
+            if not set(chosen).issubset(free):
+                return party
+            in_time = timetable.takes_games(party, now, settings)
+            return timetable.dealt(party, then, pairs if in_time else [], settings)
+
+        return await self._records.change(seen.code, dealt)
+
+
+def _entry(party: Party, now: int, barred: dict[int, frozenset[int]], settings: Settings) -> Entry:
+    others_may_come = party.is_arena and len(party.present) > 2
+
+    def entrant(index: int) -> Entrant:
+        one = party.members[index]
+        waited = now - one.rested
+        choosy = others_may_come and waited < timetable.patience_ms(settings)
+        avoided = barred[index].union(one.opponents[-1:] if choosy else ())
+        return Entrant(index, one.points, one.opponents, one.starts, one.byes, avoided, waited)
+
+    number = 0 if party.round is None else party.round + 1
+    return Entry(
+        tuple(map(entrant, barred)), f"{party.code} {party.dealt}", number, party.rules.rounds
+    )
+
+
+def _occupant(member: Member) -> Occupant:
+    typed = member.name != member.generated_name and known_names.could_be_generated(member.name)
+    return Occupant(member.id, member.name, "", member.bot, picture=member.picture, typed=typed)

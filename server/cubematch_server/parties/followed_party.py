@@ -1,0 +1,193 @@
+"""One party, for all the connections on this node that follow it."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from msgspec.structs import replace
+
+from cubematch_protocol.codec import encode
+from cubematch_server.parties.party import Party
+from cubematch_server.parties.party_records import PartyRecords
+from cubematch_server.parties.shown import Shown
+from cubematch_server.runtime.budget import Budget, Turn, Urgency
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.store.connection import Unavailable
+
+_GAP_MS = 500
+"""Between two frames."""
+
+_GAP_MS_A_PLAYER = 25
+"""For a player's frames that say nothing new about that player. A large party's frames are long,
+and its phones all share one network."""
+
+_TICK_SECONDS = 0.1
+
+_QUIET_MS, _QUIET_WHEN_OVER_MS = 5000, 60_000
+"""A hint can be lost with no sign, so the party is read at least this often."""
+
+_FRESH_MS = 50
+"""For so long, the `now` in an encoded frame will do for other followers."""
+
+_SENT_AT_ONCE = 16
+
+LINES_A_UNIT = 8
+"""A frame costs a unit for so many standings and games."""
+
+
+class Dealt(NamedTuple):
+    """News for a connection: its player has a game in this party."""
+
+    party: str
+    room: str
+
+
+class Guest(Protocol):
+    """A connection, as a party knows it."""
+
+    player: str
+    budget: Budget
+
+    def send(self, frame: bytes) -> None: ...
+
+    def hear(self, news: Dealt, /) -> None: ...
+
+
+@dataclass(slots=True)
+class _Follower:
+    playing: bool
+    """Whether it is given its player's games."""
+    has: Shown
+    sent_at: int
+    replied_during: int
+    """The number of a read. Only later ones are sure to be no older than its last reply."""
+    room: str | None = None
+    turn: Turn | None = None
+
+
+class FollowedParty:
+    """Its task lasts until the last follower has gone."""
+
+    def __init__(self, runtime: Runtime, records: PartyRecords, party: Party) -> None:
+        self._clock = runtime.clock
+        self._records = records
+        self._show = partial(Shown, public_names=runtime.settings.public_names)
+        self._followers: dict[Guest, _Follower] = {}
+        self._latest = self._replied = self._show(party)
+        self._encoded: dict[bool, tuple[bytes, int]] = {}
+        self._reads_begun = self._reads_done = 0
+        self._next_read = 0
+        self._woken = asyncio.Event()
+
+    @property
+    def over(self) -> bool:
+        return self._latest.party.over
+
+    def reply(self, guest: Guest, party: Party, *, joins: bool) -> Shown:
+        """Note the version with which a follower, new or old, is being answered."""
+        if party is not self._replied.party:
+            self._replied = self._show(party)
+        old, now = self._followers.get(guest), self._clock.now()
+        follower = _Follower(joins, self._replied, now, self._reads_begun)
+        if old and not joins:
+            follower.playing, follower.room = old.playing, old.room
+        self.remove(guest)
+        self._followers[guest] = follower
+        self._tell_of_room(guest, follower, self._replied)
+        self.hear(None)
+        return self._replied
+
+    def stop_playing(self, guest: Guest) -> None:
+        self._followers[guest].playing = False
+
+    def show_room_again(self, guest: Guest) -> None:
+        self._followers[guest].room = None
+
+    def remove(self, guest: Guest) -> None:
+        if (follower := self._followers.pop(guest, None)) and follower.turn:
+            follower.turn.end()
+        self._woken.set()
+
+    def hear(self, _: None) -> None:
+        """The party may have changed."""
+        self._next_read = 0
+        self._woken.set()
+
+    async def run(self, when_unfollowed: Callable[[], None]) -> None:
+        # The subscription takes a moment, in which a hint could be missed.
+        asyncio.get_running_loop().call_later(_GAP_MS / 1000, self.hear, None)
+        try:
+            while self._followers:
+                self._woken.clear()
+                if self._clock.now() >= self._next_read:
+                    await self._read()
+                waiting = await self._catch_up()
+                await asyncio.sleep(_TICK_SECONDS)
+                if not waiting:
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout((self._next_read - self._clock.now()) / 1000):
+                            await self._woken.wait()
+        finally:
+            when_unfollowed()
+
+    async def _read(self) -> None:
+        self._reads_begun += 1
+        self._next_read = self._clock.now() + (_QUIET_WHEN_OVER_MS if self.over else _QUIET_MS)
+        try:
+            party = await self._records.get(self._latest.party.code)
+        except Unavailable:
+            self._next_read = self._clock.now() + _GAP_MS
+            return
+        if party is None:
+            return
+        self._reads_done = self._reads_begun
+        if party != self._latest.party:
+            self._latest, self._encoded = self._show(party), {}
+
+    async def _catch_up(self) -> bool:
+        """Gives whether any follower's frame has been put off."""
+        latest, waiting, sent = self._latest, False, 0
+        for guest in list(self._followers):
+            follower = self._followers.get(guest)
+            if follower is None or follower.replied_during >= self._reads_done:
+                continue
+            self._tell_of_room(guest, follower, latest)
+            if follower.has is latest or follower.turn:
+                continue
+            inside = latest.is_inside(guest.player)
+            if self._clock.now() < follower.sent_at + self._gap_ms(guest, follower):
+                waiting = True
+            elif (frame := latest.frame(inside=inside)) == follower.has.frame(inside=inside):
+                follower.has = latest
+            else:
+                cost = 1 + (len(frame.standings) + len(frame.games)) / LINES_A_UNIT
+                follower.turn = Turn(Urgency.WATCH, cost, partial(self._send, guest, follower))
+                follower.turn.ask(guest.budget)
+                if (sent := sent + 1) % _SENT_AT_ONCE == 0:
+                    await asyncio.sleep(0)
+        return waiting
+
+    def _gap_ms(self, guest: Guest, follower: _Follower) -> int:
+        latest, player = self._latest, guest.player
+        at_a_board = follower.playing and player != latest.party.host
+        if at_a_board and latest.outlook_of(player) == follower.has.outlook_of(player):
+            return max(_GAP_MS, _GAP_MS_A_PLAYER * len(latest.party.members))
+        return _GAP_MS
+
+    def _send(self, guest: Guest, follower: _Follower) -> None:
+        inside, now = self._latest.is_inside(guest.player), self._clock.now()
+        encoded, at = self._encoded.get(inside, (b"", 0))
+        if now - at > _FRESH_MS:
+            encoded = encode(replace(self._latest.frame(inside=inside), now=now))
+            self._encoded[inside] = encoded, now
+        follower.has, follower.sent_at, follower.turn = self._latest, now, None
+        guest.send(encoded)
+
+    def _tell_of_room(self, guest: Guest, follower: _Follower, shown: Shown) -> None:
+        room = shown.room_of(guest.player) if follower.playing else None
+        if room and room != follower.room:
+            follower.room = room
+            guest.hear(Dealt(shown.party.code, room))

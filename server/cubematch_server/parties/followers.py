@@ -1,0 +1,94 @@
+"""Which connections on this node follow which parties."""
+
+import asyncio
+from functools import partial
+
+from msgspec.structs import replace
+
+from cubematch_protocol import frames
+from cubematch_protocol.errors import Code, Refused
+from cubematch_server.parties.followed_party import LINES_A_UNIT, FollowedParty, Guest
+from cubematch_server.parties.party import Party
+from cubematch_server.parties.party_records import PartyRecords
+from cubematch_server.parties.shown import Shown
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.runtime.tasks import TaskPool
+
+MOST_FOLLOWED = 20
+"""By one connection."""
+
+
+class Followers:
+    def __init__(self, runtime: Runtime, records: PartyRecords) -> None:
+        self._runtime = runtime
+        self._records = records
+        self._parties: dict[str, FollowedParty] = {}
+        self._followed_by: dict[Guest, dict[str, FollowedParty]] = {}
+        self._tasks = TaskPool()
+        runtime.bus.after_gap(lambda _: self._doubt_all())
+
+    async def run(self) -> None:
+        """Own the parties' tasks until the node stops."""
+        try:
+            await asyncio.Event().wait()
+        finally:
+            await self._tasks.stop()
+
+    def follows(self, guest: Guest, code: str) -> bool:
+        return code in self._followed_by.get(guest, ())
+
+    def make_space(self, guest: Guest, code: str | None) -> None:
+        """Let a connection follow one more party, if need be in place of a finished one."""
+        followed = self._followed_by.get(guest, {})
+        if len(followed) >= MOST_FOLLOWED and code not in followed:
+            if (finished := next((one for one in followed if followed[one].over), None)) is None:
+                message = f"A connection can follow at most {MOST_FOLLOWED} unfinished parties."
+                raise Refused(Code.TOO_MANY_PARTIES, message)
+            self.unfollow(guest, finished)
+
+    def follow(self, guest: Guest, party: Party, *, joins: bool = False) -> frames.Party:
+        """Gives the reply. A connection that `joins` is also given its player's games."""
+        if (followed := self._parties.get(party.code)) is None:
+            followed = FollowedParty(self._runtime, self._records, party)
+            self._parties[party.code] = followed
+            self._records.topic.follow(party.code, followed)
+            self._tasks.start(followed.run(partial(self._drop, party.code)))
+        self._followed_by.setdefault(guest, {})[party.code] = followed
+        return self._paid_for(guest, followed.reply(guest, party, joins=joins))
+
+    def show(self, guest: Guest, party: Party) -> frames.Party:
+        """The reply to a request that neither begins nor ends following."""
+        if self.follows(guest, party.code):
+            return self.follow(guest, party)
+        return self._paid_for(guest, Shown(party, public_names=self._runtime.settings.public_names))
+
+    def stop_playing(self, guest: Guest, party: Party) -> None:
+        """A host who no longer plays still wants the big screen."""
+        if guest.player != party.host:
+            self.unfollow(guest, party.code)
+        elif self.follows(guest, party.code):
+            self._followed_by[guest][party.code].stop_playing(guest)
+
+    def show_room_again(self, guest: Guest, code: str) -> None:
+        if self.follows(guest, code):
+            self._followed_by[guest][code].show_room_again(guest)
+
+    def unfollow(self, guest: Guest, code: str) -> None:
+        if self.follows(guest, code):
+            self._followed_by[guest].pop(code).remove(guest)
+
+    def unfollow_all(self, guest: Guest) -> None:
+        for followed in self._followed_by.pop(guest, {}).values():
+            followed.remove(guest)
+
+    def _paid_for(self, guest: Guest, shown: Shown) -> frames.Party:
+        frame = shown.frame(inside=shown.is_inside(guest.player))
+        guest.budget.charge((len(frame.standings) + len(frame.games)) / LINES_A_UNIT)
+        return replace(frame, now=self._runtime.clock.now())
+
+    def _drop(self, code: str) -> None:
+        self._records.topic.unfollow(code, self._parties.pop(code))
+
+    def _doubt_all(self) -> None:
+        for followed in self._parties.values():
+            followed.hear(None)

@@ -1,0 +1,241 @@
+"""What people can ask of a party, and what a deletion does to theirs."""
+
+import asyncio
+import hashlib
+import hmac
+from functools import partial
+
+from msgspec import Struct
+
+from cubematch_protocol import codes, frames
+from cubematch_protocol.errors import Code, Refused
+from cubematch_protocol.party import YourParty
+from cubematch_protocol.requests import CreateParty
+from cubematch_server.parties import roster, timetable
+from cubematch_server.parties.filed_games import PAGE, FiledGames
+from cubematch_server.parties.lists import (
+    MOST_LISTED,
+    Listed,
+    Listing,
+    LiveParties,
+    PartyLists,
+    made_with,
+)
+from cubematch_server.parties.party import PARTIES, Member, Party, Rules
+from cubematch_server.parties.party_records import PartyRecords, Step
+from cubematch_server.parties.shown import Shown, summary
+from cubematch_server.players import names
+from cubematch_server.players.blocks import Blocks
+from cubematch_server.players.player import Player
+from cubematch_server.players.players import Players
+from cubematch_server.players.profiles import Profiles
+from cubematch_server.rooms.codes import new_code, new_key
+from cubematch_server.rooms.room import Room
+from cubematch_server.runtime.batches import in_batches
+from cubematch_server.runtime.budgets import Budgets
+from cubematch_server.runtime.runtime import Runtime
+
+_ROUNDS, _TURN_SECONDS = 5, 60
+_MINUTES, _MINUTES_FOR_A_CLASSIC_ROUND = 20, 10
+
+_LISTED_IN_A_REPLY = 20
+_MEMBERS_A_UNIT = 20
+_FORGET_COST = 4
+
+
+class Held(Struct, frozen=True):
+    """All that one party holds on one player."""
+
+    created: int
+    format: str
+    phase: str
+    hosting: bool
+    removed: bool
+    member: Member | None
+
+
+class Parties:
+    def __init__(
+        self,
+        runtime: Runtime,
+        budgets: Budgets,
+        records: PartyRecords,
+        players: Players,
+        profiles: Profiles,
+        blocks: Blocks,
+    ) -> None:
+        self.find = records.find
+        self._runtime = runtime
+        self._settings = runtime.settings
+        self._budgets = budgets
+        self._records = records
+        self._players = players
+        self._profiles = profiles
+        self._blocks = blocks
+        self._lists = PartyLists(runtime, players)
+        self._live = LiveParties(runtime)
+        self._filed = FiledGames(runtime)
+
+    async def create(self, host: str, request: CreateParty) -> Party:
+        rules, now = _rules_of(request), self._runtime.clock.now()
+        for ability in (PARTIES, f"mode/{rules.mode}"):
+            self._runtime.fleet.require(ability)
+        key = None if request.key is None else _digest(request.key)
+        if not made_with(key, listing := await self._lists.get(host), now):
+            await self._check_limits(host, listing)
+        new = Listed(new_code(codes.PARTY_LENGTH), now, hosting=True, key=key)
+        code = made_with(key, await self._list(host, new), now) or new.code
+        party = await self._records.create(Party(code, new_key(code), host, rules, now, now))
+        if party.host != host:
+            await self._lists.remove(host, code)
+            return await self.create(host, request)
+        if not party.over:
+            await self._live.add(code, party.created)
+        await self._look_for_deletion(host, code)
+        return party
+
+    async def join(self, player_id: str, seen: Party) -> Party:
+        player, profile = await asyncio.gather(
+            self._players.get(player_id), self._profiles.get(player_id)
+        )
+        member = Member(player.id, player.name, player.generated_name, player.mark, profile.picture)
+        step, now = partial(roster.joined, member=member, settings=self._settings), self._now()
+        if step(seen, now) is seen:  # This also refuses, before anything is written.
+            return seen
+        if not seen.has_inside(player_id):
+            if seen.host and await self._blocks.between(player_id, seen.host):
+                raise Refused(Code.PARTY_LOCKED)
+            await self._list(player_id, Listed(seen.code, now))
+        party = await self._records.change(seen.code, step)
+        await self._look_for_deletion(player_id, seen.code)
+        return party
+
+    async def leave(self, player_id: str, code: str) -> Party:
+        return await self._records.change(code, partial(roster.left, player_id=player_id))
+
+    async def as_host(self, player_id: str, code: str, step: Step) -> Party:
+        def checked(party: Party, now: int) -> Party:
+            if party.host != player_id:
+                raise Refused(Code.NOT_HOST)
+            return step(party, now)
+
+        return await self._records.change(code, checked)
+
+    async def add_bot(self, host: str, code: str, level: str, key: str) -> Party:
+        self._runtime.fleet.require(f"bot/{level}")
+        name = names.of_house_bot(level)
+        bot = Member(f"bot_{level}_{_digest(key).hex()[:8]}", name, name, level)
+        step = partial(roster.with_bot, bot=bot, settings=self._settings)
+        return await self.as_host(host, code, step)
+
+    async def of(self, player_id: str) -> tuple[YourParty, ...]:
+        found = await self._read(player_id, (await self._lists.get(player_id))[:_LISTED_IN_A_REPLY])
+        return tuple(summary(party, player_id) for party in found if party.has_inside(player_id))
+
+    async def results(self, key: str, page: int, asker: str) -> frames.PartyResults:
+        party = await self._records.get(key[: codes.PARTY_LENGTH])
+        if not (party and hmac.compare_digest(party.results_key.encode(), key.encode())):
+            raise Refused(Code.NO_SUCH_PARTY)
+        if page and page * PAGE >= party.dealt:
+            raise Refused(Code.BAD_MESSAGE, "`page` must be the `next` of another page.")
+        if not page:
+            party = await self._without_the_deleted(party, asker)
+        return Shown(party, public_names=self._settings.public_names).results(
+            await self._filed.page(party, page),
+            page + 1 if (page + 1) * PAGE < party.dealt else None,
+            inside=party.has_inside(asker),
+        )
+
+    async def count_live(self) -> int:
+        return len(await self._live.codes())
+
+    async def held_on(self, player_id: str) -> list[Held]:
+        def held(party: Party) -> Held:
+            index, hosting = party.index_of(player_id), party.host == player_id
+            member = None if index is None else party.members[index]
+            removed = player_id in party.unwelcome
+            return Held(party.created, party.rules.format, party.phase, hosting, removed, member)
+
+        return list(map(held, await self._read(player_id, await self._lists.get(player_id))))
+
+    async def forget(self, player: Player) -> None:
+        listing = await self._lists.get(player.id)
+        self._budgets.charge(player.id, _FORGET_COST * len(listing))
+        await in_batches(lambda one: self._forget_in(one.code, player.id), listing, 4)
+        await self._lists.forget(player)
+
+    def _now(self) -> int:
+        return self._runtime.clock.now()
+
+    async def _check_limits(self, host: str, listing: Listing) -> None:
+        live, settings = await self._live.codes(), self._settings
+        if len(live) >= settings.live_parties:
+            message = "This server has as many parties as it can hold. Try again later."
+            raise Refused(Code.TOO_MANY_PARTIES, message)
+        hosted = tuple(one for one in listing if one.hosting and one.code in live)
+        if len(hosted) < (most := settings.parties_per_host):
+            return
+        if sum(not party.over for party in await self._read(host, hosted)) >= most:
+            message = f"You can host at most {most:g} unfinished parties. End one first."
+            raise Refused(Code.TOO_MANY_PARTIES, message)
+
+    async def _list(self, player_id: str, new: Listed) -> Listing:
+        """A deletion finds only listed parties, so one that drops off the list forgets them now."""
+        listing = await self._lists.add(player_id, new)
+        for oldest in listing[MOST_LISTED:]:
+            await self._forget_in(oldest.code, player_id)
+            await self._lists.remove(player_id, oldest.code)
+        return listing
+
+    async def _read(self, payer: str, listing: Listing) -> list[Party]:
+        found = await in_batches(self._records.get, [one.code for one in listing], 4)
+        parties = [party for party in found if party]
+        members = sum(len(party.members) for party in parties)
+        self._budgets.charge(payer, len(listing) + members / _MEMBERS_A_UNIT)
+        return parties
+
+    async def _look_for_deletion(self, player_id: str, code: str) -> None:
+        """A deletion marks its player and then clears their parties. This comes after a write, so
+        whichever of the two is second takes the player out."""
+        if not await self._players.those_left([player_id]):
+            await self._forget_in(code, player_id)
+
+    async def _without_the_deleted(self, party: Party, payer: str) -> Party:
+        """Catch what no deletion did: a player expired, or a 0.1.0 node deleted them."""
+        people = {one.id for one in party.members if not (one.gone or one.is_house_bot)}
+        self._budgets.charge(payer, len(people))
+        gone = people.difference(await self._players.those_left(people))
+        await asyncio.gather(*(self._forget_in(party.code, one) for one in gone))
+        return await self.find(party.code) if gone else party
+
+    async def _forget_in(self, code: str, player_id: str) -> None:
+        def forgotten(party: Party, now: int) -> Party:
+            party = roster.forgotten(party, now, player_id=player_id)
+            return party if party.host else timetable.without_host(party, now, self._settings)
+
+        await self._records.amend(code, forgotten)
+
+
+async def count_in_party(runtime: Runtime, records: PartyRecords, room: Room) -> None:
+    """An ending's handler."""
+    if room.fixture:
+        step = partial(timetable.counted, rooms=[room], settings=runtime.settings)
+        await records.amend(room.fixture.event, step)
+
+
+def _rules_of(request: CreateParty) -> Rules:
+    mode, arena = request.mode or "classic", request.format == "arena"
+    if arena and request.rounds:
+        raise Refused(Code.BAD_MESSAGE, "`rounds` can't go with the format `arena`.")
+    usual_minutes = _MINUTES if arena or mode != "classic" else _MINUTES_FOR_A_CLASSIC_ROUND
+    return Rules(
+        request.format,
+        mode,
+        None if arena else request.rounds or _ROUNDS,
+        request.minutes or usual_minutes,
+        request.turn_seconds or _TURN_SECONDS,
+    )
+
+
+def _digest(key: str) -> bytes:
+    return hashlib.sha256(key.encode()).digest()[:12]

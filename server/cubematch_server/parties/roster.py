@@ -1,0 +1,114 @@
+"""Who is in a party. Pure: each step gives the next party, or the same one, or raises `Refused`."""
+
+from msgspec.structs import replace
+
+from cubematch_protocol import names
+from cubematch_protocol.errors import Code, Refused
+from cubematch_server.parties.party import Member, Pairing, Party, Phase
+from cubematch_server.settings import Settings
+
+MOST_HOUSE_BOTS = 4
+
+_MOST_UNWELCOME = 500
+
+
+def joined(party: Party, now: int, *, member: Member, settings: Settings) -> Party:
+    """Take a newcomer in, or a member back with the name and the picture that they have now."""
+    if (index := party.index_of(member.id)) is None:
+        if member.id in party.unwelcome:
+            raise Refused(Code.REMOVED)
+        if party.locked and not party.over and member.id != party.host:
+            raise Refused(Code.PARTY_LOCKED)
+        return _added(party, member, now, settings)
+    if party.over:
+        return party
+    known = party.members[index]
+    name = known.name if known.named_by_host else member.name
+    back = replace(known, name=name, bot=member.bot, picture=member.picture, away=False)
+    if not known.away:
+        return party.with_member(index, back)
+    back = replace(back, rested=max(known.rested, now, party.paired + 1))
+    return _with_practice(party.with_member(index, back), index, now)
+
+
+def with_bot(party: Party, now: int, *, bot: Member, settings: Settings) -> Party:
+    if bot.id in party.unwelcome or party.index_of(bot.id) is not None:
+        return party
+    if sum(one.is_house_bot and not one.removed for one in party.members) >= MOST_HOUSE_BOTS:
+        raise Refused(Code.PARTY_FULL, f"A party can have at most {MOST_HOUSE_BOTS} house bots.")
+    return _added(party, bot, now, settings)
+
+
+def left(party: Party, _now: int, *, player_id: str) -> Party:
+    if (index := party.index_of(player_id)) is None or party.over:
+        return party
+    if party.phase is Phase.WAITING:
+        return _without(party, index)
+    return party.with_member(index, replace(party.members[index], away=True))
+
+
+def locked(party: Party, _now: int, *, locked: bool) -> Party:
+    return party if party.locked == locked else replace(party, locked=locked)
+
+
+def renamed(party: Party, now: int, *, player_id: str, name: str | None) -> Party:
+    if (index := party.index_of(player_id)) is None:
+        raise Refused(Code.BAD_MESSAGE, "`player` is not in this party.")
+    member = party.members[index]
+    member = replace(member, name=name or member.generated_name, named_by_host=True)
+    after = party.with_member(index, member)
+    return party if after is party else after.with_orders(now)
+
+
+def removed(party: Party, now: int, *, player_id: str) -> Party:
+    """The host can always join again."""
+    if (index := party.index_of(player_id)) is None:
+        return party
+    if player_id != party.host:
+        party = replace(party, unwelcome=(player_id, *party.unwelcome[: _MOST_UNWELCOME - 1]))
+    return _erased(party, index, now, removed=True)
+
+
+def forgotten(party: Party, now: int, *, player_id: str) -> Party:
+    """Take out every trace of a player, but for the points of the games that they played."""
+    if player_id in party.unwelcome:
+        party = replace(party, unwelcome=tuple(one for one in party.unwelcome if one != player_id))
+    if party.host == player_id:
+        party = replace(party, host=None)
+    if (index := party.index_of(player_id)) is None:
+        return party
+    return _erased(party, index, now, removed=False)
+
+
+def _added(party: Party, member: Member, now: int, settings: Settings) -> Party:
+    if party.over:
+        raise Refused(Code.WRONG_PHASE, "That party is over.")
+    most = settings.players_per_party
+    if party.size >= most or len(party.members) >= 2 * most:  # The removed keep their places.
+        raise Refused(Code.PARTY_FULL, f"A party can have at most {most:g} players.")
+    member = replace(member, rested=max(now, party.paired + 1))
+    party = replace(party, members=(*party.members, member), moved=now)
+    return _with_practice(party, len(party.members) - 1, now)
+
+
+def _with_practice(party: Party, index: int, now: int) -> Party:
+    """Someone who has missed this round's pairing is given a house bot to play until the next."""
+    games = (game for game in (*party.games, *party.practice) if game.round == party.round)
+    occupied = party.members[index].is_house_bot or any(index in game.players for game in games)
+    if occupied or not party.in_round or party.time_up:
+        return party
+    practice = (*party.practice, Pairing(index, (index,), party.round))
+    return replace(party, practice=practice).with_orders(now)
+
+
+def _erased(party: Party, index: int, now: int, *, removed: bool) -> Party:
+    if not (party.dealt or party.round is not None or party.phase is Phase.PLAYING):
+        return _without(party, index)
+    name = names.DELETED
+    member = replace(party.members[index], id=f"gone_{index}", name=name, generated_name=name)
+    member = replace(member, picture=None, removed=removed, deleted=not removed)
+    return party.with_member(index, member).with_orders(now)
+
+
+def _without(party: Party, index: int) -> Party:
+    return replace(party, members=(*party.members[:index], *party.members[index + 1 :]))

@@ -1,0 +1,47 @@
+"""What happens only to a game that was arranged for its players. Pure.
+
+They did not choose its moment, so its first turns wait for them. Whoever arranged it can also stop
+its timer, and call time.
+"""
+
+from msgspec.structs import replace
+
+from cubematch_protocol.view import Phase, Reason
+from cubematch_server.game.game import PUSHING, Game
+from cubematch_server.rooms import steps, timers
+from cubematch_server.rooms.parts import Cause
+from cubematch_server.rooms.room import Room
+from cubematch_server.settings import Settings
+
+
+def with_arrivals(room: Room, now: int) -> Room:
+    """Note who has come to the board. A first turn begins again when its player does."""
+    if (fixture := room.fixture) is None or room.over:
+        return room
+    if not (new := [seat for seat in (0, 1) if room.is_online(seat) and not room.has_come(seat)]):
+        return room
+    room = replace(room, fixture=replace(fixture, arrived=(*fixture.arrived, *new)))
+    return timers.with_fresh_timer(room, now) if room.deadline and room.game.turn in new else room
+
+
+def with_hold(room: Room, now: int, *, held: bool) -> Room:
+    """Stop the turn timer, or start it afresh."""
+    if (fixture := room.fixture) is None or fixture.held == held or room.over:
+        return room
+    room = replace(room, fixture=replace(fixture, held=held))
+    if room.game.phase not in PUSHING or not room.turn_ms:
+        return room
+    return replace(room, deadline=None) if held else timers.with_fresh_timer(room, now)
+
+
+def time_up(room: Room, now: int, settings: Settings) -> Room:
+    """End the game with no winner, unless a line that waits to be called decides it."""
+    game = room.game
+    if game.phase is Phase.CALLING:
+        called = game.call(game.rounds[-1].turn)
+        assert isinstance(called, Game), "the seat on turn has a line"
+        game = called
+    ended = steps.moved(room, game.time_up(), now, settings)
+    if ended is room or ended.played_out:
+        return ended
+    return replace(ended, cause=Cause(Reason.TIME_UP))
