@@ -7,6 +7,9 @@ from cubematch_server.matchmaking.postings import TABLES
 from cubematch_server.matchmaking.queue import QUEUE
 from cubematch_server.notifications.push_key import PUSH_KEY
 from cubematch_server.notifications.subscriber import SUBSCRIBER
+from cubematch_server.parties.filed_games import PARTY_GAMES
+from cubematch_server.parties.lists import LIVE_PARTIES, PARTY_LIST
+from cubematch_server.parties.party import PARTIES, PARTY
 from cubematch_server.players.admission import ADMISSION, BANS, CLOSED
 from cubematch_server.players.announcements import ANNOUNCEMENT
 from cubematch_server.players.blocks import BLOCKS
@@ -44,6 +47,10 @@ KINDS: tuple[Kind[Any], ...] = (
     KEY,
     QUEUE,
     TABLES,
+    PARTY,
+    PARTY_GAMES,
+    PARTY_LIST,
+    LIVE_PARTIES,
     GAME,
     LADDER,
 )
@@ -52,6 +59,7 @@ ABILITIES = frozenset(
     {
         ADMISSION,
         MORE_NEWS,
+        PARTIES,
         *(ability for kind in KINDS for ability in kind.abilities()),
         *(f"mode/{mode}" for mode in get_args(Mode)),
         *(f"bot/{level}" for level in get_args(Level)),

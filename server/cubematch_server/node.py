@@ -26,6 +26,11 @@ from cubematch_server.notifications.notifier import Notifier
 from cubematch_server.notifications.subscriber import SUBSCRIBER
 from cubematch_server.notifications.subscribers import Subscribers
 from cubematch_server.notifications.wording import Wording
+from cubematch_server.parties.director import Director
+from cubematch_server.parties.followers import Followers
+from cubematch_server.parties.parties import Parties, count_in_party
+from cubematch_server.parties.party import PARTY
+from cubematch_server.parties.party_records import PartyRecords
 from cubematch_server.players.admission import Admission
 from cubematch_server.players.announcements import Announcements
 from cubematch_server.players.blocks import Blocks
@@ -88,6 +93,9 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
     placeholders = Placeholders(runtime, budgets, rooms, players)
     blocks, inbox = Blocks(runtime, budgets, players), ChallengeInbox(runtime, players)
     friends = Friends(runtime, budgets, players, blocks, archive.games_of)
+    tasks = TaskPool()
+    party_records = PartyRecords(runtime, tasks)
+    parties = Parties(runtime, budgets, party_records, players, profiles, blocks)
     endings = Endings(
         [
             placeholders.remember,
@@ -96,6 +104,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
             partial(count_game, players),
             ladders.rank,
             friends.count_game,
+            partial(count_in_party, runtime, party_records),
         ]
     )
 
@@ -116,7 +125,8 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
     )
     rematches = Rematches(runtime, rooms, my_games, seating, blocks, admission)
     challenges = Challenges(runtime, budgets, rooms, friends, inbox, seating, live_games)
-    tasks, queue = TaskPool(), QueueRecord(runtime)
+    director = Director(runtime, party_records, rooms, seating, blocks)
+    queue = QueueRecord(runtime)
     pairings = Pairings(queue, seating, player_news, tasks)
     subscribers, notifier = Subscribers(runtime, budgets, players, tasks), None
     if contact := runtime.settings.push_contact:
@@ -135,6 +145,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
         [
             queue.forget,
             challenges.forget,
+            parties.forget,
             my_games.resign_all,
             placeholders.forget,
             archive.forget,
@@ -152,6 +163,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
     runtime.scheduler.register(ROOM, upkeep.run_due)
     runtime.scheduler.register(QUEUE, pairings.run_due)
     runtime.scheduler.register(PLAYER, deletion.run_due)
+    runtime.scheduler.register(PARTY, director.run_due)
     runtime.scheduler.register(UPTIME, outages.run_due)
     return Services(
         settings=runtime.settings,
@@ -191,6 +203,9 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
             admission,
         ),
         open_tables=OpenTables(runtime, rooms, blocks, queue.records, admission),
+        parties=parties,
+        party_director=director,
+        party_followers=Followers(runtime, party_records),
         archive=archive,
         ladders=ladders,
     )
@@ -222,6 +237,8 @@ class Node:
             background.keep(self._services.matchmaker.run)
             background.keep(self._services.open_tables.keep_fresh)
             background.keep(self._services.live_games.run)
+            background.keep(self._services.party_followers.run)
+            background.keep(self._services.party_director.pairer.run)
             background.keep(self._services.announcements.run)
             server = await asyncio.get_running_loop().create_server(
                 lambda: HttpConnection(

@@ -40,6 +40,10 @@ class Settings:
     name_length: float = 32
     history_games: float = field(default=200, metadata={"most": 2_000})
     """Every request that reads a player reads their history too, so it can't be very long."""
+    players_per_party: float = field(default=200, metadata={"most": 250})
+    parties_per_host: float = 5
+    parties_per_hour: float = 30
+    live_parties: float = 2_500
 
     store_timeout_seconds: float = 3
     idle_room_seconds: float = 3 * DAY
@@ -62,6 +66,11 @@ class Settings:
     uptime_seconds: float = _internal(60)
     transfer_seconds: float = _internal(5 * 60)
     notice_seconds: float = _internal(3)
+    minute_seconds: float = _internal(60)
+    party_rest_seconds: float = _internal(13)
+    party_grace_seconds: float = _internal(30)
+    party_check_seconds: float = _internal(10)
+    bot_pause_seconds: float = _internal(0.5)
     push_stand_in_port: float = _internal(0)
     send_buffer_bytes: float = _internal(256 * 1024)
 
@@ -110,6 +119,8 @@ class Settings:
             wrong_codes_per_hour=math.inf,
             wrong_cards_per_hour=math.inf,
             rooms_per_player=math.inf,
+            parties_per_host=math.inf,
+            parties_per_hour=math.inf,
         )
 
 

@@ -118,6 +118,7 @@ def hang_up(session: Session, _: Closed) -> None:
         services.player_news.unfollow(session.player, session)
         services.announcements.unfollow(session)
         services.open_tables.unfollow(session)
+        services.party_followers.unfollow_all(session)
         services.live_games.unfollow(session.player, session)
     leave_every_room(session)
     session.budget.linger()

@@ -16,10 +16,12 @@ from cubematch_server.gateway import (
     friend_routes,
     lobby_routes,
     notification_routes,
+    party_routes,
     player_routes,
     room_routes,
 )
 from cubematch_server.gateway.session import Closed, Route, Session, Start
+from cubematch_server.parties.followed_party import Dealt
 from cubematch_server.players.news import BlocksChanged, Deleted, Paired, Reacted, SignedOut
 from cubematch_server.runtime.budget import Urgency
 
@@ -101,7 +103,21 @@ ROUTES: dict[type, Route] = {
     requests.Leaderboard: lookup(lobby_routes.leaderboard, 6),
     requests.History: lookup(lobby_routes.history, 12),
     requests.Replay: lookup(lobby_routes.replay, 16),
+    requests.CreateParty: Route(task(party_routes.create), 60),
+    requests.JoinParty: Route(task(party_routes.join), 20, Urgency.RETURN),
+    requests.FollowParty: Route(task(party_routes.follow), 8),
+    requests.LeaveParty: Route(task(party_routes.leave), 8),
+    requests.StartParty: Route(task(party_routes.start), 60),
+    requests.LockParty: Route(task(party_routes.lock), 12),
+    requests.PauseParty: Route(task(party_routes.pause), 20),
+    requests.EndParty: Route(task(party_routes.end), 40),
+    requests.RenameInParty: Route(task(party_routes.rename), 20),
+    requests.RemoveFromParty: Route(task(party_routes.remove), 40),
+    requests.AddToParty: Route(task(party_routes.add_bot), 20),
+    requests.Parties: lookup(party_routes.parties, 6),
+    requests.PartyResults: lookup(party_routes.results, 8),
     # News is never refused.
+    Dealt: Route(task(party_routes.show_game), 16, Urgency.SEATED),
     Paired: Route(task(lobby_routes.show_pairing), 12, Urgency.SEATED),
     BlocksChanged: Route(task(friend_routes.reread_blocks), 1, Urgency.SEATED),
     Reacted: Route(friend_routes.show_reaction, cost=0),

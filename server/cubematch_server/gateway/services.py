@@ -7,6 +7,9 @@ from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.open_tables import OpenTables
 from cubematch_server.notifications.notifier import Notifier
 from cubematch_server.notifications.subscribers import Subscribers
+from cubematch_server.parties.director import Director
+from cubematch_server.parties.followers import Followers
+from cubematch_server.parties.parties import Parties
 from cubematch_server.players.admission import Admission
 from cubematch_server.players.announcements import Announcements
 from cubematch_server.players.blocks import Blocks
@@ -66,5 +69,8 @@ class Services:
     deletion: Deletion
     matchmaker: Matchmaker
     open_tables: OpenTables
+    parties: Parties
+    party_director: Director
+    party_followers: Followers
     archive: Archive
     ladders: Ladders

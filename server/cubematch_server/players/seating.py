@@ -156,6 +156,8 @@ class Seating:
             )
             if player is None or player.deleted:
                 return one.erased()
+            if terms.fixture:  # Its event has said how each player is shown.
+                return one
             one = replace(one, picture=profile.picture, bot=one.bot if paired else player.mark)
             return self._named(one, player, terms.origin)
 

@@ -55,7 +55,7 @@ class Archive:
             friends=room.origin is Origin.INVITED,
             rated=all(one.skill for one in room.occupants),
         )
-        if left:
+        if left or not people:
             await self._records.swap(room.replay_key, None, archived.packed())
         # A deletion marks its player and then clears their games. This writes and then looks again
         # for the mark, so whichever of the two comes second takes the id out.
