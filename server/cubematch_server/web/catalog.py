@@ -29,12 +29,16 @@ _FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
 def site_files(
-    lan_url: str | None, theme: Path | None = None, source: Path | None = None
+    lan_url: str | None,
+    theme: Path | None = None,
+    source: Path | None = None,
+    contact: str | None = None,
 ) -> dict[str, File]:
     """By path. `source` is the browser client's folder."""
     root = source or _installed_source()
     themed = theme_files(theme)
-    page = build_page(root, lan_url, {path[1:]: file.body for path, file in themed.items()})
+    pictures = {path[1:]: file.body for path, file in themed.items()}
+    page = build_page(root, lan_url, pictures, contact)
     plain = released_files()
     plain |= {name: (root / name).read_bytes() for name in _AS_THEY_ARE}
     plain |= {name: _specification(name) for name in _SPECIFICATION}

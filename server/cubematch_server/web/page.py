@@ -19,8 +19,8 @@ _CSS_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 _HTML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
 LATER_WORDS = {
-    "block", "card", "career", "cover", "devices", "draw", "forget", "games", "notify", "others",
-    "party", "privacy", "reactions",
+    "announcement", "block", "card", "career", "cover", "devices", "draw", "forget", "friends",
+    "games", "notify", "others", "party", "privacy", "reactions", "results",
 }  # fmt: skip
 """The sections of a language that only later screens use, and that come with the first of those."""
 
@@ -40,6 +40,7 @@ class Facts(msgspec.Struct, frozen=True, omit_defaults=True):
     """Of the files that scripts fetch, by their plain names."""
     lan: str | None = None
     theme: list[Character] | None = None
+    contact: str | None = None
 
 
 class _Theme(msgspec.Struct, frozen=True):
@@ -53,7 +54,9 @@ class Page(NamedTuple):
     facts: Facts
 
 
-def build_page(root: Path, lan_url: str | None, theme: Mapping[str, bytes]) -> Page:
+def build_page(
+    root: Path, lan_url: str | None, theme: Mapping[str, bytes], contact: str | None
+) -> Page:
     """`theme` has `theme.json` and the pictures that it lists."""
     assets, bundler = Assets(), Bundler(root)
     characters = msgspec.json.decode(theme["theme.json"], type=_Theme).characters
@@ -61,7 +64,7 @@ def build_page(root: Path, lan_url: str | None, theme: Mapping[str, bytes]) -> P
     fetched["art/pictures.svg"] = art_sheet(root / "art")
     fetched |= {character.picture: theme[character.picture] for character in characters or []}
     addresses = {name: assets.add(name, body) for name, body in fetched.items()}
-    facts = Facts(languages, addresses, lan_url, characters)
+    facts = Facts(languages, addresses, lan_url, characters, contact)
 
     html = _HTML_COMMENT.sub("", (root / "index.html").read_text(encoding="utf-8"))
     sheets = [(root / name).read_text(encoding="utf-8") for name in _STYLESHEET.findall(html)]

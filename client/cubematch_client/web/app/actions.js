@@ -7,7 +7,7 @@ import { currentRoom, enter, enterNext, loadSharing } from "./rooms.js";
 import { attempt, client, goOut, goTo, visit } from "./session.js";
 import { notify, state, update } from "./state.js";
 
-/** @import { RoomOptions, View } from "../library/types.js" */
+/** @import { Level, RoomOptions, View } from "../library/types.js" */
 
 /** @param {RoomOptions} options */
 export function create(options) {
@@ -34,7 +34,7 @@ export async function playTogether() {
   (await loadSharing())?.startShared();
 }
 
-/** The player starts, so that the second tap is already a push. @param {string} [bot] */
+/** The player starts, so that the second tap is already a push. @param {Level} [bot] */
 export function playBot(bot) {
   const untouched = state.games?.filter((game) => isUntouched(game, game.opponent?.bot)) ?? [];
   create({ bot, starter: "host" });

@@ -16,6 +16,7 @@ async function follow() {
   const { kind, key } = readCode(location.hash);
   if (kind === "page") return goOut({ page: key });
   if (kind === "replay") return goOut({ replayKey: key });
+  if (["party", "screen", "results"].includes(kind)) return goOut({ page: kind, partyKey: key });
   if (kind === "wrong") return goOut({ problem: "no_such_room" });
   if (kind === "transfer" || kind === "card") return arriveWith({ [kind]: key });
   goOut({ entering: true });

@@ -1,4 +1,4 @@
-// Keeps the screen on while a turn timer may run. Browsers allow it only over HTTPS.
+// Keeps the screen on while a turn timer may run, and through a party. Browsers allow it only over HTTPS.
 
 import { runningElsewhere } from "./games.js";
 
@@ -15,9 +15,9 @@ export function watchVisibility() {
 
 /** @param {State} state */
 export function stayAwake(state) {
-  const { view, timed, page } = state;
+  const { view, timed, page, party } = state;
   const here = view ? timed && view.phase !== "over" : page === "quick";
-  const needed = Boolean(here || runningElsewhere(state));
+  const needed = Boolean(here || (party && party.phase !== "over") || runningElsewhere(state));
   if (needed === wanted) return;
   wanted = needed;
   renew();

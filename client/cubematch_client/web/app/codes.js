@@ -1,19 +1,20 @@
 // Reads what follows the `#` of a link, or what someone has typed.
 
 const LONGEST_KEY = 64;
+const PREFIXED = /^(\/|$|(?:watch|replay|results|transfer|card|party|screen)=)(.*)/s;
 /** Each kind of code can be typed in the same field, and is told by its length. @type {Record<number, string>} */
-const KINDS = { 6: "room", 12: "transfer", 32: "card" };
+const KINDS = { 6: "room", 8: "party", 12: "transfer", 32: "card" };
 
 /**
  * @param {string} text
- * @returns {{kind: string, key: string}} The kind is `page`, `watch`, `replay`, `room`, `transfer`,
- *   `card`, or `wrong` for what can't be a code.
+ * @returns {{kind: string, key: string}} The kind is `page`, `room`, what comes before a link's `=`,
+ *   or `wrong` for what can't be a code.
  */
 export function readCode(text) {
   const address = decoded(text.slice(text.lastIndexOf("#") + 1)).trim();
-  const [, prefix, rest] = address.match(/^(\/|$|(?:watch|replay|transfer|card)=)(.*)/s) ?? [];
+  const [, prefix, rest] = address.match(PREFIXED) ?? [];
   const kind = prefix?.slice(0, -1);
-  if (kind === "" || kind === "watch" || kind === "replay") {
+  if (["", "watch", "replay", "results"].includes(kind)) {
     // A link in a message often takes the sentence's full stop with it.
     return { kind: kind || "page", key: rest.replace(/[^\w-].*/s, "").slice(0, LONGEST_KEY) };
   }

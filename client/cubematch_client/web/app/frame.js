@@ -85,7 +85,8 @@ export function drawFrame(state, screen) {
     setAria(button, { pressed: chosen(name) === value });
   }
   byId("resign").hidden = !playing;
-  byId("let-watch").hidden = !playing || Boolean(view?.shared);
+  byId("let-watch").hidden = !playing || Boolean(view?.shared || view?.party);
+  byId("go-privacy").hidden = atTable;
   byId("go-paired").dataset.go = paired;
   drawSharing(state);
   drawLanguages();

@@ -46,10 +46,11 @@ export async function tryCode(typed) {
   if (kind === "wrong" || kind === "page") return update({ wrongCode: "wrong_code" });
   try {
     if (kind === "room" && !state.lost) await peek(key);
+    if (kind === "party" && !state.lost) await client.followParty(key);
     if (!signal.aborted) goTo(kind === "room" ? key : `${kind}=${key}`);
   } catch (error) {
     const { code } = /** @type {Refused} */ (error);
-    if (!signal.aborted) update({ wrongCode: code === "no_such_room" ? "wrong_code" : code });
+    if (!signal.aborted) update({ wrongCode: /^no_such_/.test(code) ? "wrong_code" : code });
   }
 }
 

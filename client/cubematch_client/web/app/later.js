@@ -47,7 +47,9 @@ export function fetchExtras(load) {
   if (underWay.has(load)) return;
   underWay.add(load);
   const fetchOnce = () =>
-    withWords(load).catch((error) => (error instanceof Outdated ? undefined : Promise.reject(error)));
+    withWords(load).catch((error) =>
+      error instanceof Outdated ? undefined : Promise.reject(error),
+    );
   insist(fetchOnce).then((module) => module && install(module.later));
 }
 

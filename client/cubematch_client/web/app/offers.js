@@ -19,7 +19,7 @@ export function offerIn(view) {
     ended: ended && ended.seat !== seat && ended.why !== "declined" && !deleted,
     gone: !online && !next_room,
   }).find(([, applies]) => applies);
-  if (watching || view.phase !== "over") return {};
+  if (watching || view.party || view.phase !== "over") return {};
   const words = news && say(`rematch.${news[0]}`, { name: opponentName(view) });
   return { asked, offered, possible: !asked && !refused && !deleted, words };
 }

@@ -9,7 +9,7 @@ import { nameOf, playerName } from "./words.js";
 
 /** @import { State } from "./state.js" */
 
-const CHARACTERS = 15;
+export const CHARACTERS = 15;
 
 export function bindPickers() {
   onTap("[data-character]", ({ character }) => {

@@ -38,8 +38,10 @@ const loadReplay = () => import("./screens/replay.js");
 const loadPlayers = () => import("./screens/players.js");
 const loadCover = () => import("./screens/cover.js");
 const loadFriends = () => import("./screens/friends.js");
+const loadParty = () => import("./party/party.js");
 const loadTableExtras = () => import("./extras/table.js");
 const loadNotifications = () => import("./extras/notifications.js");
+const loadAnnouncement = () => import("./extras/announcement.js");
 
 /** The first that `shows` is on show. @type {Screen[]} */
 const SCREENS = [
@@ -61,9 +63,14 @@ const SCREENS = [
   { id: "me", load: loadMe },
   { id: "card", load: loadMe },
   { id: "devices", load: loadMe },
+  { id: "privacy", load: loadMe },
   { id: "players", load: loadPlayers },
   { id: "partner", load: loadPlayers },
   { id: "friends", load: loadFriends },
+  { id: "parties", load: loadParty },
+  { id: "party", load: loadParty },
+  { id: "screen", load: loadParty },
+  { id: "results", load: loadParty },
   arrive,
   home,
 ];
@@ -79,6 +86,7 @@ const EXTRAS = [
       client.pushKey && (view || page === "me" || roster().some(({ notified }) => notified)),
     load: loadNotifications,
   },
+  { wanted: () => client.notice || client.serverClosed, load: loadAnnouncement },
 ];
 
 /** The screen that the state last called for, which may still be on its way. */

@@ -43,10 +43,11 @@ export async function enter(entry, record = "replaceState") {
   const asked = location.hash;
   try {
     const entered = await entry;
-    const address = entered.view.watching ? asked : `#${entered.code}`;
+    const address = entered.view.watching || state.party ? asked : `#${entered.code}`;
     if (signal.aborted) {
       // A later visit to the same room shares it.
-      if (location.hash.toUpperCase() !== address.toUpperCase()) await entered.leave();
+      const shared = [entered.code, entered.view.party].includes(readCode(location.hash).key);
+      if (!shared && location.hash !== address) await entered.leave();
       return;
     }
     if (currentRoom !== entered) hold(entered);
@@ -129,6 +130,9 @@ function follow(room, signal) {
 async function show(code, view, { holds, inTime }) {
   const before = state.view;
   if (view.next_key) return goTo(`watch=${view.next_key}`, "replaceState");
+  if (view.party && !state.party && !view.result) {
+    return goTo(`party=${view.party}`, "replaceState");
+  }
   const sameTurn = view.ply === before?.ply && view.phase === before.phase;
   const justEnded = Boolean(view.result && before?.board && !before.result);
   const timed = state.timed || isTimed(view);

@@ -3,7 +3,7 @@
 import { calm } from "./motion.js";
 import { choose, state, update } from "./state.js";
 
-/** @import { View } from "../library/types.js" */
+/** @import { Result, View } from "../library/types.js" */
 /** @import { Scene } from "./state.js" */
 
 const LINE_MS = 1500;
@@ -85,7 +85,7 @@ export function turnBoard() {
   if (state.scene) update({ scene: { ...state.scene, turned: !state.scene.turned } });
 }
 
-/** The cards in the order of turning: the caller's first, and one that steals last. @param {View} view */
+/** The cards in the order of turning: the caller's first, and one that steals last. @param {{result?: Pick<Result, "cards" | "caller" | "character">}} view */
 export function turningOrder({ result }) {
   const { cards = [], caller = 0, character } = result ?? {};
   return [caller, 1 - caller].flatMap((seat) =>

@@ -98,13 +98,20 @@ function listenTo(next) {
     guest = !next.token;
     report();
   });
-  next.addEventListener("paired", (event) => {
-    const { code } = /** @type {CustomEvent} */ (event).detail;
-    const { view, page } = state;
-    if (view?.board && view.phase !== "over" && !view.watching) {
-      update({ paired: code, dialog: "paired" });
-    } else if (view || page !== "quick") goTo(code);
+  next.addEventListener("notice", () => next === client && update({}));
+  next.addEventListener("paired", ({ detail: { code } }) => {
+    if (state.view || state.page !== "quick") callTo(code);
   });
+}
+
+/** Go to a game that has begun, or ask first if another is being played. @param {string} address */
+export function callTo(address) {
+  const { view, page } = state;
+  // The whole room can see a party's big screen.
+  if (page === "screen") return;
+  if (view?.board && view.phase !== "over" && !view.watching) {
+    update({ paired: address, dialog: "paired" });
+  } else goTo(address);
 }
 
 function report() {

@@ -10,12 +10,14 @@ import { say } from "./words.js";
 /** @import { State } from "./state.js" */
 
 const ON_LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(location.hostname);
+/** Whether a link is of no use to another device. */
+export const LOCAL_ONLY = ON_LOOPBACK && !lanAddress;
 const CAN_SHARE = "share" in navigator;
 /** The light margin that a scanner needs, in modules. */
 const MARGIN = 4;
 
 export function bindSharing() {
-  for (const note of all(".local")) note.hidden = !ON_LOOPBACK || lanAddress !== undefined;
+  for (const note of all(".local")) note.hidden = !LOCAL_ONLY;
   onTap("[data-share]", ({ share = "" }) => {
     const input = inputById(share);
     if (!CAN_SHARE) return copy(input);
@@ -24,11 +26,12 @@ export function bindSharing() {
 }
 
 /** The dialog has whichever link the screen under it can give. @param {State} state */
-export function drawSharing({ dialog, view, replayKey, transfer, secondsLeft, notice }) {
+export function drawSharing({ dialog, view, replayKey, partyKey, transfer, secondsLeft, notice }) {
   if (dialog !== "sharing") return;
-  const kind = view ? "watch" : replayKey ? "replay" : "transfer";
+  const kind = view ? "watch" : replayKey ? "replay" : partyKey ? "results" : "transfer";
   const spent = transfer?.used ? "transfer.used" : transfer && !secondsLeft && "transfer.expired";
-  drawLink(byId("sharing"), `${kind}=${view?.watch_key ?? replayKey ?? transfer?.code}`);
+  const key = view?.watch_key ?? replayKey ?? partyKey ?? transfer?.code;
+  drawLink(byId("sharing"), `${kind}=${key}`);
   byId("sharing").classList.toggle("spent", Boolean(spent));
   byId("unshare").hidden = !view;
   setText(byId("sharing-title"), say(`${kind}.title`));

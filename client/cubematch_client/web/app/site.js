@@ -9,6 +9,8 @@ const facts = JSON.parse(byId("site").textContent ?? "");
 export const languages = facts.languages;
 /** Where the home network finds this server. @type {string | undefined} */
 export const lanAddress = facts.lan;
+/** A `mailto:` or `https:` link to whoever runs the server. @type {string | undefined} */
+export const contact = facts.contact;
 /** A family's own characters. @type {{name: string, picture: string}[] | undefined} */
 export const theme = facts.theme;
 

@@ -4,6 +4,8 @@ import { recall, remember } from "./memory.js";
 
 /** @import { Lobby, PastGame, Player, Push, Ranked, View as SeatView } from "../library/types.js" */
 /** @import { Device, Friends, Invitation, Round, SavedGame } from "../library/types.js" */
+/** @import { Anchor, Career, Mode, PartyResults, PartyView } from "../library/types.js" */
+/** @import { Starter, YourParty } from "../library/types.js" */
 /** @import { Game } from "./games.js" */
 /** @import { Kept } from "./roster.js" */
 /** @import { Verdict } from "./rounds.js" */
@@ -21,13 +23,17 @@ import { recall, remember } from "./memory.js";
  * @property {boolean} sound
  * @property {boolean} helper Mark the best line.
  * @property {boolean} beginner No game has been played to a line yet, so the guide shows.
- * @property {string} starter Who starts against a friend: `host`, `guest` or `toss`.
- * @property {string} mode
+ * @property {Starter} starter Who starts against a friend.
+ * @property {Mode} mode
  * @property {string} timer Seconds for a turn against a friend, days as in `3d`, or nothing.
  * @property {boolean} reactions Show the other player's.
  * @property {string} pace Seconds for a turn against a stranger.
  * @property {boolean} bots A declared bot will do in a quick match.
  * @property {string} ladder The leaderboard to show.
+ * @property {"rounds" | "arena"} format Of a party to host.
+ * @property {string} rounds
+ * @property {string} roundMinutes
+ * @property {string} arenaMinutes
  * @property {string} [language] Absent while the browser's own is wanted.
  */
 
@@ -68,10 +74,12 @@ import { recall, remember } from "./memory.js";
  * @property {Invitation} [invitation] A free seat that the player is looking at.
  * @property {string} [wrongCode] The error that the typed code led to.
  * @property {{transfer?: string, card?: string}} [arrival] A code that would make this another player.
- * @property {string} [paired] A room that another tab's quick match has found.
+ * @property {string} [paired] The address of a game that has begun while another is on show.
  * @property {Lobby} [lobby]
  * @property {"a while" | "long"} [waited] In the queue.
  * @property {Record<string, Ranked[]>} [leaders] By ladder.
+ * @property {Anchor[]} [anchors]
+ * @property {Career} [career]
  * @property {PastGame[]} [pastGames] The history so far.
  * @property {boolean} [moreGames]
  * @property {string} [replayKey]
@@ -84,7 +92,13 @@ import { recall, remember } from "./memory.js";
  * @property {Friends} [friends]
  * @property {number} [newPicture] For the player who is being added.
  * @property {{reaction: string, own: boolean}} [reaction] The one on show.
- * @property {string} [chosen] The device or the player that a dialog asks about.
+ * @property {string} [partyKey] What the address names: a party's code, or the key to its results.
+ * @property {PartyView} [party]
+ * @property {YourParty[]} [parties]
+ * @property {PartyResults} [results]
+ * @property {number} [listedGames] How many of the results' games are on show.
+ * @property {boolean} [printing] Every player's certificate is drawn.
+ * @property {string} [chosen] The device or the player that a dialog or a certificate is about.
  * @property {{key: string}} [notice] The words that answer the last tap. Each tap makes a new one.
  */
 
@@ -99,6 +113,10 @@ const FIRST_RULES = {
   pace: "30",
   bots: false,
   ladder: "people",
+  format: "rounds",
+  rounds: "3",
+  roundMinutes: "10",
+  arenaMinutes: "20",
 };
 
 /** @type {Readonly<State>} */

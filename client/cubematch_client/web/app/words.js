@@ -172,12 +172,15 @@ export function seriesName(view) {
   return say(`series.${standing}`, { score: `${scoreName(series, first)}` });
 }
 
+/** The page's language, with the reader's region, which says whether a day or a month comes first. */
+export function localeName() {
+  const { lang } = document.documentElement;
+  return navigator.languages.find((tag) => tag.split("-")[0] === lang) ?? lang;
+}
+
 /** A day and a time. @param {number} time */
 export function timeName(time) {
-  const { lang } = document.documentElement;
-  // The reader's region says which of the day and the month comes first.
-  const locale = navigator.languages.find((tag) => tag.split("-")[0] === lang) ?? lang;
-  return new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+  return new Date(time).toLocaleString(localeName(), { dateStyle: "medium", timeStyle: "short" });
 }
 
 /** Whichever of these there are, in one line. @param {unknown[]} facts */

@@ -37,5 +37,5 @@ function needsConnection({ view, games = [], page, ...state }) {
   const waiting = state.entering || state.pushing || state.calling || page === "quick";
   const offering = view?.rematch?.includes(view.seat) && !view.next_room;
   const secret = state.transfer || state.card || state.arrival || page === "join";
-  return running || playing || waiting || offering || secret;
+  return running || playing || waiting || offering || secret || state.party;
 }

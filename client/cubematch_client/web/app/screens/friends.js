@@ -72,6 +72,8 @@ const challenge = {
     const title = friend ? "friends.asked" : "home.waiting";
     drawPicture(byId("challenged"), avatarOf(friend));
     setText(byId("challenge-title"), say(title, { name: playerName(friend) }));
+    // A bot has only moments to answer.
+    byId("challenge-waits").hidden = !friend || Boolean(listed?.bot);
     setText(byId("challenge-terms"), rulesName(view));
   },
 };
@@ -97,7 +99,7 @@ function drawFriend(friend) {
   const name = playerName(friend);
   const terms = chosenTerms();
   // An invitation's words are for its guest.
-  const starter = { host: "guest", guest: "host" }[terms.starter] ?? "toss";
+  const starter = { host: "guest", guest: "host", toss: "toss" }[terms.starter];
   drawPicture(byId("friend-title"), avatarOf(friend));
   setText(byId("friend-name"), name);
   setText(byId("friend-terms"), dotted(rulesName(terms), say(`invitation.${starter}`, { name })));

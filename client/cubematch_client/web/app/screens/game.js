@@ -128,13 +128,18 @@ function drawTray(state, view) {
     setText(byId("note-detail"), note.detail);
   }
   byId("claim").hidden = !view.claim_at || view.claim_at > state.now;
-  setText(byId("claim"), say(view.ply < PLIES_TO_COUNT ? "away.call_off" : "away.claim"));
+  setText(byId("claim"), say(counts(view) ? "away.claim" : "away.call_off"));
   const choice = { picked: face, hint: pushing ? undefined : handHint(state, view) };
   for (const content of all("#tray > *")) content.hidden = content.id !== wanted;
   drawHand(byId("hand"), view.hand ?? [], view.watching ? undefined : choice);
   drawPicture(byId("thinker"), view.turn === view.seat ? ownAvatar(view) : opponentAvatar(view));
   drawPicture(byId("held"), view.phase === "calling" ? "star" : "cube");
   setAria(byId("match"), { disabled: Boolean(calling) });
+}
+
+/** Whether a player who stays away loses. In a party they do from the start. @param {View} view */
+function counts({ ply, party }) {
+  return party || ply >= PLIES_TO_COUNT;
 }
 
 /** @param {View} view */
@@ -146,8 +151,8 @@ function moverIsAway({ phase, turn, seat, players, watching }) {
 /** What comes of waiting for an opponent who is away. @param {State} state @param {View} view */
 function awayNote({ now }, view) {
   if (view.watching || !moverIsAway(view)) return undefined;
-  const { deadline, claim_at = 0, ply, turn_days } = view;
-  const atZero = !deadline ? "waits" : ply < PLIES_TO_COUNT ? "called_off" : "win";
+  const { deadline, claim_at = 0, turn_days } = view;
+  const atZero = !deadline ? "waits" : counts(view) ? "win" : "called_off";
   const seconds = secondsBetween(now, claim_at);
   const detail = seconds ? say("away.soon", { seconds }) : "";
   return {

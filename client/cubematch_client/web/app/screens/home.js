@@ -10,6 +10,7 @@ import { play } from "../sounds.js";
 import { errorKey, rulesName, say } from "../words.js";
 import { drawUnfinished } from "./unfinished.js";
 
+/** @import { Level } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
 
 /** @type {Screen} */
@@ -18,7 +19,7 @@ export const home = {
   bind() {
     onTap("#invite-friend", inviteFriend);
     onTap("#play-together", playTogether);
-    onTap("[data-bot]", ({ bot }) => playBot(bot));
+    onTap("[data-bot]", ({ bot }) => playBot(/** @type {Level} */ (bot)));
     // A child will tap the animals.
     for (const animal of all("#home .tile")) {
       animal.addEventListener("click", () => {
@@ -53,7 +54,7 @@ export const join = {
   },
 };
 
-/** A room's code is shown large, and a longer one small enough to be checked. */
+/** A room's or a party's code is shown large, and a longer one small enough to be checked. */
 function fitCode() {
-  byId("code").classList.toggle("long", inputById("code").value.length > 8);
+  byId("code").classList.toggle("long", inputById("code").value.length > 9);
 }

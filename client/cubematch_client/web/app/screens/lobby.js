@@ -11,7 +11,7 @@ import { choose, notify, state, update } from "../state.js";
 import { dotted, playerName, rulesName, say } from "../words.js";
 import markup from "./lobby.html" with { type: "text" };
 
-/** @import { Pool, Table } from "../../library/types.js" */
+/** @import { Mode, OnlineBot, Pool, Table } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
 /** @import { State } from "../state.js" */
 
@@ -26,12 +26,18 @@ const lobby = {
   open: followLobby,
   bind() {
     onTap("#open-table", () => create({ listed: true, turn_seconds: Number(state.choices.pace) }));
+    onTap("[data-challenge]", ({ challenge }) => {
+      create({ opponent: challenge, turn_seconds: Number(state.choices.pace) });
+    });
     onTap("[data-sit]", ({ sit = "" }) => {
       sitDown(sit, state.page === "quick" ? "replaceState" : "pushState");
     });
   },
   draw(state) {
     drawRows(byId("tables"), state.lobby?.tables.map(tableRow));
+    const { bots = [] } = state.lobby ?? {};
+    byId("online-bots").hidden = !bots.length;
+    drawRows(byId("bot-list"), bots.map(botRow));
     drawCrowding(state, 0);
   },
 };
@@ -49,7 +55,7 @@ const quick = {
     byId("meanwhile").append(bots);
     onTap("#stop-looking", () => goTo("/lobby", "replaceState"));
     onTap("[data-pace]", ({ mode, pace }) => {
-      choose({ mode, pace });
+      choose({ mode: /** @type {Mode} */ (mode), pace });
       goTo("/quick", "replaceState");
     });
   },
@@ -101,6 +107,19 @@ function tableRow(table) {
     detail: rulesName(table),
     tap: { sit: table.room },
     own,
+  };
+}
+
+/** @param {OnlineBot} bot */
+function botRow(bot) {
+  const { id, rating, provisional } = bot;
+  return {
+    key: id,
+    picture: "medium",
+    title: playerName({ ...bot, bot: "remote" }),
+    detail: dotted(say("lobby.challenge"), rating && provisional && say("lobby.settling")),
+    figure: rating === undefined ? "" : String(rating),
+    tap: { challenge: id },
   };
 }
 

@@ -5,27 +5,20 @@ import { remember } from "../memory.js";
 import { drawNameField, drawPicker, saveName } from "../picker.js";
 import { discard, othersThan } from "../roster.js";
 import { sleep } from "../scenes.js";
-import {
-  attempt,
-  become,
-  client,
-  fail,
-  goOut,
-  goTo,
-  isTooNew,
-  learnProfile,
-  until,
-  visit,
-} from "../session.js";
+import { attempt, become, client, fail, goOut, goTo, isTooNew, until, visit } from "../session.js";
 import { newClient } from "../sockets.js";
 import { notify, state, update } from "../state.js";
 import { playerName, say } from "../words.js";
 import styles from "./card.css" with { type: "text" };
 import cardMarkup from "./card.html" with { type: "text" };
 import { card } from "./card.js";
+import { drawCareer, readCareer } from "./career.js";
 import devicesMarkup from "./devices.html" with { type: "text" };
 import { devices } from "./devices.js";
 import markup from "./me.html" with { type: "text" };
+import privacyStyles from "./privacy.css" with { type: "text" };
+import privacyMarkup from "./privacy.html" with { type: "text" };
+import { privacy } from "./privacy.js";
 
 /** @import { Screen } from "../render.js" */
 
@@ -35,7 +28,7 @@ const CHECK_DEVICES_MS = 2000;
 /** @type {Screen} */
 const me = {
   id: "me",
-  open: () => client.profile().then(learnProfile),
+  open: readCareer,
   bind() {
     onSubmit("rename", async () => (await saveName("name")) && notify("me.saved"));
     onTap("#carry", () => attempt(offerTransfer()));
@@ -50,15 +43,16 @@ const me = {
     drawPicker(byId("my-pictures"), state);
     setText(byId("my-name"), player ? playerName(player) : say("me.title"));
     setText(byId("my-rating"), say(`me.${standing}`, { rating: rating ?? 0 }));
+    drawCareer(byId("my-career"), state.career);
     const seenAs = player ? playerName({ name: public_name, generated: true }) : "";
     setText(byId("public-name"), say("me.public", { name: seenAs }));
   },
 };
 
 export const later = {
-  screens: [me, card, devices],
-  markup: markup + cardMarkup + devicesMarkup,
-  styles,
+  screens: [me, card, devices, privacy],
+  markup: markup + cardMarkup + devicesMarkup + privacyMarkup,
+  styles: styles + privacyStyles,
 };
 
 async function offerTransfer() {

@@ -7,6 +7,9 @@ import { errorKey, playerName, say } from "../words.js";
 
 /** @import { Screen } from "../render.js" */
 
+/** The problem, by the cause that ended a room before its deal. @type {Record<string, string>} */
+const UNDEALT = { declined: "room_declined", idle: "room_unanswered", banned: "banned" };
+
 /** @type {Screen} */
 export const entering = { id: "entering", shows: (state) => state.entering };
 
@@ -14,12 +17,9 @@ export const entering = { id: "entering", shows: (state) => state.entering };
 export const problem = {
   id: "problem",
   shows: ({ problem, view }) => problem || (view?.result && !view.board),
-  draw({
-    view,
-    problem = view?.result?.cause === "declined" ? "room_declined" : "room_cancelled",
-  }) {
+  draw({ view, problem = UNDEALT[view?.result?.cause ?? ""] ?? "room_cancelled" }) {
     setText(byId("problem-text"), say(errorKey(problem)));
-    byId("retype").hidden = problem !== "no_such_room";
+    byId("retype").hidden = !["no_such_room", "no_such_party"].includes(problem);
   },
 };
 

@@ -7,8 +7,10 @@ import { drawRows } from "../rows.js";
 import { client, goTo } from "../session.js";
 import { state, update } from "../state.js";
 import { dotted, endingName, playerName, say, scoreName, timeName } from "../words.js";
+import { drawCareer, readCareer } from "./career.js";
 import markup from "./records.html" with { type: "text" };
 
+/** @import { Anchor, Mode } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
 
 const GAMES_AT_ONCE = 10;
@@ -19,10 +21,15 @@ let showMoreGames = () => {};
 const leaders = {
   id: "leaders",
   async open(signal) {
-    const [people, bots] = await Promise.all([client.leaderboard(), client.leaderboard("bots")]);
-    if (!signal.aborted) update({ leaders: { people, bots } });
+    const [people, bots, anchors] = await Promise.all([
+      client.leaderboard(),
+      client.leaderboard("bots"),
+      client.anchors(),
+      readCareer(signal),
+    ]);
+    if (!signal.aborted) update({ leaders: { people, bots }, anchors });
   },
-  draw({ leaders, player, choices: { ladder } }) {
+  draw({ leaders, anchors = [], career, player, choices: { ladder } }) {
     const rows = leaders?.[ladder].map((ranked, place) => {
       const own = ranked.id === player?.id;
       const plain = ladder === "bots" ? "medium" : own ? "me" : "friend";
@@ -35,9 +42,26 @@ const leaders = {
         own,
       };
     });
+    if (ladder === "bots") {
+      rows?.push(...anchors.map(anchorRow));
+      rows?.sort((a, b) => Number(b.figure) - Number(a.figure));
+    }
     drawRows(byId("ladder"), rows);
+    drawCareer(byId("ladder-career"), ladder === "people" ? career : undefined);
   },
 };
+
+/** A house bot stands among the others by its rating, and has no place. @param {Anchor} anchor */
+function anchorRow(anchor) {
+  return {
+    key: anchor.bot,
+    picture: avatarOf(anchor),
+    title: playerName({ ...anchor, name: anchor.bot }),
+    detail: say("career.anchor"),
+    figure: String(anchor.rating),
+    own: false,
+  };
+}
 
 /** @type {Screen} */
 const games = {
@@ -46,7 +70,7 @@ const games = {
   bind() {
     onTap("#more-games", () => showMoreGames());
     onTap("[data-again]", ({ again, rules }) => {
-      create({ ...chosenTerms(), mode: rules, opponent: again });
+      create({ ...chosenTerms(), mode: /** @type {Mode} */ (rules), opponent: again });
     });
     onTap("[data-replay]", ({ replay: key }) => {
       // The back button brings this back, and with it the player's place in the list.

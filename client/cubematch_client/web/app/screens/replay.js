@@ -2,6 +2,7 @@
 
 import { offerRematch } from "../actions.js";
 import { all, byId, inputById, onKey, onTap, part, setAria, setText } from "../dom.js";
+import { saveFile } from "../files.js";
 import { HOLES, mirrored } from "../lines.js";
 import { offerIn } from "../offers.js";
 import { drawHand, drawOpenCards, drawSide } from "../pieces.js";
@@ -150,9 +151,5 @@ function save() {
   const game = state.replay?.game;
   if (!game) return;
   const file = new Blob([JSON.stringify(game, null, 2)], { type: "application/json" });
-  const href = URL.createObjectURL(file);
-  const local = new Date(game.ended - new Date(game.ended).getTimezoneOffset() * 60_000);
-  const time = local.toISOString().slice(0, -1).replaceAll(":", "").replace(/[T.]/g, "-");
-  const download = `cubematch-${time}.json`;
-  Object.assign(document.createElement("a"), { href, download }).click();
+  saveFile(file, "cubematch", game.ended, "json");
 }

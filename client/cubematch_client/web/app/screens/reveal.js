@@ -23,7 +23,7 @@ import {
   winnerName,
 } from "../words.js";
 
-/** @import { Result } from "../../library/types.js" */
+/** @import { Level, Result } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
 /** @import { Scene, State, View } from "../state.js" */
 
@@ -40,7 +40,7 @@ export const reveal = {
     onTap("#again", () => {
       const { bot, rating } = state.view?.players[1 - state.view.seat] ?? {};
       if (rating) goTo("/quick");
-      else if (bot && bot !== "remote") playBot(bot);
+      else if (bot && bot !== "remote") playBot(/** @type {Level} */ (bot));
       else goTo("");
     });
   },
@@ -80,9 +80,10 @@ function drawChoices({ secondsLeft: seconds = 0, games }, view, told) {
 }
 
 /** @param {View} view */
-function ratingNews({ players, seat, watching, rating_change }) {
+function ratingNews({ players, seat, watching, rating_change, rating_held }) {
   const [before, change] = [players[seat].rating, rating_change?.[seat]];
   if (watching || before === undefined || change === undefined) return undefined;
+  if (rating_held) return say(keyOr(`held.${rating_held}`, "held.other"));
   const signed = `${change < 0 ? "−" : "+"}${Math.abs(change)}`;
   return say("rated", { rating: before + change, change: signed });
 }

@@ -1,0 +1,41 @@
+// A certificate to print for each player. Off the podium it names no place, only what they did.
+
+import { drawPicture, hangPictures } from "../art.js";
+import { all, byId, children, part, setText } from "../dom.js";
+import { dotted, localeName, say } from "../words.js";
+import { drawBadge, isOnPodium } from "./pieces.js";
+
+/** @import { PartyResults, Standing } from "../../library/types.js" */
+
+/** @param {HTMLElement} holder @param {Standing[]} players @param {PartyResults} results */
+export function drawCertificates(holder, players, { ended }) {
+  const day = new Date(ended).toLocaleDateString(localeName(), { dateStyle: "long" });
+  children(holder, "div", players.length).forEach((sheet, index) => {
+    if (!sheet.firstChild) {
+      sheet.append(
+        /** @type {HTMLTemplateElement} */ (byId("certificate")).content.cloneNode(true),
+      );
+      hangPictures(sheet);
+    }
+    const standing = players[index];
+    const place = isOnPodium(standing) ? standing.place : 0;
+    sheet.className = "certificate";
+    sheet.dataset.place = String(place);
+    setText(all("h3", sheet)[0], say("results.certificate"));
+    drawBadge(part(sheet, "holder"), { ...standing, state: "ready" });
+    const prize = part(sheet, "prize");
+    drawPicture(prize, place === 1 ? "cup" : place ? "medal" : "star");
+    setText(part(prize, "words"), say(`results.places.${place}`));
+    setText(part(sheet, "deeds"), deedsOf(standing));
+    setText(part(sheet, "day"), day);
+  });
+}
+
+/** A nought is left out. @param {Standing} standing */
+function deedsOf({ played, lines, points }) {
+  return dotted(
+    played && say("leaders.games", { count: played }),
+    lines && say("party.lines", { count: lines }),
+    points && say("party.points", { count: points }),
+  );
+}

@@ -1,0 +1,101 @@
+// The host's controls, on the big screen, on their own page and at their table. Also a player's way out.
+
+import { avatarOf } from "../art.js";
+import { all, byId, inputById, onSubmit, onTap, setAria, setText } from "../dom.js";
+import { drawRows } from "../rows.js";
+import { attempt, visit } from "../session.js";
+import { state, update } from "../state.js";
+import { errorKey, keyOr, playerName, say } from "../words.js";
+import { currentParty, isHost, ownStanding } from "./following.js";
+import { leave } from "./playing.js";
+
+/** @import { Party } from "../../library/party.js" */
+/** @import { Level, PartyView, Standing } from "../../library/types.js" */
+/** @import { Extra } from "../later.js" */
+/** @import { State } from "../state.js" */
+
+/** @type {Extra} */
+export const controls = {
+  bind() {
+    byId("sound").before(byId("open-controls"));
+    all("#menu .languages")[0].before(byId("menu-controls"), byId("leave-party"));
+    onTap("#leave-party", () => attempt(leave()));
+    onTap(".start-party", () => command((party) => party.start(), ""));
+    onTap("#pause-party", () => command((party) => party.pause(!party.view.paused)));
+    onTap("#lock-party", () => command((party) => party.lock(!party.view.locked)));
+    onTap("#end-party", () => command((party) => party.end(), ""));
+    onTap("[data-add]", ({ add }) => command((party) => party.addBot(/** @type {Level} */ (add))));
+    onTap("[data-guest]", ({ guest }) => {
+      const { name = "", generated } = standingOf(guest) ?? {};
+      inputById("guest-new-name").value = generated ? "" : name;
+      update({ chosen: guest, dialog: "party-guest" });
+    });
+    onTap("#remove-guest", () => command((party) => party.remove(state.chosen ?? ""), "controls"));
+    onSubmit("rename-guest", () => {
+      const name = inputById("guest-new-name").value.trim();
+      command((party) => party.rename(state.chosen ?? "", name), "controls");
+    });
+  },
+  draw(state, screen) {
+    const { party, view, notice } = state;
+    const hosting = isHost(party);
+    byId("open-controls").hidden = !hosting || Boolean(view);
+    byId("menu-controls").hidden = !hosting;
+    byId("leave-party").hidden =
+      screen !== "party" || !ownStanding(party) || party?.phase === "over";
+    // An open dialog hides the page's own notice.
+    for (const line of all(".refusal")) setText(line, notice ? say(notice.key) : "");
+    if (party && hosting) drawControls(state, party);
+  },
+};
+
+/** @param {(party: Party) => Promise<void>} ask @param {string} [dialog] The one to go on to. */
+function command(ask, dialog) {
+  if (!currentParty) return;
+  const { signal } = visit;
+  const done = ask(currentParty).then(() => {
+    if (dialog !== undefined && !signal.aborted) update({ dialog, notice: undefined });
+  });
+  attempt(done, (code) => keyOr(`party.refused.${code}`, errorKey(code)));
+}
+
+/** @param {string} [id] */
+function standingOf(id) {
+  return state.party?.standings.find((each) => each.id === id);
+}
+
+/** @param {State} state @param {PartyView} party */
+function drawControls({ page, dialog, chosen }, party) {
+  const { phase, paused, locked, standings } = party;
+  const over = phase === "over";
+  all("#controls .start-party")[0].hidden = phase !== "waiting";
+  byId("pause-party").hidden = phase !== "playing";
+  byId("lock-party").hidden = byId("add-bots").hidden = byId("ask-end").hidden = over;
+  setAria(byId("pause-party"), { pressed: Boolean(paused) });
+  setAria(byId("lock-party"), { pressed: Boolean(locked) });
+  byId("to-screen").hidden = page === "screen";
+  byId("to-screen").dataset.go = `screen=${party.party}`;
+  byId("to-playing").hidden = page !== "screen" || over;
+  byId("to-playing").dataset.go = `party=${party.party}`;
+  // By name, so that no result moves a row under the host's finger.
+  const rows = dialog === "controls" ? standings.map(guestRow) : [];
+  rows.sort((a, b) => a.title.localeCompare(b.title) || a.key.localeCompare(b.key));
+  drawRows(byId("guest-list"), rows);
+  const guest = standingOf(chosen);
+  const name = playerName(guest);
+  byId("rename-guest").hidden = Boolean(guest?.bot) && guest?.bot !== "remote";
+  setText(byId("party-guest-title"), name);
+  setText(byId("remove-question"), say("party.remove_question", { name }));
+}
+
+/** @param {Standing} standing @param {number} index */
+function guestRow(standing, index) {
+  const { id = String(index), state } = standing;
+  return {
+    key: id,
+    picture: avatarOf(standing),
+    title: playerName(standing),
+    detail: say(keyOr(`party.states.${state}`, "party.states.ready")),
+    tap: { guest: id },
+  };
+}

@@ -1,0 +1,34 @@
+// The party on show, and how its frames and its clock reach the state. Nothing here draws.
+
+import { client, fail } from "../session.js";
+import { state, update } from "../state.js";
+
+/** @import { Party } from "../../library/party.js" */
+/** @import { PartyView } from "../../library/types.js" */
+
+const TICK_MS = 500;
+
+/** The party on show. @type {Party | undefined} */
+export let currentParty;
+
+/** Keep the state up to date until the player goes elsewhere. @param {Party} party @param {AbortSignal} signal */
+export function showParty(party, signal) {
+  if (signal.aborted) return;
+  currentParty = party;
+  const show = () => update({ party: party.view, now: client.now() });
+  const ticking = setInterval(() => update({ now: client.now() }), TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(ticking));
+  party.addEventListener("change", show, { signal });
+  party.addEventListener("gone", ({ detail }) => detail && fail(detail), { signal });
+  show();
+}
+
+/** @param {PartyView} [party] */
+export function isHost(party) {
+  return Boolean(party?.host) && party?.host === state.player?.id;
+}
+
+/** The player's own line, if they play. @param {Pick<PartyView, "standings">} [party] */
+export function ownStanding(party) {
+  return party?.standings.find(({ id }) => id && id === state.player?.id);
+}

@@ -1,0 +1,67 @@
+// Choosing a party to host, and the way back to the player's own parties from any device.
+
+import { all, byId, onTap, setText } from "../dom.js";
+import { keep } from "../roster.js";
+import { drawRows } from "../rows.js";
+import { attempt, client, goTo, isTooNew, visit } from "../session.js";
+import { state, update } from "../state.js";
+import { dotted, say, timeName } from "../words.js";
+
+/** @import { PartyOptions, YourParty } from "../../library/types.js" */
+/** @import { Screen } from "../render.js" */
+/** @import { Choices } from "../state.js" */
+
+/** A second tap must not make a second party. */
+let making = false;
+
+/** @type {Screen} */
+export const hosting = {
+  id: "parties",
+  async open(signal) {
+    const parties = await client.parties().catch((error) => {
+      if (!isTooNew(error)) throw error;
+      return [];
+    });
+    if (!signal.aborted) update({ parties });
+  },
+  ready: ({ parties }) => parties,
+  bind: () => onTap("#host-party", host),
+  draw({ parties = [], choices }) {
+    const { format, rounds = 1, minutes = 0 } = chosenParty(choices);
+    for (const option of all("[data-format]")) option.hidden = option.dataset.format !== format;
+    setText(byId("party-length"), say("party.length", { minutes: rounds * minutes }));
+    drawRows(byId("open-parties"), parties.filter(({ phase }) => phase !== "over").map(partyRow));
+    drawRows(byId("past-parties"), parties.filter(({ results_key }) => results_key).map(partyRow));
+  },
+};
+
+/** @param {Choices} choices @returns {PartyOptions} */
+function chosenParty({ format, mode, rounds, roundMinutes, arenaMinutes }) {
+  if (format === "arena") return { format, mode, minutes: Number(arenaMinutes) };
+  return { format, mode, rounds: Number(rounds), minutes: Number(roundMinutes) };
+}
+
+async function host() {
+  if (making) return;
+  making = true;
+  const { signal } = visit;
+  const made = client.createParty(chosenParty(state.choices)).then(({ code }) => {
+    keep(client.token, { blank: false });
+    if (!signal.aborted) goTo(`screen=${code}`);
+  });
+  await attempt(made);
+  making = false;
+}
+
+/** @param {YourParty} party */
+function partyRow({ party, format, created, players: count, hosting, playing, results_key }) {
+  const live = `${hosting && !playing ? "screen" : "party"}=${party}`;
+  return {
+    key: party,
+    picture: results_key ? "cup" : "balloons",
+    title: say(results_key ? `party.${format}` : "party.back"),
+    detail: dotted(say("party.players", { count }), timeName(created)),
+    tap: { go: results_key ? `results=${results_key}` : live },
+    own: !results_key,
+  };
+}

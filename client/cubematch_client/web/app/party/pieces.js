@@ -1,0 +1,50 @@
+// Draws the small things of a party: a player's badge, the rounds' pips, and the podium.
+
+import { avatarOf, drawPicture } from "../art.js";
+import { children, part, setText } from "../dom.js";
+import { playerName, say } from "../words.js";
+
+/** @import { PartyView, Standing } from "../../library/types.js" */
+
+const PLACES = [1, 2, 3];
+/** Any more who tie are counted. */
+const MOST_ON_A_STEP = 3;
+
+/** A picture and a name. @param {HTMLElement} holder @param {Standing} standing */
+export function drawBadge(holder, standing) {
+  holder.classList.add("badge");
+  holder.classList.toggle("away", standing.state === "away");
+  drawPicture(holder, avatarOf(standing));
+  setText(part(holder, "name"), playerName(standing));
+}
+
+/** A pip for each round, filled once it has been dealt. @param {HTMLElement} holder @param {PartyView} party */
+export function drawPips(holder, { round = -1, rounds = 0 }) {
+  children(holder, "i", rounds).forEach((pip, index) => {
+    pip.className = index <= round ? "dealt" : "";
+  });
+}
+
+/** Nobody stands there without a point. @param {Standing} standing */
+export function isOnPodium({ place, points }) {
+  return PLACES.includes(place) && points > 0;
+}
+
+/** @param {HTMLElement} podium @param {Standing[]} standings */
+export function drawPodium(podium, standings) {
+  podium.hidden = !standings.some(isOnPodium);
+  children(podium, "li", PLACES.length).forEach((step, index) => {
+    const tied = standings.filter((each) => isOnPodium(each) && each.place === PLACES[index]);
+    const shown = tied.slice(0, MOST_ON_A_STEP);
+    step.hidden = !tied.length;
+    step.dataset.tied = String(shown.length);
+    if (!index) drawPicture(part(step, "crown"), "crown");
+    children(part(step, "winners"), "span", shown.length).forEach((badge, at) => {
+      drawBadge(badge, shown[at]);
+    });
+    setText(part(step, "more"), tied.length > shown.length ? `+${tied.length - shown.length}` : "");
+    const block = part(step, "block");
+    setText(part(block, "place"), String(PLACES[index]));
+    setText(part(block, "points"), say("party.points", { count: tied[0]?.points ?? 0 }));
+  });
+}

@@ -1,0 +1,153 @@
+// A player's page in a party: joining, and between games, what comes next in two pictures.
+
+import { avatarOf, drawPicture } from "../art.js";
+import { grouped } from "../codes.js";
+import { all, byId, onSubmit, onTap, setText } from "../dom.js";
+import { noteIntroduced, pickPicture } from "../identity.js";
+import { throwConfetti } from "../motion.js";
+import { CHARACTERS, drawNameField, drawPicker, saveName } from "../picker.js";
+import { drawRows } from "../rows.js";
+import { attempt, goTo, secondsBetween, visit } from "../session.js";
+import { play } from "../sounds.js";
+import { state } from "../state.js";
+import { dotted, errorKey, playerName, say } from "../words.js";
+import { isHost, ownStanding, showParty } from "./following.js";
+import { drawPips } from "./pieces.js";
+import { dealtGame, hasJoined, join, reach, sitAt } from "./playing.js";
+import { clockName, LAST_SECONDS, stageName, standingRow } from "./wording.js";
+
+/** @import { PartyView, Standing } from "../../library/types.js" */
+/** @import { Screen } from "../render.js" */
+/** @import { State } from "../state.js" */
+
+/** The standings have this many of the best, and the player. */
+const BEST = 10;
+
+/** The party whose end has had its confetti. */
+let celebrated = "";
+
+/** @type {Screen} */
+export const player = {
+  id: "party",
+  async open(signal) {
+    const party = await reach(state.partyKey ?? "", signal);
+    const { results_key } = party.view;
+    if (signal.aborted) return;
+    if (results_key && !party.standing) return goTo(`results=${results_key}`, "replaceState");
+    showParty(party, signal);
+    if (party.standing && !results_key && !hasJoined(party)) await join(party.code);
+  },
+  ready: ({ party }) => party,
+  bind() {
+    onSubmit("party-entry", () => attempt(introduce(), refusalKey));
+    onTap("#come-back", () => attempt(join(state.partyKey ?? "")));
+    onTap("#warm-up", () => sitAt(dealtGame()?.code ?? ""));
+  },
+  draw(state) {
+    const { party } = state;
+    if (!party) return;
+    const own = ownStanding(party);
+    byId("party-entry").hidden = Boolean(own);
+    byId("coming").hidden = byId("party-standings").hidden = !own;
+    drawPicture(byId("party-heading"), own ? avatarOf(own, "me") : "balloons");
+    setText(all("#party-heading bdi")[0], own ? playerName(own) : say("party.join"));
+    if (!own) return drawEntry(state, party);
+    drawComing(state, party, own);
+    const rows = party.phase === "waiting" ? [] : party.standings.map(standingRow);
+    drawRows(
+      byId("party-standings"),
+      rows.filter((row, index) => index < BEST || row.own),
+    );
+  },
+};
+
+/** The name and the picture go first, since the party takes them as they are. */
+async function introduce() {
+  const { signal } = visit;
+  const { party, player, picking = player?.picture } = state;
+  if (!party || !(await saveName("party-name"))) return;
+  if (picking === undefined) await pickPicture(rarestPicture(party));
+  noteIntroduced();
+  if (!signal.aborted) await join(party.party);
+}
+
+/** @param {string} code */
+function refusalKey(code) {
+  return code === "wrong_phase" ? "party.over" : errorKey(code);
+}
+
+/** For a child who picks none, so that the big screen has no crowd of twins. @param {PartyView} party */
+function rarestPicture({ standings }) {
+  /** @param {number} character */
+  const uses = (character) => standings.filter(({ picture }) => picture === character).length;
+  const first = Math.floor(Math.random() * CHARACTERS);
+  const characters = Array.from({ length: CHARACTERS }, (_, n) => (first + n) % CHARACTERS);
+  return characters.sort((a, b) => uses(a) - uses(b))[0];
+}
+
+/** @param {State} state @param {PartyView} party */
+function drawEntry(state, { locked }) {
+  drawPicker(byId("party-pictures"), state);
+  drawNameField("party-name", state);
+  byId("party-locked").hidden = !locked;
+}
+
+/** @param {State} state @param {PartyView} party @param {Standing} own */
+function drawComing({ now }, party, own) {
+  const { step, present, next, figure = "", count = 0 } = whatComes(party, own, now);
+  const waiting = party.phase === "waiting";
+  const starting = waiting && isHost(party);
+  byId("coming").dataset.step = step;
+  drawPicture(byId("coming-now"), present);
+  drawPicture(byId("coming-next"), next);
+  setText(byId("coming-figure"), figure);
+  const words = say(`party.coming.${starting ? "yours" : step}`, { count, place: own.place });
+  setText(byId("coming-words"), words);
+  byId("warm-up").hidden = !dealtGame()?.warmUp;
+  byId("come-back").hidden = step !== "away";
+  all("#coming .start-party")[0].hidden = !starting;
+  byId("see-results").hidden = !party.results_key;
+  byId("see-results").dataset.go = `results=${party.results_key}`;
+  drawPips(byId("party-rounds"), party);
+  const players = say("party.players", { count: party.standings.length });
+  setText(byId("party-stage"), dotted(stageName(party), players, waiting && grouped(party.party)));
+  if (step !== "over" || celebrated === party.party || !own.played) return;
+  celebrated = party.party;
+  play("won");
+  throwConfetti();
+}
+
+/**
+ * What the player waits for, as a picture of the present and one of what follows.
+ * @param {PartyView} party
+ * @param {Standing} own
+ * @param {number} now
+ * @returns {{step: string, present: string, next: string, figure?: string, count?: number}}
+ */
+function whatComes({ phase, format, paused, starts, ends, ...party }, own, now) {
+  if (phase === "over") {
+    const prize = own.place === 1 ? "cup" : "medal";
+    if (!own.played && !own.points) return { step: "unplayed", present: "heart", next: "heart" };
+    return { step: "over", present: prize, next: prize, figure: String(own.place) };
+  }
+  if (own.state === "away") return { step: "away", present: "asleep", next: "finger" };
+  if (phase === "waiting") return { step: "start", present: "hourglass", next: "cube" };
+  if (paused) return { step: "paused", present: "pause", next: "cube" };
+  if (starts) {
+    const figure = String(secondsBetween(now, starts));
+    return { step: "countdown", present: "hourglass", next: "cube", figure };
+  }
+  if (!ends) return { step: "alone", present: "hourglass", next: "friend" };
+  const seconds = secondsBetween(now, ends);
+  const last =
+    format === "arena" ? seconds <= LAST_SECONDS : party.round === Number(party.rounds) - 1;
+  const wait = { present: "hourglass", next: last ? "cup" : "cube", figure: clockName(seconds) };
+  if (format === "arena") return { ...wait, step: last ? "ending" : "pairing" };
+  if (own.state === "sitting_out") return { ...wait, step: "bye", present: "star", figure: "+2" };
+  const index = party.standings.indexOf(own);
+  if (!party.games.some(({ players }) => players.includes(index))) {
+    return { ...wait, step: last ? "ending" : "late" };
+  }
+  const count = party.games.filter(({ result }) => !result).length;
+  return { ...wait, step: count ? "others" : "countdown", count };
+}

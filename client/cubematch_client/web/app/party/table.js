@@ -1,0 +1,45 @@
+// What a party adds to its games: the clock, as a bar that runs down, and the way on from a reveal.
+
+import { byId, onTap, part, setAria, setText } from "../dom.js";
+import { revisit, secondsBetween } from "../session.js";
+import { notify, onUpdate, state } from "../state.js";
+import { say } from "../words.js";
+import { isWarmUp, lead } from "./playing.js";
+import { clockName, LAST_SECONDS } from "./wording.js";
+
+/** @import { Extra } from "../later.js" */
+/** @import { State } from "../state.js" */
+
+/** @type {Extra} */
+export const table = {
+  bind() {
+    byId("again").before(byId("party-on"));
+    onTap("#party-on", revisit);
+    // Once the update is over, since each may make another.
+    onUpdate((after, before) =>
+      queueMicrotask(() => {
+        markPause(after, before);
+        lead(state);
+      }),
+    );
+  },
+  draw({ party, view, scene, now }) {
+    const seated = party && view;
+    document.body.classList.toggle("in-party", Boolean(seated));
+    byId("party-time").hidden = !seated || !party.ends || Boolean(view.phase === "over");
+    byId("party-on").hidden = !seated || view.phase !== "over" || scene?.beat !== "verdict";
+    if (!seated) return;
+    const seconds = secondsBetween(now, party.ends ?? 0);
+    byId("party-time").style.setProperty("--left", String(seconds / (60 * party.minutes)));
+    byId("party-time").classList.toggle("short", seconds <= LAST_SECONDS);
+    setAria(byId("party-time"), { label: say("party.left", { time: clockName(seconds) }) });
+    const { winner } = view.result ?? {};
+    const points = winner === view.seat ? "+2" : winner === undefined ? "+1" : "";
+    setText(part(byId("party-on"), "gain"), isWarmUp(view, party) ? "" : points);
+  },
+};
+
+/** @param {State} state @param {State} before */
+function markPause({ party, view }, before) {
+  if (view && party?.paused && before.party && !before.party.paused) notify("party.timers_stop");
+}

@@ -1,0 +1,53 @@
+// The words and rows that a party's screens share.
+
+import { avatarOf } from "../art.js";
+import { state } from "../state.js";
+import { dotted, playerName, say } from "../words.js";
+
+/** @import { PartyResult, PartyView, Standing } from "../../library/types.js" */
+/** @import { Row } from "../rows.js" */
+
+/** A clock turns red for these. */
+export const LAST_SECONDS = 30;
+
+/** @param {number} seconds */
+export function clockName(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** How far a party has got, or what it will be. @param {PartyView} party */
+export function stageName({ format, round, rounds = 0, minutes }) {
+  if (format === "arena") return dotted(say("party.arena"), say("party.minutes", { minutes }));
+  if (round === undefined) return say("party.round_count", { count: rounds });
+  return say("party.round", { round: round + 1, rounds });
+}
+
+/** The points that a game gave, by seat. @param {PartyResult} [result] */
+export function scoreOf(result) {
+  if (!result) return "–";
+  if (result.winner !== undefined) return result.winner ? "0–2" : "2–0";
+  return result.reason === "aborted" ? "0–0" : "1–1";
+}
+
+/** Someone outside the party gets no ids. @param {Standing} standing @param {number} index */
+export function keyOf({ id }, index) {
+  return id ?? String(index);
+}
+
+/** @param {Standing} standing */
+function tallyName({ played, lines }) {
+  return dotted(say("leaders.games", { count: played }), say("party.lines", { count: lines }));
+}
+
+/** @param {Standing} standing @param {number} index @returns {Row} */
+export function standingRow(standing, index) {
+  const { id, place, points } = standing;
+  return {
+    key: keyOf(standing, index),
+    picture: avatarOf(standing),
+    title: `${place}. ${playerName(standing)}`,
+    detail: tallyName(standing),
+    figure: String(points),
+    own: Boolean(id) && id === state.player?.id,
+  };
+}
