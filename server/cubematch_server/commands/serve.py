@@ -85,7 +85,7 @@ def serve(
     port = socket.getsockname()[1]
     config = NodeConfig(
         settings.without_rate_limits() if no_rate_limits else settings,
-        site_files(listener.lan_url(host, port) if lan else None, theme),
+        site_files(listener.lan_url(host, port) if lan else None, theme, contact=settings.contact),
         proxies,
         wait_replicas,
         (metrics_host, metrics_port) if metrics_port else None,
