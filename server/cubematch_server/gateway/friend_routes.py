@@ -33,14 +33,15 @@ async def friends(session: Session, _: requests.Friends) -> frames.Friends:
     if gone := listed.difference(known):
         await services.friends.lists.amend(me, lambda latest: latest.without(gone))
         await services.blocks.remove(me, gone)
-    pictures = await services.profiles.pictures(known)
+    profiles = await services.profiles.get_many(known)
 
     def shown(player: Player) -> _Shown:
-        familiar = _is_familiar(player.id, own) or services.settings.public_names
+        profile = profiles[player.id]
+        familiar = _is_familiar(player.id, own) or services.profiles.shows_name(player, profile)
         return _Shown(
             id=player.id,
             name=player.known_as(to_friends=familiar),
-            picture=pictures[player.id],
+            picture=profile.picture,
             generated=player.has_generated_name(to_friends=familiar),
         )
 

@@ -52,9 +52,16 @@ async def lobby(session: Session, request: requests.Lobby) -> frames.Lobby:
     return await session.services.open_tables.show(session.player, session, follow=follow)
 
 
+async def take_challenges(session: Session, request: requests.TakeChallenges) -> None:
+    if request.stop:
+        session.services.takers.remove(session)
+    else:
+        await session.services.takers.add(session, session.player, session.address)
+
+
 async def leaderboard(session: Session, request: requests.Leaderboard) -> frames.Leaderboard:
     board = await session.services.ladders.leaderboard(request.ladder or "people")
-    session.budget.charge(3 * len(board.players))
+    session.budget.charge(5 * len(board.players))
     return board
 
 

@@ -13,6 +13,7 @@ from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import snapped
 from cubematch_server import metrics
 from cubematch_server.matchmaking import tickets
+from cubematch_server.matchmaking.house import HouseOpponents
 from cubematch_server.matchmaking.kept_apart import KeptApart
 from cubematch_server.matchmaking.pairings import Pairings
 from cubematch_server.matchmaking.queue import NAME, Queue, Ticket
@@ -86,6 +87,7 @@ class Matchmaker:
         players: Players,
         my_games: MyGames,
         kept_apart: KeptApart,
+        house: HouseOpponents,
         admission: Admission,
     ) -> None:
         self._runtime = runtime
@@ -95,6 +97,7 @@ class Matchmaker:
         self._players = players
         self._my_games = my_games
         self._kept_apart = kept_apart
+        self._house = house
         self._admission = admission
         self._asks: list[_Ask] = []
         self._held: dict[Holder, Ticket] = {}
@@ -178,6 +181,7 @@ class Matchmaker:
                 break
         self._looked_at = proposal.at
         self._hold(proposal.granted)
+        self._house.keep_only({one.id for one in (self._held | self._held_back).values()})
         self._tell(proposal.reviews, proposal.at)
         me = self._runtime.leases.node
         metrics.QUEUED.set(sum(ticket.node == me for ticket in proposal.queue.tickets))
@@ -202,7 +206,10 @@ class Matchmaker:
         ]
         asked = {ask.player: None if one and one.held_back else one for ask, one in granted}
         changes = self._withdrawals(queue) | put_back | asked
+        with_house = self._house.pairings(queue.tickets_after(changes), now)
+        changes |= dict.fromkeys(one.tickets[0].player for one in with_house)
         paired = await self._kept_apart.pair(queue, partial(queue.advanced, changes, present, now))
+        paired = replace(paired, pairings=(*paired.pairings, *with_house))
         return _Proposal(paired, now, verdicts, granted, reviews)
 
     async def _consider(self, ask: _Ask, queue: Queue) -> _Verdict:
@@ -213,24 +220,30 @@ class Matchmaker:
             self._admission.require(player.id, strangers=True)
             # A ticket holds the rating, and any delay, that the player's last game left them with.
             player = await self._my_games.settle(player, games)
+            ticket = self._ticket(player, ask.wish, queue)
+            if ask.wish.house_bots:
+                await self._house.stand_by(ticket, player)
         except Refused as refusal:
             return refusal
         except Unavailable as failure:
             return as_refusal(failure)
+        return ticket
+
+    def _ticket(self, player: Player, wish: requests.Queue, queue: Queue) -> Ticket:
         now = self._runtime.clock.now()
         # A 0.1.0 node stores the tickets that it holds back, and those don't count.
         if sum(one.since <= now for one in queue.tickets) >= _MAX_TICKETS:
-            return Refused(Code.RATE_LIMITED, retry_ms=_RETRY_MS)
+            raise Refused(Code.RATE_LIMITED, retry_ms=_RETRY_MS)
         return Ticket(
             id=secrets.token_urlsafe(9),
             player=player.id,
             name=player.known_as(to_friends=self._runtime.settings.public_names),
             node=self._runtime.leases.node,
-            mode=ask.wish.mode or "classic",
-            turn_seconds=snapped(ask.wish.turn_seconds),
+            mode=wish.mode or "classic",
+            turn_seconds=snapped(wish.turn_seconds),
             skill=player.skill,
             bot=player.bot,
-            takes_bots=bool(ask.wish.bots),
+            takes_bots=bool(wish.bots),
             at=now,
             since=max(now, player.pairable_at),
         )

@@ -1,9 +1,9 @@
-"""Open tables and the number waiting, shown live.
+"""Open tables, the bots that take challenges and the number waiting, shown live.
 
 The cost is bounded whatever the number of tables and viewers. Twice a second a node posts a
 shortlist of its tables if that has changed, reads the list once, encodes it once, and sends it to
 a limited number of those who lack it, each in their turn. Only a viewer from whom a block hides
-a table gets a frame of their own.
+a table or a bot gets a frame of their own.
 """
 
 import asyncio
@@ -18,10 +18,12 @@ from msgspec.structs import replace
 from cubematch_protocol import frames
 from cubematch_protocol.codec import encode
 from cubematch_protocol.lobby import Pool
+from cubematch_server.matchmaking.online_bots import OnlineBots
 from cubematch_server.matchmaking.postings import (
     TABLES,
     Posting,
     Postings,
+    reposted,
     table_of,
     without_extras,
 )
@@ -47,19 +49,23 @@ class _Reader(NamedTuple):
     player: str
     blocked: Ids
 
+    def may_see(self, other: "_Reader") -> bool:
+        return other.player not in self.blocked and self.player not in other.blocked
+
 
 class _Listing(NamedTuple):
     lobby: frames.Lobby
     hosts: tuple[_Reader, ...] = ()
     """Of each table."""
+    bots: tuple[_Reader, ...] = ()
 
     def shown_to(self, reader: _Reader) -> frames.Lobby:
-        tables = tuple(
-            table
-            for table, host in zip(self.lobby.tables, self.hosts, strict=True)
-            if host.player not in reader.blocked and reader.player not in host.blocked
-        )
-        return self.lobby if len(tables) == len(self.hosts) else replace(self.lobby, tables=tables)
+        seen = [list(map(reader.may_see, listed)) for listed in (self.hosts, self.bots)]
+        if all(map(all, seen)):
+            return self.lobby
+        tables = tuple(itertools.compress(self.lobby.tables, seen[0]))
+        bots = tuple(itertools.compress(self.lobby.bots or (), seen[1]))
+        return replace(self.lobby, tables=tables, bots=bots or None)
 
 
 class OpenTables:
@@ -69,6 +75,7 @@ class OpenTables:
         rooms: Rooms,
         blocks: Blocks,
         queue: Records[Queue],
+        online_bots: OnlineBots,
         admission: Admission,
     ) -> None:
         keep_ms = ms(runtime.settings.idle_room_seconds)
@@ -79,6 +86,7 @@ class OpenTables:
         self._leases = runtime.leases
         self._rooms = rooms
         self._blocks = blocks
+        self._online_bots = online_bots
         self._admission = admission
         self._hosted: dict[str, tuple[Posting, str]] = {}
         """By code: each table whose host is here, and the host's address."""
@@ -102,7 +110,7 @@ class OpenTables:
     async def show(self, player_id: str, viewer: Viewer, *, follow: bool) -> frames.Lobby:
         self.unfollow(viewer)
         listing, blocked = await asyncio.gather(self._read(), self._blocks.get(player_id))
-        viewer.budget.charge(len(listing.hosts))
+        viewer.budget.charge(len(listing.hosts) + len(listing.bots))
         reader = _Reader(player_id, blocked)
         if follow:
             self._followers[viewer], self._readers[viewer] = listing, reader
@@ -129,6 +137,7 @@ class OpenTables:
 
     async def _refresh(self) -> None:
         await self._post()
+        await self._online_bots.post()
         if not (self._followers or self._turns):
             return
         listing = await self._read()
@@ -159,15 +168,8 @@ class OpenTables:
         if not (self._hosted or self._posted):
             return
         mine, nodes = list(map(self._up_to_date, self._own_shortlist())), self._leases.live_nodes()
-
-        def posted(listed: Postings) -> Postings:
-            live = [one for one in listed if not nodes.is_dead(one.node, one.at)]
-            if len(live) == len(listed) and [one for one in live if one.node == nodes.me] == mine:
-                return listed
-            return (*(one for one in live if one.node != nodes.me), *mine)
-
         self._posted = True
-        await self._records.update(NAME, posted, missing=())
+        await self._records.update(NAME, lambda listed: reposted(listed, mine, nodes), missing=())
         self._posted = bool(mine)
 
     def _own_shortlist(self) -> list[Posting]:
@@ -182,7 +184,9 @@ class OpenTables:
         return shortlist(by_address.values(), self._clock.now())
 
     async def _read(self) -> _Listing:
-        listed, queue = await asyncio.gather(self._records.get(NAME), self._queue.get(NAME))
+        listed, queue, bots = await asyncio.gather(
+            self._records.get(NAME), self._queue.get(NAME), self._online_bots.shown()
+        )
         nodes = self._leases.live_nodes()
         postings = tuple(
             one
@@ -196,7 +200,8 @@ class OpenTables:
             if not nodes.is_dead(one.node, one.at)
         )
         shown = _shown(postings, self._clock.now())
-        blocked = await self._blocks.get_many(one.host for one in shown)
+        host_ids, bot_ids = [one.host for one in shown], [one.id for one in bots]
+        blocked = await self._blocks.get_many(host_ids + bot_ids)
         lobby = frames.Lobby(
             pools=tuple(
                 Pool(
@@ -208,8 +213,10 @@ class OpenTables:
                 for mode, seconds in sorted({kind[:2] for kind in waiting})
             ),
             tables=tuple(one.table for one in shown),
+            bots=tuple(bots) or None,
         )
-        listing = _Listing(lobby, tuple(_Reader(one.host, blocked[one.host]) for one in shown))
+        readers = (tuple(_Reader(one, blocked[one]) for one in ids) for ids in (host_ids, bot_ids))
+        listing = _Listing(lobby, *readers)
         # The same news stays the same object, so that telling who lacks it is cheap.
         if listing != self._latest:
             self._latest, self._encoded = listing, encode(lobby)

@@ -2,14 +2,16 @@
 
 import asyncio
 import secrets
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 import structlog
 
 from cubematch_server import metrics
-from cubematch_server.matchmaking.queue import Pairing
+from cubematch_server.matchmaking.house import level_of
+from cubematch_server.matchmaking.queue import Pairing, Ticket
 from cubematch_server.matchmaking.queue_record import QueueRecord
+from cubematch_server.players import names
 from cubematch_server.players.news import Paired, PlayerNews
 from cubematch_server.players.seating import Seating
 from cubematch_server.rooms.room import REMOTE, Occupant, Origin
@@ -19,14 +21,23 @@ from cubematch_server.store.connection import Unavailable
 
 log = structlog.get_logger()
 
+WithStakes = Callable[[Sequence[Occupant]], Awaitable[list[Occupant]]]
+"""Gives the seats of a rated game, with what it means for each player's place."""
+
 
 class Pairings:
     def __init__(
-        self, queue: QueueRecord, seating: Seating, player_news: PlayerNews, tasks: TaskPool
+        self,
+        queue: QueueRecord,
+        seating: Seating,
+        player_news: PlayerNews,
+        with_stakes: WithStakes,
+        tasks: TaskPool,
     ) -> None:
         self._queue = queue
         self._seating = seating
         self._player_news = player_news
+        self._with_stakes = with_stakes
         self._tasks = tasks
 
     def start(self, fresh: Sequence[Pairing]) -> None:
@@ -41,7 +52,7 @@ class Pairings:
 
         self._tasks.start(make())
         for pairing in fresh:
-            for ticket in pairing.tickets:
+            for ticket in _waiting(pairing):
                 metrics.QUEUE_WAIT_SECONDS.observe((pairing.at - ticket.since) / 1000)
 
     async def run_due(self, name: str) -> int | None:
@@ -69,11 +80,21 @@ class Pairings:
         first, second = pairing.tickets
         rated = first.bot == second.bot
         terms = Terms(first.mode, secrets.randbelow(2), first.turn_seconds * 1000, Origin.PAIRED)
-        occupants = [
-            Occupant(
-                one.player, one.name, "", REMOTE if one.bot else None, one.skill if rated else None
-            )
-            for one in pairing.tickets
-        ]
+        occupants = [_occupant(one, rated=rated) for one in pairing.tickets]
+        if rated:
+            occupants = await self._with_stakes(occupants)
         news = Paired((await self._seating.bring_together(pairing.id, terms, occupants)).code)
-        await asyncio.gather(*(self._player_news.tell(one.player, news) for one in pairing.tickets))
+        await asyncio.gather(
+            *(self._player_news.tell(one.player, news) for one in _waiting(pairing))
+        )
+
+
+def _waiting(pairing: Pairing) -> list[Ticket]:
+    return [one for one in pairing.tickets if not level_of(one)]
+
+
+def _occupant(ticket: Ticket, *, rated: bool) -> Occupant:
+    if level := level_of(ticket):
+        return Occupant(ticket.player, names.of_house_bot(level), "", level, ticket.skill)
+    mark = REMOTE if ticket.bot else None
+    return Occupant(ticket.player, ticket.name, "", mark, ticket.skill if rated else None)

@@ -1,6 +1,6 @@
 """Open tables, as stored."""
 
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct, convert, to_builtins
 from msgspec.structs import replace
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from cubematch_protocol import names
 from cubematch_protocol.lobby import Table
 from cubematch_server.rooms.room import Room
+from cubematch_server.runtime.live_nodes import LiveNodes
 from cubematch_server.store.formats import Kind, OlderFormat
 
 
@@ -21,6 +22,25 @@ class Posting(Struct, frozen=True, array_like=True, gc=False):
 
 
 Postings = tuple[Posting, ...]
+
+
+class _Posted(Protocol):
+    @property
+    def node(self) -> str: ...
+
+    @property
+    def at(self) -> int: ...
+
+
+P = TypeVar("P", bound=_Posted)
+
+
+def reposted(listed: tuple[P, ...], mine: list[P], nodes: LiveNodes) -> tuple[P, ...]:
+    """A list that every node writes to, with this node's part replaced and dead nodes' dropped."""
+    live = [one for one in listed if not nodes.is_dead(one.node, one.at)]
+    if len(live) == len(listed) and [one for one in live if one.node == nodes.me] == mine:
+        return listed
+    return (*(one for one in live if one.node != nodes.me), *mine)
 
 
 def table_of(room: Room) -> Table:

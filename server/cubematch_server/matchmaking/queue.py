@@ -74,6 +74,10 @@ class Queue(Struct, frozen=True, array_like=True, gc=False):
         """When any node may make the first room that is owed."""
         return self.pairings[0].at + HEAD_START_MS if self.pairings else None
 
+    def tickets_after(self, changes: Mapping[str, Ticket | None]) -> list[Ticket]:
+        by_player = {ticket.player: ticket for ticket in self.tickets} | dict(changes)
+        return [ticket for ticket in by_player.values() if ticket]
+
     def advanced(
         self,
         changes: Mapping[str, Ticket | None],
@@ -82,8 +86,7 @@ class Queue(Struct, frozen=True, array_like=True, gc=False):
         blocked: BlockedBy | None = None,
     ) -> "Queue":
         """Replace or withdraw tickets, by player, and pair those on nodes that are `present`."""
-        by_player = {ticket.player: ticket for ticket in self.tickets} | dict(changes)
-        tickets = [ticket for ticket in by_player.values() if ticket]
+        tickets = self.tickets_after(changes)
         fresh = _pair((ticket for ticket in tickets if ticket.node in present), now, blocked or {})
         paired = {ticket.id for pairing in fresh for ticket in pairing.tickets}
         return Queue(

@@ -1,4 +1,4 @@
-"""Which open tables are shown, when there are more than fit. Pure."""
+"""Which open tables, or bots, are shown, when there are more than fit. Pure."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
@@ -13,10 +13,10 @@ TURN_MS = 5000
 
 
 def shortlist(groups: Iterable[Sequence[T]], now: int) -> list[T]:
-    """Take one table from each group in turn, so that no group crowds another out.
+    """Take one from each group in turn, so that no group crowds another out.
 
     The first few are sure of a place. The other places are drawn afresh every few seconds, so every
-    table gets seen.
+    one gets seen.
     """
     ranked = [one for one in chain(*zip_longest(*groups)) if one is not None]
     if len(ranked) <= SHOWN:

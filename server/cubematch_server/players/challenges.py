@@ -1,4 +1,4 @@
-"""Challenging a friend, and ending a challenge. `Seating.join` accepts one.
+"""Challenging a friend or a bot, and ending a challenge. `Seating.join` accepts one.
 
 A record for each pair names the code of their challenge. Both players therefore try to make one
 room, and whoever comes second accepts the other's challenge.
@@ -11,13 +11,14 @@ from functools import partial
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.requests import Create
 from cubematch_server.players.challenge_inbox import ChallengeInbox
+from cubematch_server.players.challenge_takers import ChallengeTakers
 from cubematch_server.players.friends import Friends
 from cubematch_server.players.live_games import LiveGames
 from cubematch_server.players.player import Player
 from cubematch_server.players.seating import Seating
 from cubematch_server.rooms import steps
 from cubematch_server.rooms.codes import new_code
-from cubematch_server.rooms.room import Room
+from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.rooms.rooms import Rooms, Terms
 from cubematch_server.rooms.stored import EXTRAS
 from cubematch_server.rooms.viewers import Viewer
@@ -40,6 +41,7 @@ class Challenges:
         budgets: Budgets,
         rooms: Rooms,
         friends: Friends,
+        takers: ChallengeTakers,
         inbox: ChallengeInbox,
         seating: Seating,
         live_games: LiveGames,
@@ -49,25 +51,27 @@ class Challenges:
         self._budgets = budgets
         self._rooms = rooms
         self._friends = friends
+        self._takers = takers
         self._inbox = inbox
         self._seating = seating
         self._live_games = live_games
 
-    async def make(self, player_id: str, friend: str, request: Create, viewer: Viewer) -> None:
+    async def make(self, player_id: str, other: str, request: Create, viewer: Viewer) -> None:
         """Show the player their pair's challenge, which is made or accepted as need be."""
         terms = self._seating.terms_of(request)
         self._runtime.fleet.require(EXTRAS)
         self._budgets.charge(player_id, _CHALLENGE_COST)
         if await self._seating.show_keyed(player_id, request.key, viewer):
             return
-        if not await self._friends.may_challenge(player_id, friend):
+        if (origin := await self._origin(player_id, other)) is None:
             raise Refused(Code.CANNOT_CHALLENGE)
-        name, tries = _pair_name(player_id, friend), Tries()
+        terms = terms._replace(origin=origin)
+        name, tries = _pair_name(player_id, other), Tries()
         while await tries.another():
             seen = await self._pairs.read(name)
             room = await self._rooms.read(seen.value) if seen else None
-            stands = room is not None and _is_between(room, player_id, friend)
-            # A code with no room is one that the friend is making just now, or has failed to.
+            stands = room is not None and _stands(room, player_id, other, origin)
+            # A code with no room is one that the other is making just now, or has failed to.
             code = seen.value if seen and (stands or room is None) else new_code()
             if not (stands or (await self._pairs.swap(name, seen, code))[0]):
                 continue
@@ -75,7 +79,7 @@ class Challenges:
             if stands:
                 if await self._join(player_id, code, viewer):
                     break
-            elif await self._open(player_id, friend, code, terms, viewer):
+            elif await self._open(player_id, other, code, terms, viewer):
                 break
 
     async def decline(self, player_id: str, code: str, viewer: Viewer | None = None) -> Room:
@@ -92,25 +96,32 @@ class Challenges:
         await in_batches(partial(self._end, player.id), codes, 2)
         await self._inbox.forget(player)
 
+    async def _origin(self, player_id: str, other: str) -> Origin | None:
+        """None if the player may not challenge them. A bot is a stranger to everyone."""
+        if await self._friends.may_challenge(player_id, other):
+            return Origin.INVITED
+        return Origin.AGAIN if await self._takers.may_challenge(player_id, other) else None
+
     async def _open(
-        self, player_id: str, friend: str, code: str, terms: Terms, viewer: Viewer
+        self, player_id: str, other: str, code: str, terms: Terms, viewer: Viewer
     ) -> bool:
         """False means that the code already has a room."""
         host = await self._seating.newcomer(player_id, code, terms.origin)
         try:
-            challenged = await self._seating.expected(friend)
-            await self._inbox.add(friend, player_id, code)
-        except Refused:  # The friend has just been deleted.
+            challenged = await self._seating.expected(other, terms.origin)
+            await self._inbox.add(other, player_id, code)
+        except Refused:  # They have just been deleted.
             raise Refused(Code.CANNOT_CHALLENGE) from None
-        await self._friends.trust(player_id, friend)
+        if terms.origin is Origin.INVITED:
+            await self._friends.trust(player_id, other)
         if not await self._rooms.create(
             code, terms._replace(challenged=challenged), (host,), viewer
         ):
             return False
         # A block or a deletion writes and then looks for this room. So it sees this, or is seen.
-        if not await self._friends.may_challenge(player_id, friend):
-            await self._end(friend, code)
-        for one in (player_id, friend):
+        if await self._origin(player_id, other) is not terms.origin:
+            await self._end(other, code)
+        for one in (player_id, other):
             self._live_games.announce(one)
         return True
 
@@ -130,8 +141,11 @@ class Challenges:
             await self.decline(player_id, code)
 
 
-def _is_between(room: Room, one: str, other: str) -> bool:
-    return {room.occupants[0].id, room.waits_for} == {one, other}
+def _stands(room: Room, one: str, other: str, origin: Origin) -> bool:
+    """A game with a bot stands until it is over, so that one player can't take all its seats."""
+    if room.waits_for is None and (origin is Origin.INVITED or room.over):
+        return False
+    return {room.occupants[0].id, room.waits_for or room.occupants[-1].id} == {one, other}
 
 
 def _pair_name(one: str, other: str) -> str:

@@ -37,17 +37,17 @@ def cleaned(typed: str, limit: float) -> str | None:
     name = "".join(characters)
     if len(characters) > limit or len(name) > limit * _MOST_CODE_POINTS:
         raise Refused(Code.BAD_MESSAGE, f"`name` may have at most {limit:g} characters.")
-    return name if name and _skeleton(name) not in _RESERVED else None
+    return name if name and skeleton(name) not in _RESERVED else None
 
 
-def _skeleton(name: str) -> str:
+def skeleton(name: str) -> str:
     """What is left without case, accents, spaces, symbols and the choice of script."""
     folded = unicodedata.normalize("NFKD", name).casefold().translate(_LOOKALIKES)
     return re.sub(r"[\W_]", "", folded)
 
 
 _RESERVED = {
-    _skeleton(" ".join(words))
+    skeleton(" ".join(words))
     for name in (*map(of_house_bot, get_args(Level)), DELETED, *_POLISH)
     for words in (name.split(), reversed(name.split()))
 }

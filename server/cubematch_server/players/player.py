@@ -55,10 +55,6 @@ class Player(Struct, frozen=True, array_like=True, gc=False):
         return REMOTE if self.bot else None
 
     @property
-    def provisional(self) -> bool:
-        return self.rated_games < PROVISIONAL_GAMES
-
-    @property
     def pairable_at(self) -> int:
         """One abort is forgiven. Each further one within the hour doubles the wait."""
         if len(self.aborts) < 2:

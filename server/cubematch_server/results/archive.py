@@ -21,23 +21,28 @@ from cubematch_server.players import names
 from cubematch_server.players.friend_list import PlayedGame
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
-from cubematch_server.players.profiles import Profiles
+from cubematch_server.players.profiles import Profile, Profiles
 from cubematch_server.results.archived import GAME, Archived
 from cubematch_server.rooms.room import REMOTE, Origin, Room
 from cubematch_server.runtime.batches import in_batches
+from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import ms
 
 _PAGE = 20
+_TAKE_OUT_COST = 2
 _KEY = re.compile(r"[\w-]{22}", re.ASCII)
 
 
 class Archive:
-    def __init__(self, runtime: Runtime, players: Players, profiles: Profiles) -> None:
+    def __init__(
+        self, runtime: Runtime, budgets: Budgets, players: Players, profiles: Profiles
+    ) -> None:
         keep_ms = ms(runtime.settings.history_seconds)
         self._records = runtime.records(GAME, keep_ms=lambda _: keep_ms)
         self._clock = runtime.clock
         self._settings = runtime.settings
+        self._budgets = budgets
         self._players = players
         self._profiles = profiles
 
@@ -68,7 +73,7 @@ class Archive:
         before: str | None,
         friends_among: Callable[[set[str]], Awaitable[set[str]]],
     ) -> frames.History:
-        keys = player.history
+        keys = player.history[: int(self._settings.history_games)]
         if before is not None:
             keys = keys[keys.index(before) + 1 :] if before in keys else ()
         page = keys[:_PAGE]
@@ -77,7 +82,7 @@ class Archive:
         known = await self._players.those_left(
             each for one in kept.values() for each in one.players if each
         )
-        pictures = await self._profiles.pictures(known)
+        profiles = await self._profiles.get_many(known)
         opponents = {key: one.friend_of(player.id) for key, one in kept.items()}
         people = {
             each for each in opponents.values() if each and each in known and not known[each].bot
@@ -89,7 +94,7 @@ class Archive:
                 mode=one.game.mode,
                 ended=one.ended,
                 seat=one.players.index(player.id),
-                players=self._participants(one, known, pictures, player.id),
+                players=self._participants(one, known, profiles, player.id),
                 result=_outcome(one.game),
                 rated=one.rated,
                 opponent=opponents[key] if opponents[key] in friends else None,
@@ -102,7 +107,7 @@ class Archive:
         )
 
     async def games_of(self, player_id: str, keys: Sequence[str]) -> list[PlayedGame]:
-        """What a list of friends needs of those of a player's games that are still kept."""
+        """What a running total needs of those of a player's games that are still kept."""
 
         def played(one: Archived) -> PlayedGame:
             seat, winner = one.players.index(player_id), _outcome(one.game).winner
@@ -119,14 +124,14 @@ class Archive:
         if number >= len(rounds := (game := one.unpacked().game).rounds):
             raise Refused(Code.BAD_MESSAGE, f"`round` must be below {len(rounds)} for this game.")
         known = await self._players.those_left(each for each in one.players if each)
-        pictures = await self._profiles.pictures(known)
+        profiles = await self._profiles.get_many(known)
         outcome = _outcome(one.game)
         saved = SavedGame(
             format=replay.FORMAT,
             version=replay.version_for(outcome.reason),
             mode=one.game.mode,
             ended=one.ended,
-            players=self._participants(one, known, pictures, asker),
+            players=self._participants(one, known, profiles, asker),
             rounds=tuple(
                 SavedRound(seal=past.seal, deal=past.setup.text(), pushes=past.pushes())
                 for past in rounds
@@ -151,6 +156,7 @@ class Archive:
         return frames.Replay(game=saved, round=_with_verdict(shown, game), seat=seat)
 
     async def forget(self, player: Player) -> None:
+        self._budgets.charge(player.id, _TAKE_OUT_COST * len(player.history))
         await in_batches(partial(self._take_out, {player.id}), player.history)
 
     async def _take_out(self, gone: set[str], key: str) -> None:
@@ -163,21 +169,22 @@ class Archive:
         await self._records.update(key, without)
 
     def _participants(
-        self, one: Archived, known: dict[str, Player], pictures: dict[str, int | None], asker: str
+        self, one: Archived, known: dict[str, Player], profiles: dict[str, Profile], asker: str
     ) -> tuple[Participant, Participant]:
         # A replay's link can be passed on, and whoever gets it is a stranger.
-        friends = (one.friends and asker in one.players) or self._settings.public_names
+        friends = one.friends and asker in one.players
 
         def participant(player_id: str | None, bot: str | None) -> Participant:
             if bot and bot != REMOTE:
                 return Participant(name=names.of_house_bot(bot), bot=bot)
             if (player := known.get(player_id or "")) is None:
                 return Participant(bot=bot)
+            named = friends or self._profiles.shows_name(player, profiles[player.id])
             return Participant(
-                name=player.known_as(to_friends=friends),
+                name=player.known_as(to_friends=named),
                 bot=bot,
-                picture=pictures[player.id],
-                generated=player.has_generated_name(to_friends=friends),
+                picture=profiles[player.id].picture,
+                generated=player.has_generated_name(to_friends=named),
             )
 
         first, second = map(participant, one.players, one.bots)

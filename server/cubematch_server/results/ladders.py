@@ -2,13 +2,18 @@
 
 from typing import get_args
 
+from msgspec.structs import replace
+
 from cubematch_protocol import frames
 from cubematch_protocol.fields import Ladder
-from cubematch_protocol.lobby import Ranked
+from cubematch_protocol.lobby import Anchor, Ranked
+from cubematch_server.players.admission import Admission
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import Profiles
-from cubematch_server.rooms.room import Room
+from cubematch_server.results import namesakes
+from cubematch_server.results.standings import Standings
+from cubematch_server.rooms.anchors import ANCHORS
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import ms
 from cubematch_server.store.formats import Kind
@@ -19,40 +24,113 @@ _KEPT = 250
 """Far more than are shown, so that those who slip down are replaced by the right players."""
 
 Rungs = dict[str, int]
-"""Ratings by player id, best first. They only say whom to look up: a player's record is true."""
+"""Ratings by player id, best first. They only say whom to look up: a player's record is true.
+
+A banned player keeps their rung and is passed over, so that the end of a ban gives it back.
+"""
 
 LADDER = Kind("ladder", Rungs)
 
+_ANCHORS = tuple(Anchor(bot=level, rating=skill.rating) for level, skill in ANCHORS.items())
+
 
 class Ladders:
-    def __init__(self, runtime: Runtime, players: Players, profiles: Profiles) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        players: Players,
+        profiles: Profiles,
+        standings: Standings,
+        admission: Admission,
+    ) -> None:
         keep_ms = ms(runtime.settings.idle_player_seconds)
         self._records = runtime.records(LADDER, keep_ms=lambda _: keep_ms)
-        self._settings = runtime.settings
         self._players = players
         self._profiles = profiles
+        self._standings = standings
+        self._admission = admission
 
-    async def rank(self, room: Room) -> None:
-        """Give the players of a rated game their new places."""
-        if room.played_out:
-            rated = await self._players.those_left(one.id for one in room.people if one.skill)
-            for player in rated.values():
-                if not player.provisional:
-                    await self._place(player)
+    async def place(self, player: Player) -> Rungs:
+        """Give a player who has earned a place the rung for their rating."""
+
+        def placed(rungs: Rungs) -> Rungs:
+            best = dict(
+                sorted((rungs | {player.id: player.skill.rating}).items(), key=_order)[:_KEPT]
+            )
+            return rungs if best == rungs else best
+
+        rungs = await self._records.update(_ladder(player), placed, missing={})
+        if not await self._players.those_left([player.id]):  # They were deleted meanwhile.
+            await self.forget(player)
+        return rungs or {}
+
+    async def rank_of(self, player: Player) -> tuple[int | None, int | None]:
+        """A rank for one who has earned a place, or else the rating that they need for a rank."""
+        rungs = await self.place(player)
+        if player.id in (best := self._best(rungs)):
+            return best.index(player.id) + 1, None
+        return None, min(rungs.values(), default=0) + 1
+
+    async def bots_shown(self) -> list[str]:
+        return [one.id for one in await self._players_on("bots")]
+
+    async def leaderboard(self, ladder: Ladder) -> frames.Leaderboard:
+        players = await self._with_own_names(await self._players_on(ladder))
+        profiles = await self._profiles.get_many(one.id for one in players)
+        public = (one for one in players if self._profiles.shows_name(one, profiles[one.id]))
+        chosen = namesakes.may_show_chosen_names(players, public)
+        ranked = (
+            Ranked(
+                id=player.id,
+                name=player.known_as(to_friends=player.id in chosen),
+                rating=player.skill.rating,
+                games=player.rated_games,
+                picture=profiles[player.id].picture,
+                generated=player.id not in chosen,
+            )
+            for player in players
+        )
+        return frames.Leaderboard(
+            players=tuple(sorted(ranked, key=lambda one: _order((one.id, one.rating)))),
+            anchors=_ANCHORS if ladder == "bots" else None,
+        )
 
     async def forget(self, player: Player) -> None:
         for ladder in get_args(Ladder):
             await self._remove(ladder, {player.id})
 
-    async def _place(self, player: Player) -> None:
-        def placed(rungs: Rungs) -> Rungs:
-            every = rungs | {player.id: player.skill.rating}
-            best = dict(sorted(every.items(), key=lambda rung: -rung[1])[:_KEPT])
-            return rungs if best == rungs else best
+    async def _players_on(self, ladder: Ladder) -> list[Player]:
+        """Those whom its leaderboard shows, in the order in which they earned their places."""
+        while True:
+            best = self._best(await self._records.get(ladder) or {})[:_SHOWN]
+            found = await self._players.those_left(best)
+            standings = await self._standings.of_each(found.values())
+            # A 0.1.0 node gives a rung to anyone who has played 20 rated games.
+            players = [
+                one for one in found.values() if _ladder(one) == ladder and standings[one.id].ranked
+            ]
+            if len(players) == len(best):
+                break
+            await self._remove(ladder, set(best).difference(player.id for player in players))
+        return sorted(
+            players, key=lambda one: (standings[one.id].ranked_at, -one.rated_games, one.id)
+        )
 
-        await self._records.update(_ladder(player), placed, missing={})
-        if not await self._players.those_left([player.id]):  # They were deleted meanwhile.
-            await self.forget(player)
+    def _best(self, rungs: Rungs) -> list[str]:
+        ordered = sorted(rungs.items(), key=_order)
+        return [each for each, _ in ordered if not self._admission.is_banned(each)]
+
+    async def _with_own_names(self, players: list[Player]) -> list[Player]:
+        """A new name is for good, so that opponents see the one that the leaderboard has."""
+        names = namesakes.new_generated_names(players)
+
+        def renamed(player: Player) -> Player:
+            name = names.get(player.id, player.generated_name)
+            return player if name == player.generated_name else replace(player, generated_name=name)
+
+        for player_id in names:
+            await self._players.records.update(player_id, renamed)
+        return list(map(renamed, players))
 
     async def _remove(self, ladder: Ladder, gone: set[str]) -> None:
         def without(rungs: Rungs) -> Rungs:
@@ -61,28 +139,11 @@ class Ladders:
 
         await self._records.update(ladder, without)
 
-    async def leaderboard(self, ladder: Ladder) -> frames.Leaderboard:
-        while True:
-            best = list(await self._records.get(ladder) or {})[:_SHOWN]
-            found = await self._players.those_left(best)
-            players = [player for player in found.values() if _ladder(player) == ladder]
-            if len(players) == len(best):
-                break
-            await self._remove(ladder, set(best).difference(player.id for player in players))
-        pictures, public = await self._profiles.pictures(best), self._settings.public_names
-        ranked = (
-            Ranked(
-                id=player.id,
-                name=player.known_as(to_friends=public),
-                rating=player.skill.rating,
-                games=player.rated_games,
-                picture=pictures[player.id],
-                generated=player.has_generated_name(to_friends=public),
-            )
-            for player in sorted(players, key=lambda player: (-player.skill.mu, player.id))
-        )
-        return frames.Leaderboard(players=tuple(ranked))
-
 
 def _ladder(player: Player) -> Ladder:
     return "bots" if player.bot else "people"
+
+
+def _order(rung: tuple[str, int]) -> tuple[int, str]:
+    player_id, rating = rung
+    return -rating, player_id

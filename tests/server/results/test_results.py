@@ -1,13 +1,11 @@
-"""Ratings, leaderboards, history and replays."""
+"""Ratings, history and replays."""
 
 import json
 
 import msgspec
-import pytest
 
 from cubematch_protocol.board import HOLES
 from cubematch_protocol.seal import seal_of
-from cubematch_server.players.player import PROVISIONAL_GAMES
 from cubematch_server.rooms.skill import Skill, after
 from tests.support.games import scripted
 from tests.support.wire import concede, play
@@ -39,34 +37,6 @@ async def test_only_paired_games_are_rated(start_node, paired, finished):
     ]
     assert (await profile(winner))["provisional"] is True
     assert (await winner.ask("history"))["games"][0]["rated"] is True
-
-
-@pytest.mark.parametrize(("ladder", "other"), [("people", "bots"), ("bots", "people")])
-async def test_a_leaderboard_leaves_out_the_provisional(start_node, connect, paired, ladder, other):
-    node = start_node("--no-rate-limits")
-    wires = [await connect(node, name="Real Name", bot=ladder == "bots") for _ in range(2)]
-
-    async def board(name=ladder):
-        for wire in wires:
-            await profile(wire)
-        return (await wires[0].ask("leaderboard", ladder=name))["players"]
-
-    for number in range(PROVISIONAL_GAMES):
-        assert await board() == []
-        await paired(node, wires)
-        await concede(wires[number % 2], wires[1 - number % 2])
-
-    while len(listed := await board()) < 2:
-        pass
-    best = sorted([await profile(wire) for wire in wires], key=lambda one: -one["rating"])
-    assert listed == [
-        {"id": p["id"], "name": p["public_name"], "rating": p["rating"], "games": PROVISIONAL_GAMES}
-        | {"generated": True}
-        for p in best
-    ]
-    assert await board(other) == []
-    await wires.pop().ask("forget")
-    assert [one["id"] for one in await board()] == [wires[0].player["id"]]
 
 
 async def test_history_is_paged_and_has_no_aborted_games(node, connect):
