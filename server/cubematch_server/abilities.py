@@ -3,6 +3,7 @@
 from typing import Any, get_args
 
 from cubematch_protocol.fields import Level, Mode
+from cubematch_server.matchmaking.online_bots import ONLINE_BOTS
 from cubematch_server.matchmaking.postings import TABLES
 from cubematch_server.matchmaking.queue import QUEUE
 from cubematch_server.notifications.push_key import PUSH_KEY
@@ -24,6 +25,9 @@ from cubematch_server.players.profiles import PROFILE
 from cubematch_server.players.seating import KEY
 from cubematch_server.results.archived import GAME
 from cubematch_server.results.ladders import LADDER
+from cubematch_server.results.scores import SCORE
+from cubematch_server.results.standing import STANDING
+from cubematch_server.results.suspects import SUSPECTS
 from cubematch_server.rooms.outages import UPTIME
 from cubematch_server.rooms.stored import ROOM
 from cubematch_server.store.formats import Kind
@@ -53,6 +57,10 @@ KINDS: tuple[Kind[Any], ...] = (
     LIVE_PARTIES,
     GAME,
     LADDER,
+    STANDING,
+    SCORE,
+    SUSPECTS,
+    ONLINE_BOTS,
 )
 
 ABILITIES = frozenset(

@@ -16,8 +16,10 @@ from cubematch_server.gateway.connection import OpenSocket
 from cubematch_server.gateway.http import HttpConnection
 from cubematch_server.gateway.limits import Limits
 from cubematch_server.gateway.services import Services
+from cubematch_server.matchmaking.house import HouseOpponents
 from cubematch_server.matchmaking.kept_apart import KeptApart
 from cubematch_server.matchmaking.matchmaker import Matchmaker
+from cubematch_server.matchmaking.online_bots import OnlineBots
 from cubematch_server.matchmaking.open_tables import OpenTables
 from cubematch_server.matchmaking.pairings import Pairings
 from cubematch_server.matchmaking.queue import QUEUE
@@ -34,8 +36,10 @@ from cubematch_server.parties.party_records import PartyRecords
 from cubematch_server.players.admission import Admission
 from cubematch_server.players.announcements import Announcements
 from cubematch_server.players.blocks import Blocks
+from cubematch_server.players.bot_names import BotNames
 from cubematch_server.players.census import Census
 from cubematch_server.players.challenge_inbox import ChallengeInbox
+from cubematch_server.players.challenge_takers import ChallengeTakers
 from cubematch_server.players.challenges import Challenges
 from cubematch_server.players.deletion import Deletion
 from cubematch_server.players.devices import Devices
@@ -50,8 +54,11 @@ from cubematch_server.players.profiles import Profiles
 from cubematch_server.players.rematches import Rematches
 from cubematch_server.players.seating import Seating
 from cubematch_server.results.archive import Archive
-from cubematch_server.results.careers import count_game
+from cubematch_server.results.careers import Careers
 from cubematch_server.results.ladders import Ladders
+from cubematch_server.results.scores import Scores
+from cubematch_server.results.standings import Standings
+from cubematch_server.results.suspects import Suspects
 from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.endings import Endings
 from cubematch_server.rooms.outages import UPTIME, Outages
@@ -89,7 +96,10 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
     rooms, players, player_news = Rooms(runtime, cache), Players(runtime), PlayerNews(runtime)
     admission = Admission(runtime)
     budgets, profiles = Budgets(runtime.settings), Profiles(runtime, players)
-    archive, ladders = Archive(runtime, players, profiles), Ladders(runtime, players, profiles)
+    archive, standings = Archive(runtime, budgets, players, profiles), Standings(runtime, players)
+    scores, suspects = Scores(runtime, budgets, players, archive), Suspects(runtime, players)
+    ladders = Ladders(runtime, players, profiles, standings, admission)
+    careers = Careers(runtime, players, standings, scores, suspects, ladders, admission)
     placeholders = Placeholders(runtime, budgets, rooms, players)
     blocks, inbox = Blocks(runtime, budgets, players), ChallengeInbox(runtime, players)
     friends = Friends(runtime, budgets, players, blocks, archive.games_of)
@@ -101,8 +111,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
             placeholders.remember,
             inbox.clear,
             archive.add,
-            partial(count_game, players),
-            ladders.rank,
+            careers.count_game,
             friends.count_game,
             partial(count_in_party, runtime, party_records),
         ]
@@ -124,10 +133,14 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
         admission,
     )
     rematches = Rematches(runtime, rooms, my_games, seating, blocks, admission)
-    challenges = Challenges(runtime, budgets, rooms, friends, inbox, seating, live_games)
+    takers = ChallengeTakers(runtime, players, blocks, admission)
+    online_bots = OnlineBots(
+        runtime, takers, players, profiles, admission, standings.is_provisional
+    )
+    challenges = Challenges(runtime, budgets, rooms, friends, takers, inbox, seating, live_games)
     director = Director(runtime, party_records, rooms, seating, blocks)
     queue = QueueRecord(runtime)
-    pairings = Pairings(queue, seating, player_news, tasks)
+    pairings = Pairings(queue, seating, player_news, standings.with_stakes, tasks)
     subscribers, notifier = Subscribers(runtime, budgets, players, tasks), None
     if contact := runtime.settings.push_contact:
         from cubematch_server.notifications.web_push import WebPush  # It needs an extra.
@@ -149,7 +162,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
             my_games.resign_all,
             placeholders.forget,
             archive.forget,
-            ladders.forget,
+            careers.forget,
             friends.forget,
             blocks.forget,
             subscribers.forget,
@@ -200,14 +213,21 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
             players,
             my_games,
             KeptApart(blocks, runtime.clock),
+            HouseOpponents(runtime, standings.last_was_barred),
             admission,
         ),
-        open_tables=OpenTables(runtime, rooms, blocks, queue.records, admission),
+        open_tables=OpenTables(runtime, rooms, blocks, queue.records, online_bots, admission),
         parties=parties,
         party_director=director,
         party_followers=Followers(runtime, party_records),
         archive=archive,
         ladders=ladders,
+        standings=standings,
+        scores=scores,
+        careers=careers,
+        suspects=suspects,
+        takers=takers,
+        bot_names=BotNames(players, profiles, [online_bots.ids, ladders.bots_shown]),
     )
 
 

@@ -39,14 +39,15 @@ async def hello(session: Session, request: requests.Hello) -> None:
         if player.played and player.seen >= began:  # Their record has just been renewed.
             await services.friends.lists.renew(player.id)
             await services.blocks.renew(player.id)
+            await services.careers.renew(player.id)
     if name:
         await services.seating.show_name(player, rooms)
-    key = await push_key(session)
+    key, shown = await push_key(session), await _shown(session, player, profile)
     session.player, session.device, session.budget = player.id, device, budget
     services.player_news.follow(player.id, session)
     welcome = frames.Welcome(
         protocol=VERSION,
-        player=_shown(session, player, profile),
+        player=shown,
         token=token,
         rooms=tuple(room.code for room in rooms),
         now=services.clock.now(),
@@ -82,14 +83,16 @@ async def ping(session: Session, _: requests.Ping) -> frames.Pong:
 async def profile(session: Session, _: requests.Profile) -> frames.Profile:
     services = session.services
     player = await services.my_games.with_endings_settled(session.player)
-    return frames.Profile(player=_shown(session, player, await services.profiles.get(player.id)))
+    shown = await _shown(session, player, await services.profiles.get(player.id))
+    return frames.Profile(player=shown, career=await services.careers.of(player))
 
 
 async def rename(session: Session, request: requests.Rename) -> frames.Profile:
     services = session.services
     player = await services.players.rename(session.player, request.name)
     await services.seating.show_name(player, (await services.my_games.read(player)).unfinished)
-    return frames.Profile(player=_shown(session, player, await services.profiles.get(player.id)))
+    profile = await services.profiles.get(player.id)
+    return frames.Profile(player=await _shown(session, player, profile))
 
 
 async def set_picture(session: Session, request: requests.SetPicture) -> frames.Profile:
@@ -98,7 +101,7 @@ async def set_picture(session: Session, request: requests.SetPicture) -> frames.
     player = await services.players.get(session.player)
     games = await services.my_games.read(player)
     await services.seating.show_picture(player.id, picture, games.unfinished)
-    return frames.Profile(player=_shown(session, player, kept))
+    return frames.Profile(player=await _shown(session, player, kept))
 
 
 async def forget(session: Session, _: requests.Forget) -> None:
@@ -118,6 +121,7 @@ def hang_up(session: Session, _: Closed) -> None:
         services.player_news.unfollow(session.player, session)
         services.announcements.unfollow(session)
         services.open_tables.unfollow(session)
+        services.takers.remove(session)
         services.party_followers.unfollow_all(session)
         services.live_games.unfollow(session.player, session)
     leave_every_room(session)
@@ -125,15 +129,15 @@ def hang_up(session: Session, _: Closed) -> None:
     session.finish()
 
 
-def _shown(session: Session, player: Player, profile: Profile) -> frames.Player:
-    private = player.chosen_name and not session.services.settings.public_names
+async def _shown(session: Session, player: Player, profile: Profile) -> frames.Player:
+    private = player.chosen_name and not session.services.profiles.shows_name(player, profile)
     return frames.Player(
         id=player.id,
         name=player.name,
         public_name=player.generated_name if private else None,
         bot=player.bot,
         rating=player.skill.rating if player.rated_games else None,
-        provisional=player.provisional and player.rated_games > 0,
+        provisional=await session.services.standings.is_provisional(player),
         picture=profile.picture,
         generated=player.has_generated_name(to_friends=True),
         card_made=profile.card.made if profile.card else None,

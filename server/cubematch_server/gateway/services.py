@@ -13,6 +13,8 @@ from cubematch_server.parties.parties import Parties
 from cubematch_server.players.admission import Admission
 from cubematch_server.players.announcements import Announcements
 from cubematch_server.players.blocks import Blocks
+from cubematch_server.players.bot_names import BotNames
+from cubematch_server.players.challenge_takers import ChallengeTakers
 from cubematch_server.players.challenges import Challenges
 from cubematch_server.players.deletion import Deletion
 from cubematch_server.players.devices import Devices
@@ -26,7 +28,11 @@ from cubematch_server.players.profiles import Profiles
 from cubematch_server.players.rematches import Rematches
 from cubematch_server.players.seating import Seating
 from cubematch_server.results.archive import Archive
+from cubematch_server.results.careers import Careers
 from cubematch_server.results.ladders import Ladders
+from cubematch_server.results.scores import Scores
+from cubematch_server.results.standings import Standings
+from cubematch_server.results.suspects import Suspects
 from cubematch_server.rooms.endings import Endings
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.runtime.alarms import Alarms
@@ -74,3 +80,9 @@ class Services:
     party_followers: Followers
     archive: Archive
     ladders: Ladders
+    standings: Standings
+    scores: Scores
+    careers: Careers
+    suspects: Suspects
+    takers: ChallengeTakers
+    bot_names: BotNames

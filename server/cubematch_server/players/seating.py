@@ -19,7 +19,7 @@ from cubematch_server.players.live_games import LiveGames
 from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
-from cubematch_server.players.profiles import Profiles
+from cubematch_server.players.profiles import EMPTY, Profile, Profiles
 from cubematch_server.rooms.codes import code_from, new_code, new_key
 from cubematch_server.rooms.room import Occupant, Origin, Room
 from cubematch_server.rooms.rooms import Rooms, SeatStep, Terms
@@ -159,7 +159,7 @@ class Seating:
             if terms.fixture:  # Its event has said how each player is shown.
                 return one
             one = replace(one, picture=profile.picture, bot=one.bot if paired else player.mark)
-            return self._named(one, player, terms.origin)
+            return self._named(one, player, profile, terms.origin)
 
         attempt, room = 0, None
         while room is None:
@@ -172,12 +172,13 @@ class Seating:
 
     async def show_name(self, player: Player, rooms: Iterable[Room]) -> None:
         """Give a player's new name to those of their rooms that are waiting for a guest."""
+        profile = await self._profiles.get(player.id) if player.bot else EMPTY
 
         def renamed(room: Room, seat: int, _: int) -> Room:
             own = room.occupants[seat]
             if len(room.occupants) == 2 or own.deleted:
                 return room
-            return room.with_occupant(seat, self._named(own, player, room.origin))
+            return room.with_occupant(seat, self._named(own, player, profile, room.origin))
 
         await self._amend(player.id, rooms, renamed)
 
@@ -196,14 +197,13 @@ class Seating:
         self._budgets.charge(player_id, _AMEND_COST * len(codes))
         await in_batches(lambda code: self._rooms.amend(code, player_id, step), codes)
 
-    async def expected(self, player_id: str) -> Occupant:
+    async def expected(self, player_id: str, origin: Origin) -> Occupant:
         """A challenged player, as their challenger's list of games shows them meanwhile."""
         player, profile = await asyncio.gather(
             self._players.get(player_id), self._profiles.get(player_id)
         )
-        return player.shown_in(
-            Occupant(player.id, "", "", picture=profile.picture), to_friends=True
-        )
+        occupant = Occupant(player.id, "", "", player.mark, picture=profile.picture)
+        return self._named(occupant, player, profile, origin)
 
     async def newcomer(self, player_id: str, code: str, origin: Origin) -> Occupant:
         """Put a room on a player's list, and give them as it will show them."""
@@ -212,10 +212,12 @@ class Seating:
             self._my_games.add(player_id, code), self._profiles.get(player_id)
         )
         occupant = Occupant(player.id, "", new_key(code), player.mark, picture=profile.picture)
-        return self._named(occupant, player, origin)
+        return self._named(occupant, player, profile, origin)
 
-    def _named(self, occupant: Occupant, player: Player, origin: Origin) -> Occupant:
-        friends = origin is Origin.INVITED or self._runtime.settings.public_names
+    def _named(
+        self, occupant: Occupant, player: Player, profile: Profile, origin: Origin
+    ) -> Occupant:
+        friends = origin is Origin.INVITED or self._profiles.shows_name(player, profile)
         return player.shown_in(occupant, to_friends=friends)
 
 

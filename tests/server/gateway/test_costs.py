@@ -3,10 +3,12 @@
 import socket
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from types import SimpleNamespace
 from typing import get_args
 
 import pytest
+from msgspec import structs
 
 from cubematch_protocol.requests import ClientMessage
 from cubematch_server.hosting.open_store import in_process
@@ -75,8 +77,11 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
                 await player.until(phase="opening")
                 await concede(rival, player)
             finished, key = player.room, player.view["replay_key"]
-            rungs = {rival.player["id"]: 1500 for rival in rivals}
-            await serving._services.ladders._records.swap("people", None, rungs)
+            services, veteran = serving._services, partial(structs.replace, rated_games=20)
+            for wire in (player, *rivals):
+                await services.ladders.place(
+                    await services.players.change(wire.player["id"], veteran)
+                )
             await bill(player, "friends")
             await bill(rivals[6], "create", opponent=player.player["id"], key="once")
             await bill(player, "decline", room=rivals[6].room, offer="challenge")
@@ -116,6 +121,10 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
             await bill(rivals[5], "devices")
             await bill(rivals[5], "subscribe", language="en", **service.phone().fields)
             await bill(rivals[5], "unsubscribe")
+            bot = await connect(node, bot=True)
+            await bill(bot, "take_challenges")
+            await bill(rivals[8], "create", opponent=bot.player["id"])
+            await bill(bot, "take_challenges", stop=True)
             await bill(player, "lobby", follow=False)
             for type in ("profile", "history", "leaderboard", "transfer", "queue", "unqueue"):
                 await bill(player, type)
