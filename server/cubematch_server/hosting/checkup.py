@@ -6,7 +6,6 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from cubematch_server.settings import CannotStart
-from cubematch_server.store import keys
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.store import Store
 
@@ -43,12 +42,8 @@ class Verdict(NamedTuple):
 
 
 async def examine(store: Store, name: str) -> Verdict:
-    masters = await asyncio.gather(*(_ask(store, one) for one in _a_shard_of_each(store)))
+    masters = await asyncio.gather(*(_ask(store, one) for one in store.a_shard_of_each_master()))
     return judge(name, masters, store.replicas)
-
-
-def _a_shard_of_each(store: Store) -> list[int]:
-    return list({store.master(shard): shard for shard in range(keys.SHARDS)}.values())
 
 
 def judge(name: str, masters: list[Facts], replicas: int) -> Verdict:

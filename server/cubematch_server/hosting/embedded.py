@@ -137,6 +137,14 @@ def opened(path: Path) -> Iterator[Backup]:
         yield backup
 
 
+def is_in_use(data: Path) -> bool:
+    try:
+        with sole_use(data):
+            return False
+    except CannotStart:
+        return True
+
+
 @contextmanager
 def sole_use(data: Path) -> Iterator[None]:
     """Two processes that saved to one file would each erase the other's games."""

@@ -50,12 +50,16 @@ class Placeholders:
                 await self._erase(room.code, gone)
                 await self._aborted.update(gone, without_room)
 
-    async def forget(self, player: Player) -> None:
-        codes = {
+    async def rooms_naming(self, player: Player) -> set[str]:
+        """The codes of the rooms that may show a player. Most have expired."""
+        return {
             *(listed.code for listed in player.rooms),
             *map(code_in, player.history),
             *(await self._aborted.get(player.id) or ()),
         }
+
+    async def forget(self, player: Player) -> None:
+        codes = await self.rooms_naming(player)
         self._budgets.charge(player.id, _ERASE_COST * len(codes))
         await in_batches(lambda code: self._erase(code, player.id), codes)
         await self._aborted.update(player.id, lambda _: None)

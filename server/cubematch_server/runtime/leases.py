@@ -94,6 +94,11 @@ class Leases:
             await self._call("HDEL", keys.NODES, *forgotten)
         return renewed
 
+    async def look(self) -> None:
+        """Set the clock and read the leases, for a process that has none of its own."""
+        await self._set_clock()
+        self._take_in(await self._list(wanted=True) or {}, self._clock.now(), steady=True)
+
     async def give_up(self) -> None:
         """Let the other nodes know at once that this one has gone."""
         await self._call("HDEL", keys.NODES, self.node)

@@ -99,7 +99,7 @@ class Runtime:
         try:
             await self._beat()
             await asyncio.wait_for(self.bus.listening.wait(), self.store.timeout)
-            await self._load_shared()
+            await self.load_shared()
         except (Unavailable, TimeoutError) as failure:
             cause = str(failure).rstrip(".") or "it refuses SUBSCRIBE"
             raise CannotStart(f"The store can't be used ({cause}). Mend that, and retry.") from None
@@ -110,13 +110,19 @@ class Runtime:
         background.keep(self.scheduler.keep_claims)
         background.keep(lambda: self._contact.watch(self._cut_off))
 
+    async def visit(self) -> None:
+        """In place of `start`, for a process that is no node. The work it makes is left to them."""
+        await self.scheduler.stop()
+        await self.leases.look()
+        await self.load_shared()
+
+    async def load_shared(self) -> None:
+        await asyncio.gather(*(record.load() for record in self._shared))
+
     @property
     def _busy(self) -> bool:
         """On a Cluster, the sweeps are also how a node knows that each shard answers."""
         return self.store.clustered or self.bus.followed or self._busy_beats > 0
-
-    async def _load_shared(self) -> None:
-        await asyncio.gather(*(record.load() for record in self._shared))
 
     async def _beat(self) -> None:
         was_full, self._full = self._full, not await self.leases.beat(busy=self._busy)

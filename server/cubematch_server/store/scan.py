@@ -7,6 +7,7 @@ order misses none.
 """
 
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
 from redis.exceptions import AskError, MovedError, ResponseError
@@ -26,6 +27,11 @@ _MOST_ROUNDS = 12
 _EVERY_KEY = "cm:{*}:*"
 _SHARD_OF = {prefix.encode(): shard for shard, prefix in enumerate(keys.PREFIX)}
 
+Page = dict[int, list[bytes]]
+"""Keys, by shard."""
+
+TakePage = Callable[[Page], Awaitable[None]]
+
 
 class _Place(NamedTuple):
     master: Master
@@ -44,6 +50,17 @@ class _Sighting(NamedTuple):
 async def record_keys(store: Store, page: int) -> list[set[bytes]]:
     """By shard: every key that is there throughout, and perhaps some that come or go."""
     found = [set[bytes]() for _ in range(keys.SHARDS)]
+
+    async def take(listed: Page) -> None:
+        for shard, its_keys in listed.items():
+            found[shard].update(key for key in its_keys if key.count(b":") > 2)
+
+    await each_page(store, page, take)
+    return found
+
+
+async def each_page(store: Store, page: int, take: TakePage) -> None:
+    """Give `take` every key that is there throughout, at least once, and not only records'."""
     left = {shard: _Place(store.master(shard)) for shard in range(keys.SHARDS)}
     for _ in range(_MOST_ROUNDS):
         places = defaultdict[_Place, list[int]](list)
@@ -51,9 +68,9 @@ async def record_keys(store: Store, page: int) -> list[set[bytes]]:
             places[place].append(shard)
         left = {}
         for place, shards in places.items():
-            left |= await _scan(store, place, shards, page, found)
+            left |= await _scan(store, place, shards, page, take)
         if not left:
-            return [{key for key in shard if key.count(b":") > 2} for shard in found]
+            return
     raise Unavailable(
         f"the keys of shard {min(left)} could not all be listed: it keeps moving between masters, "
         "or SCAN does not reach it"
@@ -61,12 +78,12 @@ async def record_keys(store: Store, page: int) -> list[set[bytes]]:
 
 
 async def _scan(
-    store: Store, place: _Place, shards: list[int], page: int, found: list[set[bytes]]
+    store: Store, place: _Place, shards: list[int], page: int, take: TakePage
 ) -> dict[int, _Place]:
-    """Add one server's keys to `found`. Gives where to look next for each unfinished shard."""
+    """Give `take` one server's keys. Gives where to look next for each unfinished shard."""
     watched = shards if store.topology.sharded else []
     sightings = {shard: set[_Sighting]() for shard in watched}
-    epochs, cursor = set(), b"0"
+    epochs, cursor, due_sets = set(), b"0", set[int]()
     async with RedisConnection(store.source.dial(place.master), store.timeout) as connection:
 
         async def look() -> bool:
@@ -83,9 +100,9 @@ async def _scan(
             cursor, listed = await connection.call(
                 "SCAN", cursor, "MATCH", _EVERY_KEY, "COUNT", page
             )
-            for key in listed:
-                if (owner := _SHARD_OF.get(key[: key.index(b"}:") + 2])) is not None:
-                    found[owner].add(key)
+            found = _by_shard(listed)
+            due_sets.update(shard for shard in found if keys.DUE[shard].encode() in found[shard])
+            await take(found)
             if not int(cursor):
                 await look()
                 break
@@ -94,14 +111,20 @@ async def _scan(
     for shard, seen in sightings.items():
         [rest_at, *others] = {one.rest_at for one in seen}
         # A proxy may pass SCAN to only one of the servers behind it.
-        missed = (
-            all(one.has_due_set for one in seen) and keys.DUE[shard].encode() not in found[shard]
-        )
+        missed = all(one.has_due_set for one in seen) and shard not in due_sets
         if others or missed or len(epochs) > 1:
             left[shard] = _Place(place.master)
         elif rest_at:
             left[shard] = rest_at
     return left
+
+
+def _by_shard(listed: list[bytes]) -> Page:
+    page: Page = defaultdict(list)
+    for key in listed:
+        if (shard := _SHARD_OF.get(key[: key.index(b"}:") + 2])) is not None:
+            page[shard].append(key)
+    return page
 
 
 async def _epoch(connection: RedisConnection) -> bytes:

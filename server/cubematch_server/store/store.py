@@ -76,6 +76,9 @@ class Store:
     def master(self, shard: int) -> Master:
         return self.topology.masters[shard]
 
+    def a_shard_of_each_master(self) -> list[int]:
+        return list({master: shard for shard, master in enumerate(self.topology.masters)}.values())
+
     def era(self, shard: int) -> object:
         """Changes when a shard has a new master. A subscription to it must then connect again."""
         return self.topology.era(shard)

@@ -1,0 +1,1 @@
+"""What the operator can see and do, from a process of their own beside the nodes."""

@@ -1,0 +1,107 @@
+"""What the operator can change. Each action is logged, and is safe to repeat."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from cubematch_server.admin.access import Access
+from cubematch_server.matchmaking.queue_record import QueueRecord
+from cubematch_server.players import names
+from cubematch_server.players.announcements import Announcement
+from cubematch_server.players.player import Player
+from cubematch_server.players.visible import visible_characters
+from cubematch_server.rooms import steps
+from cubematch_server.rooms.parts import Cause
+from cubematch_server.rooms.room import Origin, Room
+from cubematch_server.runtime.batches import in_batches
+from cubematch_server.settings import CannotStart, ms
+from cubematch_server.store.formats import Unreadable
+
+MOST_BANS = 10_000
+"""They are one record, which every node keeps a copy of."""
+
+LONGEST_ANNOUNCEMENT = 500
+
+
+async def ban(access: Access, *players: Player) -> None:
+    services, now = access.services, access.runtime.clock.now()
+    bans, banned = services.admission.bans, {one.id: now for one in players}
+    left = await services.players.those_left(bans.value)
+    if expired := bans.value.keys() - left.keys():
+        await services.admission.unban(*expired)
+    if len(bans.value | banned) > MOST_BANS:
+        raise CannotStart(f"At most {MOST_BANS:,} players can be banned. Unban or delete some.")
+    async with access.logged("ban", *banned):
+        await bans.change(lambda earlier: banned | earlier)
+        for player in await access.players(*banned):
+            await _clear_from_lobby(access, player)
+
+
+async def unban(access: Access, *players: Player) -> None:
+    ids = [one.id for one in players]
+    async with access.logged("unban", *ids):
+        await access.services.admission.unban(*ids)
+
+
+async def delete(access: Access, *players: Player) -> None:
+    async with access.logged("delete", *(one.id for one in players)):
+        for player in players:
+            await access.services.deletion.delete(player.id)
+
+
+async def rename(access: Access, player: Player, typed: str) -> Player:
+    """Unlike a player's own renaming, this reaches their parties and all their games."""
+    services, settings = access.services, access.runtime.settings
+    if typed and not names.cleaned(typed, settings.name_length):
+        raise CannotStart(f"{typed!r} can't be a name: it is blank, or is one of the server's own.")
+
+    def renamed(room: Room, seat: int, _: int) -> Room:
+        if room.fixture or not (room.origin is Origin.INVITED or settings.public_names):
+            return room
+        return room.with_occupant(seat, player.shown_in(room.occupants[seat], to_friends=True))
+
+    async def show_in(code: str) -> None:
+        with suppress(Unreadable):
+            await services.rooms.amend(code, player.id, renamed)
+
+    async with access.logged("rename", player.id):
+        player = await services.players.rename(player.id, typed)
+        await in_batches(show_in, await services.placeholders.rooms_naming(player))
+        await services.parties.show_name(player)
+    return player
+
+
+async def announce(access: Access, typed: str | None, minutes: int | None) -> Announcement:
+    """None ends the announcement."""
+    text = "".join(visible_characters(typed or ""))
+    if typed is not None and not text:
+        raise CannotStart("That text is blank. To end an announcement, give --clear.")
+    if len(text) > LONGEST_ANNOUNCEMENT:
+        raise CannotStart(
+            f"An announcement can have {LONGEST_ANNOUNCEMENT} characters, and this has {len(text)}."
+        )
+    until = access.runtime.clock.now() + ms(60 * minutes) if text and minutes else None
+    announcement = Announcement(text, until)
+    async with access.logged("announce", text=text or None):
+        await access.services.announcements.record.change(lambda _: announcement)
+    return announcement
+
+
+async def set_closed(access: Access, closed: bool) -> None:
+    async with access.logged("close" if closed else "open"):
+        await access.services.admission.closing.change(lambda _: closed)
+
+
+async def _clear_from_lobby(access: Access, player: Player) -> None:
+    """End a banned player's ticket, and each room in which they wait for a stranger."""
+    services = access.services
+
+    def ended(room: Room, seat: int, now: int) -> Room:
+        if room.over or len(room.occupants) == 2 or room.origin is Origin.INVITED:
+            return room
+        aborted = steps.moved(room, room.game.abort(), now, access.runtime.settings)
+        return replace(aborted, cause=Cause("banned", seat))
+
+    await QueueRecord(access.runtime).forget(player)
+    for room in (await services.my_games.read(player)).unfinished:
+        await services.rooms.amend(room.code, player.id, ended)

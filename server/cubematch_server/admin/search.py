@@ -1,0 +1,105 @@
+"""Finding players: by an id, a room, a link, or a part of a name."""
+
+import heapq
+import re
+import unicodedata
+from datetime import datetime
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from cubematch_protocol import codes
+from cubematch_server.admin.access import Access, moment
+from cubematch_server.players.player import Player
+from cubematch_server.results.archived import GAME
+from cubematch_server.rooms.codes import code_in
+from cubematch_server.store.pages import OnProgress, each_record
+
+_ID = re.compile(r"p_[\w-]{12}", re.ASCII)
+_KEY = re.compile(rf"[{codes.ALPHABET}]{{{codes.LENGTH}}}[\w-]{{16}}", re.ASCII)
+_LINK = re.compile(r"(?:\S+/|\S+\.html|)#(?:\w+=)?(\S+)")
+
+_MARKS = re.compile("[\u0300-\u036f]")
+_STROKES = str.maketrans("łøđ", "lod")
+
+
+class PlayerLine(Struct, frozen=True):
+    id: str
+    name: str | None
+    """The one that they chose."""
+    generated_name: str
+    bot: bool
+    rating: int | None
+    banned: bool
+    last_seen: datetime
+
+
+class Found(NamedTuple):
+    players: list[PlayerLine]
+    total: int
+
+
+def line_of(access: Access, player: Player) -> PlayerLine:
+    return PlayerLine(
+        player.id,
+        player.chosen_name,
+        player.generated_name,
+        player.bot,
+        player.skill.rating if player.rated_games else None,
+        access.services.admission.is_banned(player.id),
+        moment(player.seen),
+    )
+
+
+async def find(access: Access, query: str, limit: int, on_progress: OnProgress) -> Found:
+    """Only a name needs a search. A word such as DANNY2 is tried as a room's code first."""
+    link = _LINK.fullmatch(query := query.strip())
+    word = unquote(link[1]) if link else query
+    ids = [word] if _ID.fullmatch(word) else await _players_in(access, word)
+    if not (ids or link or _KEY.fullmatch(word)):
+        return await _by_name(access, query, limit, on_progress)
+    left = await access.services.players.those_left(ids)
+    return Found([line_of(access, left[one]) for one in ids if one in left], len(left))
+
+
+async def banned(access: Access) -> list[PlayerLine]:
+    bans = access.services.admission.bans.value
+    left = await access.services.players.those_left(bans)
+    return [line_of(access, left[one]) for one in sorted(left, key=bans.__getitem__, reverse=True)]
+
+
+async def _players_in(access: Access, word: str) -> list[str]:
+    """By seat: in the room of a code or a watch key, or in the game of a replay key."""
+    rooms = access.services.rooms
+    if not _KEY.fullmatch(word):
+        room = await rooms.read(codes.tidy(word))
+    elif game := await access.records(GAME).get(word):
+        return [one for one in game.players if one]
+    elif room := await rooms.read(code_in(word)):
+        # The code may since have gone to another room.
+        room = room if word in (room.replay_key, *(one.watch_key for one in room.people)) else None
+    return [one.id for one in room.people] if room else []
+
+
+async def _by_name(access: Access, query: str, limit: int, on_progress: OnProgress) -> Found:
+    """Whole names come before parts of names, and then whoever was here last."""
+    wanted, matched = _folded(query), set[str]()
+    best: list[tuple[bool, int, str, Player]] = []
+
+    def consider(player_id: str, player: Player) -> None:
+        own = player.generated_name.lower(), _folded(player.chosen_name or "")
+        if (wanted in own[0] or wanted in own[1]) and not (player.deleted or player_id in matched):
+            matched.add(player_id)
+            keep = heapq.heappush if len(best) < limit else heapq.heappushpop
+            keep(best, (wanted in own, player.seen, player_id, player))
+
+    await each_record(access.runtime.store, access.services.players.records, consider, on_progress)
+    return Found([line_of(access, one[-1]) for one in sorted(best, reverse=True)], len(matched))
+
+
+def _folded(name: str) -> str:
+    """Without case or accents, since a parent's e-mail may have neither."""
+    if name.isascii():
+        return name.lower()
+    return _MARKS.sub("", unicodedata.normalize("NFKD", name).casefold()).translate(_STROKES)

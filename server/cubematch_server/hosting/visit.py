@@ -1,0 +1,100 @@
+"""Opening a server's store from another process, whether or not the server is running."""
+
+import getpass
+import os
+import sys
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from cubematch_server.abilities import ABILITIES
+from cubematch_server.admin.access import Access
+from cubematch_server.admin.roll_call import call_roll
+from cubematch_server.gateway.limits import Limits
+from cubematch_server.hosting import admin_port, embedded
+from cubematch_server.hosting.open_store import has_redis_files, in_process, open_store
+from cubematch_server.node import wire
+from cubematch_server.rooms.cache import Cache
+from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.settings import CannotStart, Settings
+from cubematch_server.store.connection import Source, Unavailable
+from cubematch_server.store.store import Store
+
+_TIMEOUT = 30
+"""Nobody is waiting for a move here, so a slow store is given longer."""
+
+
+@asynccontextmanager
+async def visit(url: str | None, data: Path) -> AsyncIterator[Access]:
+    async with _store(url, data) as store:
+        settings = await _servers_settings(store)
+        runtime = Runtime(store, settings, ABILITIES)
+        cache = Cache(runtime)
+        services = wire(runtime, cache, Limits(settings), {})
+        cache.stop()
+        await runtime.visit()
+        try:
+            yield Access(runtime, services, _operator())
+            await services.archive.daily_count.save()
+        finally:
+            await services.tasks.stop(grace=_TIMEOUT)
+
+
+async def _servers_settings(store: Store) -> Settings:
+    """What is written must last as long as the server would have it, whatever this shell says."""
+    own = Settings.read(os.environ)
+    roll = await call_roll(Runtime(store, own, ABILITIES))
+    return replace(roll.reports[0].settings, push_contact=None) if roll.reports else own
+
+
+@asynccontextmanager
+async def _store(url: str | None, data: Path) -> AsyncIterator[Store]:
+    """Unlike a server, this never makes a store, or moves one to another kind."""
+    if url is None:
+        _check_owner(data)
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        if url is not None or has_redis_files(data):
+            yield (await enter(open_store(url, data, timeout=_TIMEOUT))).store
+        elif not embedded.has_saved_file(data):
+            raise CannotStart(f"There are no games in {data}. Give the server's --data or --redis.")
+        elif embedded.is_in_use(data):
+            yield await _running(stack, data)
+        else:
+            yield await enter(embedded.embedded_store(in_process(), data, _TIMEOUT))
+
+
+async def _running(stack: AsyncExitStack, data: Path) -> Store:
+    try:
+        source = Source.at((data / admin_port.URL_FILE).read_text())
+        return await stack.enter_async_context(admin_port.VisitedStore(source, timeout=_TIMEOUT))
+    except (OSError, ValueError, Unavailable):
+        raise CannotStart(
+            f"The program that is using {data} doesn't answer. It may be a server that is "
+            "starting, or another command. Try again in a moment."
+        ) from None
+
+
+def _check_owner(data: Path) -> None:
+    """Files that root wrote there would keep the server from starting."""
+    if sys.platform != "win32":
+        try:
+            owner = (data / "games.lock").stat().st_uid
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        except OSError as error:
+            raise CannotStart(
+                f"Can't read {data} ({error.strerror}). Run this as the server's user."
+            ) from None
+        if owner != os.geteuid():
+            raise CannotStart(
+                f"{data} is another user's. Run this as the server's: sudo -u '#{owner}' …"
+            )
+
+
+def _operator() -> str:
+    try:
+        return os.environ.get("SUDO_USER") or getpass.getuser()
+    except (OSError, KeyError):  # A container's user may have no name.
+        return "unknown"
