@@ -45,7 +45,9 @@ class Address(NamedTuple):
     def invite(self, code: str) -> str:
         return f"{self.url}/#{code}"
 
-    def link(self, kind: Literal["watch", "replay", "transfer", "card"], key: str) -> str:
+    def link(
+        self, kind: Literal["watch", "replay", "transfer", "card", "results"], key: str
+    ) -> str:
         return f"{self.url}/#{kind}={key}"
 
 

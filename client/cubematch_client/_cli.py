@@ -17,12 +17,13 @@ from cubematch_client._terminal import (
     games,
     identity,
     lists,
+    parties,
     playing,
     replays,
     watching,
 )
 from cubematch_client._terminal.letters import show_nearest_letters
-from cubematch_client._terminal.visit import run
+from cubematch_client._terminal.visit import run, run_listing
 from cubematch_client._terminal.words import template
 
 app = typer.Typer(
@@ -45,6 +46,8 @@ OwnServer = Annotated[str, typer.Option(metavar="URL", help=template("usage.serv
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 Live = Annotated[bool, typer.Option("--live", help=template("usage.live"))]
+
+Json = Annotated[bool, typer.Option("--json", help=template("usage.json"))]
 
 Younger = Literal["me", "them", "toss"]
 
@@ -76,6 +79,9 @@ def play(
     friend: Annotated[
         str | None, typer.Option(metavar="NAME", help=template("usage.friend"))
     ] = None,
+    challenge: Annotated[
+        str | None, typer.Option(metavar="NAME", help=template("usage.challenge"))
+    ] = None,
     mode: Annotated[Mode | None, typer.Option(help=template("usage.mode"))] = None,
     younger: Annotated[Younger | None, typer.Option(help=template("usage.younger"))] = None,
     turn_seconds: Annotated[
@@ -90,7 +96,7 @@ def play(
     options = new, bot, quick, with_bots, listed, mode, younger, turn_seconds, turn_days
     wishes = playing.Wishes(
         room=room,
-        new=any(options) or friend is not None,
+        new=any(options) or friend is not None or challenge is not None,
         bot=bot,
         quick=quick or with_bots,
         with_bots=with_bots,
@@ -100,13 +106,26 @@ def play(
         turn_seconds=turn_seconds,
         turn_days=turn_days,
         friend=friend,
+        challenge=challenge,
     )
     run(server, playing.play, wishes)
 
 
 @app.command("games", help=template("usage.games"))
-def list_games(live: Live = False, server: Server = DEFAULT_SERVER) -> None:
-    run(server, games.games, live)
+def list_games(live: Live = False, as_json: Json = False, server: Server = DEFAULT_SERVER) -> None:
+    run_listing(server, as_json, games.games, live)
+
+
+@app.command("parties", help=template("usage.parties"))
+def list_parties(
+    link: Annotated[str | None, typer.Argument(metavar="LINK")] = None,
+    as_json: Json = False,
+    server: Server = DEFAULT_SERVER,
+) -> None:
+    if link is None:
+        run_listing(server, as_json, parties.show)
+    else:
+        run_listing(server, as_json, parties.results, link)
 
 
 @app.command(help=template("usage.decline"))
@@ -117,8 +136,8 @@ def decline(
 
 
 @app.command(help=template("usage.lobby"))
-def lobby(live: Live = False, server: Server = DEFAULT_SERVER) -> None:
-    run(server, lists.lobby, live)
+def lobby(live: Live = False, as_json: Json = False, server: Server = DEFAULT_SERVER) -> None:
+    run_listing(server, as_json, lists.lobby, live)
 
 
 @app.command(help=template("usage.watch"))
@@ -131,17 +150,19 @@ def watch(
 @app.command(help=template("usage.leaderboard"))
 def leaderboard(
     bots: Annotated[bool, typer.Option("--bots", help=template("usage.bots"))] = False,
+    as_json: Json = False,
     server: Server = DEFAULT_SERVER,
 ) -> None:
-    run(server, lists.leaderboard, "bots" if bots else "people")
+    run_listing(server, as_json, lists.leaderboard, "bots" if bots else "people")
 
 
 @app.command(help=template("usage.history"))
 def history(
     page: Annotated[int, typer.Option(min=1, metavar="N", help=template("usage.page"))] = 1,
+    as_json: Json = False,
     server: Server = DEFAULT_SERVER,
 ) -> None:
-    run(server, lists.history, page)
+    run_listing(server, as_json, lists.history, page)
 
 
 @app.command(help=template("usage.replay"))
@@ -154,15 +175,15 @@ def replay(
 
 
 @me.callback(help=template("usage.me"), invoke_without_command=True)
-def show(context: typer.Context, server: Server = DEFAULT_SERVER) -> None:
+def show(context: typer.Context, as_json: Json = False, server: Server = DEFAULT_SERVER) -> None:
     if not context.invoked_subcommand:
-        run(server, identity.show)
-    _hand_down(context, server)
+        run_listing(server, as_json, identity.show)
+    _hand_down(context, server, as_json)
 
 
-def _hand_down(context: typer.Context, server: str) -> None:
+def _hand_down(context: typer.Context, server: str, as_json: bool) -> None:
     """`me --server URL delete` must never reach another server, so it becomes the command's own."""
-    context.default_map = {context.invoked_subcommand or "": {"server": server}}
+    context.default_map = {context.invoked_subcommand or "": {"server": server, "as_json": as_json}}
 
 
 @me.command(help=template("usage.rename"))
@@ -201,8 +222,8 @@ def card(
 
 
 @me.command("devices", help=template("usage.devices"))
-def list_devices(server: OwnServer = DEFAULT_SERVER) -> None:
-    run(server, devices.show)
+def list_devices(as_json: Json = False, server: OwnServer = DEFAULT_SERVER) -> None:
+    run_listing(server, as_json, devices.show)
 
 
 @me.command(help=template("usage.sign_out"))
@@ -223,10 +244,12 @@ def delete(server: OwnServer = DEFAULT_SERVER) -> None:
 
 
 @friend_list.callback(help=template("usage.friends"), invoke_without_command=True)
-def list_friends(context: typer.Context, server: Server = DEFAULT_SERVER) -> None:
+def list_friends(
+    context: typer.Context, as_json: Json = False, server: Server = DEFAULT_SERVER
+) -> None:
     if not context.invoked_subcommand:
-        run(server, friends.show)
-    _hand_down(context, server)
+        run_listing(server, as_json, friends.show)
+    _hand_down(context, server, as_json)
 
 
 @friend_list.command(help=template("usage.remove"))

@@ -9,6 +9,7 @@ from cubematch_client._address import DEFAULT_SERVER, Address
 from cubematch_client._connection import Connection
 from cubematch_client._errors import BadAddress
 from cubematch_client._lobby import Challenges, Feed, Lobby, Queueing
+from cubematch_client._notices import NoticeHook
 from cubematch_client._party import Party
 from cubematch_client._replies import Friends, Invitation, PartyResults, Transfer
 from cubematch_client._room import Room
@@ -32,7 +33,7 @@ class Client:
     back. A node is pinged after `patience` seconds of silence in a game, and has as long again to
     answer. After `give_up_after` seconds with no server, whatever is waiting raises `Unreachable`.
     `on_store_full` is called when a request has to wait because the server's store is full,
-    and `on_notice` with the text of each new announcement by the server's operator.
+    and `on_notice` with `notice` and `server_closed`, when the operator changes either.
     """
 
     def __init__(
@@ -47,7 +48,7 @@ class Client:
         bot: bool = False,
         on_online: Callable[[bool], None] | None = None,
         on_store_full: Callable[[], None] | None = None,
-        on_notice: Callable[[str], None] | None = None,
+        on_notice: NoticeHook | None = None,
         patience: float = 0.75,
         give_up_after: float = 300,
     ) -> None:
@@ -115,6 +116,11 @@ class Client:
     def notice(self) -> str | None:
         """What the server's operator is announcing, if anything. Show it as text."""
         return self._connection.notices.text(self.now())
+
+    @property
+    def server_closed(self) -> bool:
+        """True while the operator lets no new game start."""
+        return self._connection.notices.closed
 
     def now(self) -> int:
         """The server's clock, to set against a `deadline` or a `claim_at`."""

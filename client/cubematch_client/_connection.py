@@ -11,7 +11,7 @@ from websockets.frames import CloseCode
 from cubematch_client._address import Address
 from cubematch_client._errors import Closed, Unreachable
 from cubematch_client._link import Link, LinkLost, backoff
-from cubematch_client._notices import Notices
+from cubematch_client._notices import NoticeHook, Notices
 from cubematch_client._parties import Parties
 from cubematch_client._room import Reply
 from cubematch_client._rooms import Rooms
@@ -34,7 +34,7 @@ class Connection:
         *,
         on_online: Callable[[bool], None] | None,
         on_store_full: Callable[[], None] | None,
-        on_notice: Callable[[str], None] | None,
+        on_notice: NoticeHook | None,
         patience: float,
         give_up_after: float,
     ) -> None:

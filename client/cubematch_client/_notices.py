@@ -1,28 +1,34 @@
-"""The operator's announcement, which every new link is sent again."""
+"""What the operator announces, which every new link is sent again."""
 
 from collections.abc import Callable
 
 from cubematch_protocol import frames
 
+NoticeHook = Callable[[str | None, bool], None]
+"""Takes the operator's text, if there is one, and whether the server is closed to new games."""
+
+_NOTHING = frames.Notice(text="")
+
 
 class Notices:
-    def __init__(self, on_notice: Callable[[str], None] | None) -> None:
+    def __init__(self, on_notice: NoticeHook | None) -> None:
         self._on_notice = on_notice
-        self._standing: frames.Notice | None = None
-        self._told: frames.Notice | None = None
+        self._standing = self._told = _NOTHING
+
+    @property
+    def closed(self) -> bool:
+        return self._standing.closed
 
     def text(self, now: int) -> str | None:
         notice = self._standing
-        if notice is None or (notice.until is not None and notice.until <= now):
-            return None
-        return notice.text or None
+        return notice.text if notice.text and (notice.until is None or now < notice.until) else None
 
     def hear(self, frame: frames.ServerMessage) -> None:
         match frame:
             case frames.Welcome():
-                self._standing = None  # If it was not ended while we were away, it follows.
+                # A notice that still stands follows at once, and is no news.
+                self._standing = _NOTHING
             case frames.Notice():
-                is_new = frame != self._told
-                self._standing = self._told = frame
-                if is_new and frame.text and self._on_notice:
-                    self._on_notice(frame.text)
+                told, self._standing, self._told = self._told, frame, frame
+                if self._on_notice and frame != told:
+                    self._on_notice(frame.text or None, frame.closed)

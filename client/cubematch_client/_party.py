@@ -60,26 +60,18 @@ class Party:
         while shown.phase != Phase.OVER:
             yield (shown := await self._newer_than(shown))
 
-    async def games(self) -> AsyncGenerator[Room, None]:
+    def games(self) -> AsyncGenerator[Room, None]:
         """The game that you are in, if any, and each that you are dealt until the party is over."""
-        rooms = self._registry.games_of
-        given = {room.code for room in rooms(self.code) if room.view.phase == Phase.OVER}
-
-        def dealt() -> Room | None:
-            return next((room for room in rooms(self.code) if room.code not in given), None)
-
-        while True:
-            await self.until(lambda view: dealt() or view.phase == Phase.OVER)
-            if (room := dealt()) is None:
-                return
-            given.add(room.code)
-            yield room
+        return self._games(returning=False)
 
     async def play(self, bot: Bot, *, chance: Random | None = None) -> PartyView:
-        """Have `bot` play each of your games, and give the party's last view."""
+        """Have `bot` play each of your games, and give the party's last view.
+
+        If you are left out for missing a game, this joins again.
+        """
         if not self._joined:
             raise Closed(f"you are not playing in party {self.code}: use `join_party`")
-        async with aclosing(self.games()) as games:
+        async with aclosing(self._games(returning=True)) as games:
             async for room in games:
                 try:
                     await room.play(bot, chance=chance)
@@ -128,6 +120,27 @@ class Party:
         key = secrets.token_urlsafe(12)
         await self._act(requests.AddToParty(party=self.code, bot=level, key=key))
 
+    async def _games(self, *, returning: bool) -> AsyncGenerator[Room, None]:
+        rooms = self._registry.games_of
+        given = {room.code for room in rooms(self.code) if room.view.phase == Phase.OVER}
+
+        def dealt() -> Room | None:
+            return next((room for room in rooms(self.code) if room.code not in given), None)
+
+        def left_out() -> bool:
+            you = self.standing
+            return returning and self._joined and you is not None and you.state == "away"
+
+        while True:
+            await self.until(lambda view: dealt() or view.phase == Phase.OVER or left_out())
+            if room := dealt():
+                given.add(room.code)
+                yield room
+            elif self.view.phase == Phase.OVER:
+                return
+            else:
+                await self._act(self._entry())
+
     async def _newer_than(self, shown: PartyView) -> PartyView:
         return await self.until(lambda view: view is not shown)
 
@@ -142,5 +155,9 @@ class Party:
         return kind(party=self.code)
 
     def _show(self, view: PartyView) -> None:
-        self._view = view
+        was_listed, self._view = self.standing is not None, view
+        if self._joined and was_listed and self.standing is None:
+            self._joined = False
+            if view.host != self._you:  # A host who stops playing goes on hosting.
+                self._registry.drop(self.code, Refused(Code.REMOVED))
         self._changed.notify()

@@ -102,7 +102,7 @@ async def test_history_is_paged_and_a_game_is_saved_once(output, node, tmp_path)
             room = await me.create()
             await give_up_after_two_pushes(room, await rival.join(room.code))
     first, second = await asyncio.gather(output("history"), output("history", "--page=2"))
-    assert (first.count("lost  resignation"), second.count("#replay=")) == (10, 1)
+    assert (first.count("beat you  you resigned"), second.count("#replay=")) == (10, 1)
     assert ("history --page 2" in first, "Older" in second) == (True, False)
 
     link, file = re.search(r"\S+#replay=\S+", second)[0], tmp_path / "game.json"

@@ -69,7 +69,7 @@ async def test_a_person_offers_declines_and_agrees(cubematch, output, player):
     history, replay = await asyncio.gather(
         output("history"), output("replay", f"cubematch-{room.code}.json", language="pl")
     )
-    assert re.search("Ola +drawn +agreement", history)
+    assert re.search("You drew with Ola +by agreement", history)
     assert replay.endswith("Remis za zgodą obu stron.\n")
 
 
@@ -102,4 +102,4 @@ async def test_a_game_that_nobody_finished_is_no_draw(output, start_node, player
     assert (await room.until(lambda view: view.result)).result.reason == Reason.IDLE
     link = f"{node.url}/#replay={room.view.replay_key}"
     assert (await output("replay", link)).endswith("has ended with no winner.\n")
-    assert re.search("unfinished +nobody moved", await output("history", "--server", node.url))
+    assert re.search("did not finish +nobody moved", await output("history", "--server", node.url))

@@ -33,4 +33,4 @@ def claimable(view: View) -> Text:
 
 
 def _prize(view: View) -> str:
-    return "abort" if view.ply < 2 else "win"
+    return "abort" if view.ply < 2 and not view.party else "win"

@@ -10,9 +10,9 @@ from cubematch_client._terminal.exits import Failed
 from cubematch_client._terminal.racing import either, meanwhile, never
 from cubematch_client._terminal.replays import save
 from cubematch_client._terminal.sitting import LINGER_SECONDS
-from cubematch_client._terminal.text import rating, refusal
+from cubematch_client._terminal.text import phrase, rating, refusal
 from cubematch_client._terminal.visit import Visit
-from cubematch_client._terminal.words import command
+from cubematch_client._terminal.words import command, spellings
 
 LEAVING_SECONDS = 2
 """How long quitting waits to end an offer. Without an answer, the offer lapses by itself."""
@@ -25,13 +25,16 @@ async def afterwards(visit: Visit, client: Client, room: Room, *, just_ended: bo
         return None
     screen.show(None, *story.series(view))
     before = view.players[view.seat].rating
-    if just_ended and before is not None and view.replay_key:
+    if view.rating_held:
+        screen.show(phrase(f"after.held.{view.rating_held}", "after.held.other"))
+    elif just_ended and before is not None and view.replay_key:
         screen.say("after.rating", before=before, after=rating(await client.profile()))
     elif before is not None and view.rating_change:
         screen.say("after.rated", before=before, after=before + view.rating_change[view.seat])
     if view.replay_key:
         screen.say("replay_link", link=visit.address.link("replay", view.replay_key))
     screen.show(*offers.news(None, view), offers.choices(view))
+    visit.choices = lambda: spellings("rematch", "decline", "save", "mute", "block", "quit")
     return await _Afterwards(visit, client, room, view).choose()
 
 

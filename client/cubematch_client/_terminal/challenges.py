@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cubematch_client import Client, LiveGame, Phase, View
+from cubematch_client import Client, LiveGame, Phase, Room, View
 from cubematch_client._terminal import story
 from cubematch_client._terminal.exits import Failed
 from cubematch_client._terminal.games import show_answers, unfinished_games
@@ -21,11 +21,13 @@ def tell_of_theirs(visit: Visit, games: Sequence[LiveGame]) -> None:
             visit.screen.say("challenge.several", count=len(several), command=visit.hint("games"))
 
 
-async def tell_of_mine(visit: Visit, client: Client, view: View) -> None:
-    """A waiting view has only the friend's id, so their name comes from the list."""
-    names = {friend.id: known_as(friend) for friend in (await client.friends()).friends}
-    name = names.get(view.challenged or "") or phrase("challenge.your_friend")
-    visit.screen.show(None, phrase("challenge.mine", name=name, terms=terms_of(view)), None)
+async def tell_of_mine(visit: Visit, client: Client, room: Room) -> None:
+    """A waiting view has only the other player's id, so their name comes from the list of games."""
+    game = await _game(client, room.code)
+    if game and game.opponent and game.phase == Phase.WAITING:
+        key = "challenge.mine_to_bot" if game.opponent.bot else "challenge.mine"
+        told = phrase(key, name=known_as(game.opponent), terms=terms_of(game))
+        visit.screen.show(None, told, None)
 
 
 def tell_of_crossing(visit: Visit, view: View) -> None:

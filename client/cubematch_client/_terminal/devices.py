@@ -63,7 +63,11 @@ async def _become(visit: Visit, *, transfer: str | None = None, card: str | None
 
 
 async def show(visit: Visit) -> None:
-    _list(visit, await (await sign_in(visit)).devices())
+    devices = await (await sign_in(visit)).devices()
+    if visit.screen.as_json:
+        visit.screen.dump(devices=devices)
+    else:
+        _list(visit, devices)
 
 
 async def sign_out(visit: Visit, typed: str) -> None:

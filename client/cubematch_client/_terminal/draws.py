@@ -21,7 +21,7 @@ async def offer_or_accept(room: Room, shown: View) -> None:
     elif shown.draw_offer is not None:
         raise Unclear(phrase("draw.mine", name=story.opponent_name(shown)))
     elif shown.phase == Phase.WAITING or shown.ply < FIRST_PLY:
-        raise Unclear(phrase("draw.too_early"))
+        raise Unclear(phrase("party.draw_too_early" if shown.party else "draw.too_early"))
     elif (pushes := (shown.next_draw_ply or 0) - shown.ply) > 0:
         raise Unclear(phrase("draw.again", count=pushes))
     else:

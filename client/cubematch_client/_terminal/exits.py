@@ -9,6 +9,8 @@ class Exit(IntEnum):
     FINE = 0
     FAILED = 1
     MISUSED = 2
+    BANNED = 3
+    SERVER_CLOSED = 4
     INTERRUPTED = 130
 
 

@@ -1,10 +1,11 @@
 """`cubematch friends`: listing friends, finding one by name, and removing or blocking somebody."""
 
 from collections.abc import Sequence
+from contextlib import aclosing
 
 from rich.text import Text
 
-from cubematch_client import Blocked, Client, Friend, Opponent, Seated, View
+from cubematch_client import Blocked, Client, Friend, OnlineBot, Opponent, Seated, View
 from cubematch_client._terminal import story
 from cubematch_client._terminal.exits import Unclear
 from cubematch_client._terminal.games import unfinished_games
@@ -14,11 +15,14 @@ from cubematch_client._terminal.signing_in import sign_in
 from cubematch_client._terminal.text import bold, columns, known_as, phrase, pictured
 from cubematch_client._terminal.visit import Visit
 
-Person = Friend | Blocked | Opponent | Seated
+Person = Friend | Blocked | Opponent | Seated | OnlineBot
 
 
 async def show(visit: Visit) -> None:
     screen, lists = visit.screen, await (await _arrive(visit)).friends()
+    if screen.as_json:
+        screen.dump(friends=lists.friends, blocked=lists.blocked)
+        return
     if lists.friends:
         screen.show(bold(phrase("friends.title", count=len(lists.friends))))
         screen.show(*columns(list(map(_summary, lists.friends))))
@@ -66,6 +70,12 @@ async def find_friend(visit: Visit, client: Client, typed: str) -> Person:
     return _find(visit, typed, (await client.friends()).friends, "friends.no_such_friend")
 
 
+async def find_bot(visit: Visit, client: Client, typed: str) -> Person:
+    async with aclosing(client.lobby()) as lobbies:
+        bots = (await anext(lobbies)).bots
+    return _find(visit, typed, bots, "lobby.no_such_bot", listed_by="lobby")
+
+
 async def _arrive(visit: Visit) -> Client:
     client = await sign_in(visit)
     await visit.learn_theme()
@@ -78,13 +88,15 @@ async def _block(visit: Visit, client: Client, person: Person) -> None:
     visit.screen.say("friends.blocked", name=known_as(person), command=undo)
 
 
-def _find(visit: Visit, typed: str, people: Sequence[Person], unknown: str) -> Person:
+def _find(
+    visit: Visit, typed: str, people: Sequence[Person], unknown: str, listed_by: str = "friends"
+) -> Person:
     """The one person whom an id, a name or its start means. `unknown` is the saying for none."""
     match list({one.id: one for one in _named(typed, people)}.values()):
         case [person]:
             return person
         case []:
-            raise Unclear(phrase(unknown, typed=f'"{typed}"', command=visit.hint("friends")))
+            raise Unclear(phrase(unknown, typed=f'"{typed}"', command=visit.hint(listed_by)))
         case several:
             rows = columns([(one.id, *_summary(one)) for one in several])
             raise Unclear(Text("\n").join([phrase("friends.which", typed=f'"{typed}"'), *rows]))

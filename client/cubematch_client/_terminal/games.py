@@ -18,16 +18,16 @@ async def games(visit: Visit, live: bool) -> None:
         async with aclosing(client.games()) as lists:
             async for unfinished in lists:
                 if unfinished != shown:
-                    shown = unfinished
-                    _show_challenges(visit, [game for game in unfinished if game.invited])
-                    own = sorted((game for game in unfinished if not game.invited), key=_urgency)
-                    _show(visit, [_summary(game, client) for game in own])
+                    _show_all(visit, client, shown := unfinished)
                 if not live:
                     return
     except Refused as refused:
         if refused.code not in TOO_NEW:
             raise
-        _show(visit, [(code,) for code in client.unfinished])
+        if visit.screen.as_json:
+            visit.screen.dump(games=[{"room": code} for code in client.unfinished])
+        else:
+            _show(visit, [(code,) for code in client.unfinished])
         if client.unfinished or live:
             visit.screen.say("games.codes_only")
 
@@ -46,6 +46,15 @@ async def unfinished_games(client: Client) -> tuple[LiveGame, ...]:
 def show_answers(visit: Visit, code: str) -> None:
     """How to accept a challenge, and how to decline it."""
     visit.screen.say("challenge.answers", link=visit.address.invite(code))
+
+
+def _show_all(visit: Visit, client: Client, unfinished: Sequence[LiveGame]) -> None:
+    if visit.screen.as_json:
+        visit.screen.dump(games=unfinished)
+        return
+    _show_challenges(visit, [game for game in unfinished if game.invited])
+    own = sorted((game for game in unfinished if not game.invited), key=_urgency)
+    _show(visit, [_summary(game, client) for game in own])
 
 
 def _show_challenges(visit: Visit, challenges: Sequence[LiveGame]) -> None:
@@ -70,7 +79,8 @@ def _urgency(game: LiveGame) -> tuple[bool, bool, bool, int]:
 
 
 def _summary(game: LiveGame, client: Client) -> tuple[object, ...]:
-    return game.room, _opponent(game), _status(game, client.now()), terms_of(game)
+    kind = phrase("games.party", terms=terms_of(game)) if game.party else terms_of(game)
+    return game.room, _opponent(game), _status(game, client.now()), kind
 
 
 def _opponent(game: LiveGame) -> Text:

@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from cubematch_client import Client, Code, Player, Refused
+from cubematch_client._terminal import careers
 from cubematch_client._terminal.exits import Failed, Unclear
 from cubematch_client._terminal.moves import characters_named
 from cubematch_client._terminal.signing_in import present_player, sign_in
@@ -15,9 +16,17 @@ PICTURES_A_ROW = 5
 
 
 async def show(visit: Visit) -> None:
-    await describe(visit, (await sign_in(visit)).player)
+    screen, client = visit.screen, await sign_in(visit)
+    career = await client.career()
+    if screen.as_json:
+        screen.dump(player=client.player, career=career)
+        return
+    await describe(visit, client.player)
+    if career:
+        screen.show(careers.record(career), *careers.rank(career))
+    screen.say("me.id", id=client.player.id)
     if not all(spare.refused for spare in visit.profile.spares()):
-        visit.screen.say("me.others", command=visit.hint("me switch"))
+        screen.say("me.others", command=visit.hint("me switch"))
 
 
 async def rename(visit: Visit, name: str) -> None:

@@ -1,4 +1,4 @@
-"""Lines of input, read without holding up the event loop."""
+"""Lines from a pipe or a plain terminal, read without holding up the event loop."""
 
 import asyncio
 import os
@@ -9,7 +9,14 @@ from contextlib import suppress
 if sys.platform != "win32":
     import termios
 
+PROMPT = "> "
 LONGEST_LINE = 200
+
+
+def can_edit() -> bool:
+    """Whether a person is typing, at a terminal that can redraw a line."""
+    at_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+    return at_terminal and os.getenv("TERM", "").lower() not in ("dumb", "unknown")
 
 
 def drop_half_typed() -> None:

@@ -4,7 +4,8 @@ from contextlib import aclosing
 
 from rich.text import Text
 
-from cubematch_client import Ladder, Lobby, PastGame, Reason
+from cubematch_client import Ladder, Lobby, PastGame, Ranked, Reason
+from cubematch_client._terminal import careers
 from cubematch_client._terminal.signing_in import sign_in
 from cubematch_client._terminal.text import (
     bold,
@@ -13,11 +14,12 @@ from cubematch_client._terminal.text import (
     phrase,
     pictured,
     plain,
+    rating,
     terms,
     when,
 )
 from cubematch_client._terminal.visit import Visit
-from cubematch_client._terminal.words import in_language
+from cubematch_client._terminal.words import in_language, template
 
 GAMES_A_PAGE = 10
 
@@ -35,6 +37,9 @@ async def lobby(visit: Visit, live: bool) -> None:
 
 def _show_lobby(visit: Visit, now: Lobby) -> None:
     screen = visit.screen
+    if screen.as_json:
+        screen.dump(tables=now.tables, pools=now.pools, bots=now.bots)
+        return
     screen.show(None, bold(phrase("lobby.tables" if now.tables else "lobby.no_tables")))
     screen.show(
         *columns(
@@ -51,18 +56,37 @@ def _show_lobby(visit: Visit, now: Lobby) -> None:
         waiting = Text(", ").join(phrase(key, count=n) for key, n in counts.items() if n)
         screen.say("lobby.pool", terms=kind, waiting=waiting)
     screen.say("lobby.quick", command=visit.hint("play --quick"))
+    if now.bots:
+        rows = [(pictured(bot), "" if bot.rating is None else rating(bot)) for bot in now.bots]
+        screen.show(None, bold(phrase("lobby.online_bots")), *columns(rows))
+        screen.say("lobby.challenge", command=visit.hint("play --challenge NAME"))
 
 
 async def leaderboard(visit: Visit, ladder: Ladder) -> None:
     screen, client = visit.screen, await sign_in(visit)
-    screen.show(bold(phrase(f"ladder.{ladder}")))
-    rows: list[tuple[object, ...]] = []
-    for place, one in enumerate(await client.leaderboard(ladder=ladder), 1):
-        name = plain(in_language(one.name))
-        if one.id == client.player.id:
-            name = phrase("ladder.you", name=name)
-        rows.append((f"{place:2}.", name, one.rating, phrase("ladder.games", count=one.games)))
-    screen.show(*columns(rows) or [phrase("ladder.empty")])
+    players = await client.leaderboard(ladder=ladder)
+    anchors = await client.anchors() if ladder == "bots" else ()
+    if screen.as_json:
+        screen.dump(players=players, anchors=anchors)
+        return
+    rows = [_ranked(place, one, client.player.id) for place, one in enumerate(players, 1)]
+    for anchor in anchors:
+        # A house bot takes no place, and stands above the first player that it outrates.
+        at = next((at for at, row in enumerate(rows) if row[2] < anchor.rating), len(rows))
+        name = plain(template(f"/bots.{anchor.bot}", "ladder.house_bot"))
+        rows.insert(at, ("", name, anchor.rating, phrase("ladder.anchor")))
+    screen.show(bold(phrase(f"ladder.{ladder}")), *columns(rows))
+    if not players:
+        screen.say("ladder.empty")
+    if (ladder == "bots") == client.player.bot and (career := await client.career()):
+        screen.show(None, *careers.rank(career))
+
+
+def _ranked(place: int, player: Ranked, you: str) -> tuple[str, Text, int, Text]:
+    name = plain(in_language(player.name))
+    if player.id == you:
+        name = phrase("ladder.you", name=name)
+    return f"{place:2}.", name, player.rating, phrase("ladder.games", count=player.games)
 
 
 async def history(visit: Visit, page: int) -> None:
@@ -74,6 +98,10 @@ async def history(visit: Visit, page: int) -> None:
             if len(games) > first + GAMES_A_PAGE:
                 break
     shown = games[first : first + GAMES_A_PAGE]
+    more = len(games) > first + GAMES_A_PAGE
+    if screen.as_json:
+        screen.dump(games=shown, more=more)
+        return
     if not shown:
         screen.say("history.no_page" if games else "history.empty", page=page)
         return
@@ -82,17 +110,23 @@ async def history(visit: Visit, page: int) -> None:
     screen.show(None, phrase("history.replay"))
     if any(game.opponent for game in shown):
         screen.say("friends.to_challenge", command=visit.hint("play --friend NAME"))
-    if games[first + GAMES_A_PAGE :]:
+    if more:
         screen.say("history.older", command=visit.hint(f"history --page {page + 1}"))
 
 
 def _summary(game: PastGame) -> tuple[object, ...]:
     result, other = game.result, 1 - game.seat
+    name = known_as(game.players[other])
     no_winner = "unfinished" if result.reason == Reason.IDLE else "drawn"
     outcome = {None: no_winner, game.seat: "won"}.get(result.winner, "lost")
-    told = phrase(f"history.{outcome}")
+    told = phrase(f"history.{outcome}", name=name)
     if result.score:
-        told.append(f" {result.score[game.seat]}:{result.score[other]}")
-    notes = [phrase(f"history.by.{result.reason}", "history.by.other")]
+        told.append(" ").append(_score(result.score, other if outcome == "lost" else game.seat))
+    how = f"history.by.{result.reason}"
+    notes = [phrase(f"{how}.{outcome}", how, "history.by.other")]
     notes += [phrase("history.rated")] if game.rated else []
-    return when(game.ended), known_as(game.players[other]), told, Text(", ").join(notes)
+    return when(game.ended), told, Text(", ").join(notes)
+
+
+def _score(points: tuple[int, int], first: int) -> str:
+    return f"{points[first]}:{points[1 - first]}"

@@ -18,8 +18,11 @@ def example(view: View) -> str:
     """A move that would work if it were typed now."""
     moves = legal_moves(view)
     hole, character = moves[len(moves) // 2]
-    if character is None:
-        return hole
+    return hole if character is None else spelt(view, hole, character)
+
+
+def spelt(view: View, hole: str, character: int) -> str:
+    """A push as it can be typed."""
     held, name = _held(view), words.characters()[character].lower()
     if name[0].isalnum() and _named(name, held) == [character]:
         return f"{hole} {name}"

@@ -1,26 +1,23 @@
 """`cubematch play`: get a room, and play there and in its rematches."""
 
-import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from cubematch_client import Client, Level, LiveGame, Mode, Phase, Refused, Room, Starter
-from cubematch_client._terminal import challenges, reactions
+from cubematch_client._terminal import challenges, parties, reactions
 from cubematch_client._terminal.afterwards import afterwards
 from cubematch_client._terminal.exits import Failed, Unclear
-from cubematch_client._terminal.friends import find_friend
+from cubematch_client._terminal.friends import find_bot, find_friend
 from cubematch_client._terminal.games import unfinished_games
+from cubematch_client._terminal.partying import play_party
 from cubematch_client._terminal.queueing import quick_match
 from cubematch_client._terminal.racing import meanwhile
 from cubematch_client._terminal.signing_in import sign_in
-from cubematch_client._terminal.sitting import Sitting
+from cubematch_client._terminal.sitting import Sitting, await_arrival
 from cubematch_client._terminal.text import phrase, terms_of
 from cubematch_client._terminal.visit import TOO_NEW, Visit
 from cubematch_client._terminal.words import in_language
-
-ARRIVAL_SECONDS = 1
-"""A pairing or a rematch seats both players at once, and one of them joins a moment later."""
+from cubematch_protocol.codes import PARTY_LENGTH
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +35,7 @@ class Wishes:
     turn_seconds: int | None
     turn_days: int | None
     friend: str | None
+    challenge: str | None
 
 
 async def play(visit: Visit, wishes: Wishes) -> None:
@@ -45,6 +43,9 @@ async def play(visit: Visit, wishes: Wishes) -> None:
     client = await sign_in(visit)
     visit.screen.say("welcome", name=in_language(client.player.name))
     await visit.learn_theme()
+    if code and len(code) == PARTY_LENGTH:
+        await play_party(visit, client, code)
+        return
     if wishes.quick:
         room = await quick_match(visit, client, wishes.mode, wishes.turn_seconds, wishes.with_bots)
     else:
@@ -53,6 +54,9 @@ async def play(visit: Visit, wishes: Wishes) -> None:
 
 
 async def play_on(visit: Visit, client: Client, room: Room | None) -> None:
+    if room and room.view.party:
+        await play_party(visit, client, room.view.party)
+        return
     while room:
         visit.room = room
         live = room.view.phase != Phase.OVER
@@ -63,16 +67,9 @@ async def play_on(visit: Visit, client: Client, room: Room | None) -> None:
             room = await afterwards(visit, client, room, just_ended=live)
 
 
-async def await_arrival(room: Room) -> None:
-    """Give both players of a new game a moment to come, before either is called away."""
-    if room.view.phase == Phase.OPENING and not room.view.turn_days:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(ARRIVAL_SECONDS):
-                await room.until(lambda view: all(one.online for one in view.players))
-
-
 def _code(visit: Visit, wishes: Wishes) -> str | None:
-    if sum((wishes.quick, wishes.listed, wishes.bot is not None, wishes.friend is not None)) > 1:
+    named = sum(name is not None for name in (wishes.bot, wishes.friend, wishes.challenge))
+    if wishes.quick + wishes.listed + named > 1:
         raise Unclear(phrase("one_opponent"))
     if wishes.quick and wishes.starter:
         raise Unclear(phrase("quick_tosses"))
@@ -96,6 +93,8 @@ async def _find_room(visit: Visit, client: Client, wishes: Wishes, code: str | N
         room = await client.join(_slow_turn(games) or unfinished[0])
         screen.say("resuming")
     else:
+        if not wishes.new:
+            await parties.remind(visit, client)
         room = await _create(visit, client, wishes)
     if not code and (others := [other for other in unfinished if other != room.code]):
         screen.say(
@@ -105,7 +104,7 @@ async def _find_room(visit: Visit, client: Client, wishes: Wishes, code: str | N
             command=visit.hint("games"),
         )
     if room.view.challenged:
-        await challenges.tell_of_mine(visit, client, room.view)
+        await challenges.tell_of_mine(visit, client, room)
     elif room.view.phase == Phase.WAITING:
         link = address.invite(room.code)
         screen.show(None, phrase("invite", code=room.code, link=link), None)
@@ -127,7 +126,11 @@ def _slow_turn(games: Sequence[LiveGame]) -> str | None:
 
 
 async def _create(visit: Visit, client: Client, wishes: Wishes) -> Room:
-    friend = None if wishes.friend is None else await find_friend(visit, client, wishes.friend)
+    opponent = None
+    if wishes.friend is not None:
+        opponent = await find_friend(visit, client, wishes.friend)
+    elif wishes.challenge is not None:
+        opponent = await find_bot(visit, client, wishes.challenge)
     room = await client.create(
         mode=wishes.mode,
         starter=wishes.starter,
@@ -135,9 +138,9 @@ async def _create(visit: Visit, client: Client, wishes: Wishes) -> Room:
         turn_days=wishes.turn_days,
         bot=wishes.bot,
         listed=wishes.listed,
-        opponent=friend.id if friend else None,
+        opponent=opponent.id if opponent else None,
     )
-    if friend and room.view.seat == 1:
+    if opponent and room.view.seat == 1:
         challenges.tell_of_crossing(visit, room.view)
     return room
 

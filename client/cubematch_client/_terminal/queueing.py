@@ -9,7 +9,7 @@ from cubematch_client import Client, Mode, Room
 from cubematch_client._terminal.racing import either, meanwhile, never
 from cubematch_client._terminal.text import phrase, terms
 from cubematch_client._terminal.visit import Visit
-from cubematch_client._terminal.words import command
+from cubematch_client._terminal.words import command, spellings
 from cubematch_protocol.lobby import snapped
 
 BOT_OFFER_SECONDS = 15
@@ -22,6 +22,7 @@ async def quick_match(
     screen, earlier = visit.screen, set(client.unfinished)
     seconds = snapped(turn_seconds)
     screen.say("queue.looking", terms=terms(mode, seconds))
+    visit.choices = lambda: spellings("bot", "quit")
     search = client.quick_match(
         mode=mode,
         turn_seconds=seconds,

@@ -13,7 +13,7 @@ from cubematch_client._terminal.exits import Failed
 from cubematch_client._terminal.signing_in import sign_in
 from cubematch_client._terminal.text import bold, face, file_error, known_as, phrase, terms, when
 from cubematch_client._terminal.visit import Visit
-from cubematch_client._terminal.words import command
+from cubematch_client._terminal.words import command, spellings
 from cubematch_protocol import replay_file
 from cubematch_protocol.board import Position
 from cubematch_protocol.replay import positions
@@ -77,6 +77,7 @@ def _read(path: Path) -> SavedGame:
 
 
 async def _step_through(visit: Visit, pages: list[Page]) -> None:
+    visit.choices = lambda: spellings("back", "quit")
     at = 0
     while at < len(pages):
         visit.screen.show(*pages[at])

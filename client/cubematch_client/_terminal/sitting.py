@@ -1,22 +1,49 @@
 """One room, from sitting down to the reveal: views go to the screen, and lines to the room."""
 
 import asyncio
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import partial
 
-from cubematch_client import Client, Phase, Refused, Result, Room, View
+from cubematch_client import Client, Phase, Refused, Result, Room, View, legal_moves
 from cubematch_client._seals import SealTracker
-from cubematch_client._terminal import absence, draws, friends, reactions, story
+from cubematch_client._terminal import absence, draws, friends, hints, reactions, story
 from cubematch_client._terminal.exits import Unclear
-from cubematch_client._terminal.moves import read_move
+from cubematch_client._terminal.moves import read_move, spelt
 from cubematch_client._terminal.racing import either, meanwhile, never
 from cubematch_client._terminal.seals import report_seal
 from cubematch_client._terminal.text import duration, refusal
 from cubematch_client._terminal.visit import Visit
-from cubematch_client._terminal.words import command
+from cubematch_client._terminal.words import command, spellings
+
+ARRIVAL_SECONDS = 1
+"""A pairing or a rematch seats both players at once, and one of them joins a moment later."""
 
 LINGER_SECONDS = 1.0
 """How long a script that has nothing left to play waits for the answer to its last push."""
+
+COMMANDS = (
+    "hint",
+    "board",
+    "match",
+    "watch",
+    "unshare",
+    "claim",
+    "draw",
+    "decline",
+    "mute",
+    "block",
+    "resign",
+    "help",
+    "quit",
+)
+
+
+async def await_arrival(room: Room) -> None:
+    """Give both players of a new game a moment to come, before either is called away."""
+    if room.view.phase == Phase.OPENING and not room.view.turn_days:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(ARRIVAL_SECONDS):
+                await room.until(lambda view: all(one.online for one in view.players))
 
 
 class Sitting:
@@ -37,6 +64,7 @@ class Sitting:
 
     async def play(self) -> bool:
         """True when the game is over, and False if the player has quit."""
+        self._visit.choices = self._choices
         async with aclosing(self._room.updates()) as updates:
             await self._show(None, await anext(updates))
             while self._view.phase != Phase.OVER:
@@ -45,6 +73,11 @@ class Sitting:
                         return False
                     await self._show(self._view, await coming)
         return True
+
+    def _choices(self) -> list[str]:
+        view = self._view
+        pushes = [spelt(view, hole, face) for hole, face in legal_moves(view) if face is not None]
+        return [*sorted(pushes), *spellings(*COMMANDS)]
 
     async def _obey_until(self, coming: asyncio.Future[View]) -> bool:
         """Obey lines until there is a newer view to show. False if the player quits."""
@@ -106,6 +139,8 @@ class Sitting:
         match command(line):
             case "help":
                 self._screen.say("help")
+            case "hint":
+                self._screen.show(hints.hint(view))
             case "board":
                 self._screen.show(*story.position(view))
                 self._show_turn()
@@ -113,6 +148,8 @@ class Sitting:
                 self._screen.say(
                     "watch.link", link=self._visit.address.link("watch", view.watch_key)
                 )
+            case "watch" | "unshare" if view.party:
+                self._screen.say("party.no_watching")
             case "unshare":
                 await self._room.unshare()
                 self._screen.say("watch.unshared")

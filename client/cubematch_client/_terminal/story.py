@@ -34,6 +34,11 @@ def is_house_bot(player: Seated | Opponent | None) -> bool:
     return player is not None and player.bot not in (None, "remote")
 
 
+def counts_in_party(view: View) -> bool:
+    """A party times all its games, but for those against a bot that only pass the time."""
+    return view.party is not None and view.turn_seconds is not None
+
+
 def meeting(code: str, view: View) -> Lines:
     """Who is playing whom, for what."""
     me, other, name = view.players[view.seat], view.players[1 - view.seat], opponent_name(view)
@@ -98,7 +103,7 @@ def turn(view: View, *, hint: bool) -> Lines:
         cards = phrase("your_cards", faces=faces(view.cards))
         yield Text("  ").join([_score(view, view.score), cards])
     if view.phase == Phase.WAITING:
-        yield phrase("waiting")
+        yield phrase("challenge.waiting" if view.challenged else "waiting")
     elif view.phase in (Phase.OPENING, Phase.PLAYING) and not mine and is_away(view):
         yield phrase("absent.their_turn", name=name)
     elif view.phase == Phase.OPENING:
@@ -146,10 +151,16 @@ def _verdict(view: View, result: Result, character: Text) -> Lines:
     name = opponent_name(view)
     outcome = {None: "nobody_won", view.seat: "won"}.get(result.winner, "lost")
     keys = [f"{outcome}.{result.reason}", f"{outcome}.other"]
-    if result.cause == "declined":
-        keys.insert(0, "aborted.declined")
+    whose = "yours" if result.by == view.seat else "theirs"
+    if result.cause in ("declined", "banned"):
+        keys.insert(0, f"aborted.{result.cause}")
+    elif result.cause == Reason.IDLE and not name:
+        keys.insert(0, "aborted.unanswered")
+    elif result.cause == Reason.TIME_UP:
+        keys.insert(0, "nobody_won.time_up")
+    elif result.reason == Reason.ABORTED and result.by is not None and counts_in_party(view):
+        keys.insert(0, f"party.forfeit.{whose}")
     elif result.reason == Reason.ABORTED and result.cause:
-        whose = "yours" if result.by == view.seat else "theirs"
         keys.insert(0, f"aborted.{result.cause}.{whose}" if name else "aborted.cancelled")
     elif result.cause == "absent":
         keys.insert(0, f"{outcome}.absent")

@@ -19,10 +19,12 @@ from cubematch_client import (
     Invitation,
     Level,
     LiveGame,
+    OnlineBot,
     Opponent,
     Participant,
     Player,
     Seated,
+    Standing,
     Table,
     View,
 )
@@ -37,7 +39,7 @@ WIDEST_NAME = 64
 _COLOURS = (153, 231, 218, 180, 214, 141, 203, 224, 143, 78, 248, 154, 174, 226, 39)
 
 
-Named = Seated | Participant | Table | Opponent | Friend | Blocked
+Named = Seated | Participant | Table | Opponent | Friend | Blocked | OnlineBot | Standing
 
 
 def plain(value: object) -> Text:
@@ -80,7 +82,7 @@ def faces(characters: Iterable[int], joiner: str = "and") -> Text:
 
 def known_as(player: Named) -> str:
     """A player's name, which says so if they are a program."""
-    bot = None if isinstance(player, Friend | Blocked) else player.bot
+    bot = None if isinstance(player, Friend | Blocked | OnlineBot) else player.bot
     if bot in get_args(Level):
         return words.template(f"/bots.{bot}")
     if not player.name or (isinstance(player, Seated) and player.deleted):
@@ -110,7 +112,7 @@ def columns(rows: Sequence[Sequence[object]]) -> list[Text]:
     return lines
 
 
-def rating(player: Player) -> Text:
+def rating(player: Player | OnlineBot) -> Text:
     return (
         phrase("provisional", rating=player.rating) if player.provisional else plain(player.rating)
     )

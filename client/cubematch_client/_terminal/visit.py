@@ -3,10 +3,10 @@
 import asyncio
 import re
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack
 from functools import cached_property
-from typing import Concatenate, NoReturn, ParamSpec
+from typing import TYPE_CHECKING, Concatenate, NoReturn, ParamSpec
 from urllib.parse import unquote
 
 from rich.text import Text
@@ -26,11 +26,14 @@ from cubematch_client._address import DEFAULT_SERVER, Address
 from cubematch_client._link import LinkLost
 from cubematch_client._terminal import theme, words
 from cubematch_client._terminal.exits import Exit, Failed, Unclear
-from cubematch_client._terminal.keyboard import Keyboard
+from cubematch_client._terminal.keyboard import Keyboard, can_edit
 from cubematch_client._terminal.profile import Profile
 from cubematch_client._terminal.screen import Screen
-from cubematch_client._terminal.text import duration, phrase, refusal
-from cubematch_protocol.codes import is_room_code, tidy
+from cubematch_client._terminal.text import bold, duration, phrase, refusal
+from cubematch_protocol.codes import ALPHABET, LENGTH, PARTY_LENGTH, tidy
+
+if TYPE_CHECKING:
+    from cubematch_client._terminal.editor import Editor
 
 _COMMANDS = {
     "": "play",
@@ -38,6 +41,7 @@ _COMMANDS = {
     "replay": "replay",
     "transfer": "me transfer",
     "card": "me card",
+    "results": "parties",
 }
 """By the kind of link that each takes. An invite's fragment is its code alone."""
 
@@ -46,6 +50,9 @@ _BEFORE_A_LINK = "(<\"'“„«"
 _AFTER_A_LINK = ".,;:!?…)>\"'”»"
 
 _SYSTEMS = {"linux": "Linux", "darwin": "macOS", "win32": "Windows"}
+
+_STATUSES: dict[str, Exit] = {Code.BANNED: Exit.BANNED, Code.SERVER_CLOSED: Exit.SERVER_CLOSED}
+"""The refusals that a script can tell from the rest."""
 
 TOO_NEW = (Code.UNKNOWN_TYPE, Code.NOT_YET)
 """How a server refuses what it, or another of its nodes, is too old for."""
@@ -59,16 +66,29 @@ def run(
     *arguments: Arguments.args,
     **options: Arguments.kwargs,
 ) -> NoReturn:
-    visit = Visit(server)
+    run_listing(server, False, command, *arguments, **options)
+
+
+def run_listing(
+    server: str,
+    as_json: bool,
+    command: Callable[Concatenate["Visit", Arguments], Awaitable[None]],
+    *arguments: Arguments.args,
+    **options: Arguments.kwargs,
+) -> NoReturn:
+    visit = Visit(server, Screen(as_json=as_json))
     sys.exit(asyncio.run(visit.carry_out(lambda: command(visit, *arguments, **options))))
 
 
 class Visit:
-    def __init__(self, server: str) -> None:
+    def __init__(self, server: str, screen: Screen) -> None:
         self._server = server
-        self._clients = AsyncExitStack()
-        self._connected = self._theme_learnt = False
-        self.screen = Screen()
+        self._opened = AsyncExitStack()
+        self._connected = self._theme_learnt = self._server_closed = False
+        self._notice: str | None = None
+        self.screen = screen
+        self.choices: Callable[[], Iterable[str]] = tuple
+        """Gives the lines that Tab can complete."""
         self.room: Room | None = None
         """Where the player is sitting."""
         self.seal_broken = False
@@ -88,8 +108,16 @@ class Visit:
         return Profile(self.address.url, self.screen.complain)
 
     @cached_property
-    def keyboard(self) -> Keyboard:
-        return Keyboard()
+    def keyboard(self) -> "Keyboard | Editor":
+        if self.screen.as_json or not can_edit():
+            return Keyboard()
+        # Its library is slow to import, and most commands read no line.
+        from cubematch_client._terminal.editor import Editor
+
+        editor = Editor(lambda: self.choices())
+        self.screen.make_way = editor.make_way
+        self._opened.push_async_callback(editor.close)
+        return editor
 
     def read_link(self, typed: str, kind: str = "") -> str:
         """The code or key in a link of this kind, whose server is the one to visit."""
@@ -105,8 +133,9 @@ class Visit:
         return key
 
     def read_code(self, typed: str) -> str:
-        """A room's code, as typed or from an invite link."""
-        if not is_room_code(code := tidy(self.read_link(typed))):
+        """A room's or a party's code, as typed or from an invite link."""
+        code = tidy(self.read_link(typed))
+        if len(code) not in (LENGTH, PARTY_LENGTH) or code.strip(ALPHABET):
             raise Unclear(phrase("bad_code", typed=f'"{typed}"'))
         return code
 
@@ -127,10 +156,19 @@ class Visit:
             device=f"Terminal, {_SYSTEMS.get(sys.platform, sys.platform)}",
             on_online=lambda online: self.screen.interject("link_back" if online else "link_lost"),
             on_store_full=lambda: self.screen.interject("store_full"),
+            on_notice=self._tell_notice,
         )
-        await self._clients.enter_async_context(client)
+        await self._opened.enter_async_context(client)
         self._connected = True
         return client
+
+    def _tell_notice(self, text: str | None, closed: bool) -> None:
+        if text and text != self._notice:
+            with self.screen.interruption():
+                self.screen.show(bold(phrase("notice.text", text=text)))
+        if closed != self._server_closed:
+            self.screen.interject("notice.closed" if closed else "notice.open")
+        self._notice, self._server_closed = text, closed
 
     async def connect_if_known(self, token: str) -> Client | None:
         try:
@@ -154,8 +192,9 @@ class Visit:
 
     async def answer(self) -> str | None:
         """The next line, or None at the end of input."""
+        keyboard = self.keyboard
         self.screen.prompt()
-        if (line := await self.keyboard.peek()) is not None:
+        if (line := await keyboard.peek()) is not None:
             self.take(line)
         return line
 
@@ -167,7 +206,7 @@ class Visit:
     async def carry_out(self, command: Callable[[], Awaitable[None]]) -> Exit:
         screen = self.screen
         try:
-            async with self._clients:
+            async with self._opened:
                 await command()
         except asyncio.CancelledError:  # This is how asyncio delivers Ctrl-C.
             self._goodbye()
@@ -183,6 +222,7 @@ class Visit:
             screen.complain(
                 phrase("signed_out") if signed_out else refusal(refused.code, refused.message)
             )
+            return _STATUSES.get(refused.code, Exit.FAILED)
         except ProtocolError as error:
             screen.complain(phrase("broken_protocol", detail=error))
         except Closed:

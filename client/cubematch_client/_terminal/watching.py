@@ -7,9 +7,10 @@ from cubematch_client import Code, Phase, Reason, Refused, Result, Room, View
 from cubematch_client._seals import SealTracker
 from cubematch_client._terminal import commentary, drawing, story
 from cubematch_client._terminal.exits import Failed
-from cubematch_client._terminal.playing import await_arrival, play_on
+from cubematch_client._terminal.playing import play_on
 from cubematch_client._terminal.seals import report_seal
 from cubematch_client._terminal.signing_in import sign_in
+from cubematch_client._terminal.sitting import await_arrival
 from cubematch_client._terminal.text import face, known_as, phrase
 from cubematch_client._terminal.visit import Visit
 

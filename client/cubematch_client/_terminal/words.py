@@ -65,6 +65,11 @@ def command(line: str) -> str | None:
     return _commands.get(fold(line.rstrip("!")))
 
 
+def spellings(*meanings: str) -> list[str]:
+    """The usual way to type each of these commands, in the reader's language."""
+    return [template(f"commands.{meaning}").partition(",")[0] for meaning in meanings]
+
+
 def template(*keys: str, count: int | None = None) -> str:
     """The first of these sayings that exists, with `{places}` for its values.
 
