@@ -3827,7 +3827,7 @@ components:
       - reason
       properties:
         reason:
-          description: '`match`, `steal`, `resign`, `timeout`, `draw`, `agreed` or `idle`.'
+          description: '`match`, `steal`, `resign`, `timeout`, `draw`, `agreed`, `idle` or `time_up`.'
           type: string
         winner:
           description: Absent if nobody won.
@@ -3891,7 +3891,7 @@ components:
           enum:
           - cubematch-replay
         version:
-          description: 'Of the file''s format: 1, or 2 after `agreed` or `idle`.'
+          description: 'Of the file''s format: 1, or 2 after `agreed`, `idle` or `time_up`.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -4612,6 +4612,11 @@ components:
           type: integer
           minimum: 0
           maximum: 9007199254740991
+        byes:
+          description: Rounds that they sat out, and got the points for.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
         lines:
           description: Lines made, stolen or not. It breaks a tie on `points`.
           type: integer
@@ -4676,7 +4681,7 @@ components:
       - ended
       properties:
         reason:
-          description: As in a view's `result`.
+          description: As in a view's `result`, but `aborted` only if neither player came to play.
           type: string
         ended:
           description: When, on the server's clock.

@@ -3,6 +3,7 @@
 from typing import Any, get_args
 
 from cubematch_protocol.fields import Level, Mode
+from cubematch_server.admin.action_log import ACTION_LOG
 from cubematch_server.matchmaking.online_bots import ONLINE_BOTS
 from cubematch_server.matchmaking.postings import TABLES
 from cubematch_server.matchmaking.queue import QUEUE
@@ -24,6 +25,7 @@ from cubematch_server.players.player import PLAYER
 from cubematch_server.players.profiles import PROFILE
 from cubematch_server.players.seating import KEY
 from cubematch_server.results.archived import GAME
+from cubematch_server.results.daily_count import DAILY_COUNT
 from cubematch_server.results.ladders import LADDER
 from cubematch_server.results.scores import SCORE
 from cubematch_server.results.standing import STANDING
@@ -46,6 +48,8 @@ KINDS: tuple[Kind[Any], ...] = (
     BANS,
     CLOSED,
     ANNOUNCEMENT,
+    ACTION_LOG,
+    DAILY_COUNT,
     ABORTED,
     TRANSFER,
     KEY,

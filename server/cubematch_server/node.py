@@ -11,6 +11,7 @@ from websockets.frames import CloseCode
 
 from cubematch_server import metrics
 from cubematch_server.abilities import ABILITIES
+from cubematch_server.admin.roll_call import Reporter
 from cubematch_server.gateway.addresses import Addresses, Network
 from cubematch_server.gateway.connection import OpenSocket
 from cubematch_server.gateway.http import HttpConnection
@@ -237,6 +238,8 @@ class Node:
         self._runtime = Runtime(store, config.settings, ABILITIES)
         self._cache = Cache(self._runtime)
         self._services = wire(self._runtime, self._cache, Limits(config.settings), config.files)
+        self._census = Census(self._runtime.leases, self._cache, self._services.player_news)
+        Reporter(self._runtime, self._census, self._services).listen()
         self._addresses = Addresses(config.proxies)
         self._site = Site(config.files, self._is_ready)
         self._connections: set[OpenSocket] = set()
@@ -250,8 +253,7 @@ class Node:
         try:
             if self._metrics_at:
                 self._expose_metrics(*self._metrics_at)
-                census = Census(self._runtime.leases, self._cache, self._services.player_news)
-                background.keep(census.report)
+                background.keep(self._census.report)
                 background.start(metrics.watch_loop())
             await self._runtime.start(background)
             background.keep(self._services.matchmaker.run)
@@ -260,6 +262,7 @@ class Node:
             background.keep(self._services.party_followers.run)
             background.keep(self._services.party_director.pairer.run)
             background.keep(self._services.announcements.run)
+            background.keep(self._services.archive.daily_count.keep_saved)
             server = await asyncio.get_running_loop().create_server(
                 lambda: HttpConnection(
                     self._services, self._addresses, self._site.respond, self._connections

@@ -158,6 +158,17 @@ class Parties:
 
         return list(map(held, await self._read(player_id, await self._lists.get(player_id))))
 
+    async def show_name(self, player: Player) -> None:
+        """For a name that the operator has changed. It stays, as one that a host gave does."""
+
+        def renamed(party: Party, now: int) -> Party:
+            if party.index_of(player.id) is None:
+                return party
+            return roster.renamed(party, now, player_id=player.id, name=player.chosen_name)
+
+        listing = await self._lists.get(player.id)
+        await in_batches(lambda one: self._records.amend(one.code, renamed), listing, 4)
+
     async def forget(self, player: Player) -> None:
         listing = await self._lists.get(player.id)
         self._budgets.charge(player.id, _FORGET_COST * len(listing))

@@ -23,6 +23,7 @@ from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import Profile, Profiles
 from cubematch_server.results.archived import GAME, Archived
+from cubematch_server.results.daily_count import DailyCount
 from cubematch_server.rooms.room import REMOTE, Origin, Room
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.budgets import Budgets
@@ -38,6 +39,7 @@ class Archive:
     def __init__(
         self, runtime: Runtime, budgets: Budgets, players: Players, profiles: Profiles
     ) -> None:
+        self.daily_count = DailyCount(runtime)
         keep_ms = ms(runtime.settings.history_seconds)
         self._records = runtime.records(GAME, keep_ms=lambda _: keep_ms)
         self._clock = runtime.clock
@@ -61,7 +63,9 @@ class Archive:
             rated=all(one.skill for one in room.occupants),
         )
         if left or not people:
-            await self._records.swap(room.replay_key, None, archived.packed())
+            is_new, _ = await self._records.swap(room.replay_key, None, archived.packed())
+            if is_new:
+                self.daily_count.add(archived.ended)
         # A deletion marks its player and then clears their games. This writes and then looks again
         # for the mark, so whichever of the two comes second takes the id out.
         if gone := people.difference(await self._players.those_left(people)):
@@ -125,19 +129,7 @@ class Archive:
             raise Refused(Code.BAD_MESSAGE, f"`round` must be below {len(rounds)} for this game.")
         known = await self._players.those_left(each for each in one.players if each)
         profiles = await self._profiles.get_many(known)
-        outcome = _outcome(one.game)
-        saved = SavedGame(
-            format=replay.FORMAT,
-            version=replay.version_for(outcome.reason),
-            mode=one.game.mode,
-            ended=one.ended,
-            players=self._participants(one, known, profiles, asker),
-            rounds=tuple(
-                SavedRound(seal=past.seal, deal=past.setup.text(), pushes=past.pushes())
-                for past in rounds
-            ),
-            result=outcome,
-        )
+        saved = saved_game(game, one.ended, self._participants(one, known, profiles, asker))
         line = rounds[number].line
         shown = ShownRound(
             number=number,
@@ -189,6 +181,23 @@ class Archive:
 
         first, second = map(participant, one.players, one.bots)
         return first, second
+
+
+def saved_game(game: Game, ended: int, players: tuple[Participant, Participant]) -> SavedGame:
+    """A finished game as a replay file."""
+    outcome = _outcome(game)
+    return SavedGame(
+        format=replay.FORMAT,
+        version=replay.version_for(outcome.reason),
+        mode=game.mode,
+        ended=ended,
+        players=players,
+        rounds=tuple(
+            SavedRound(seal=past.seal, deal=past.setup.text(), pushes=past.pushes())
+            for past in game.rounds
+        ),
+        result=outcome,
+    )
 
 
 def _outcome(game: Game) -> Outcome:

@@ -119,6 +119,7 @@ class Bus:
         self._store = store
         self._node = node
         self._topics: dict[str, Topic[Any]] = {}
+        self._of_players: list[Topic[Any]] = []
         self._on_commit: dict[str, Callable[[str, bytes | None], None]] = {}
         self._after_gap: list[Callable[[Collection[int]], None]] = []
         own, every_shard = keys.channel(node), range(keys.SHARDS)
@@ -137,11 +138,13 @@ class Bus:
 
     @property
     def followed(self) -> bool:
-        """Whether anything follows a topic here, as every connected player does."""
-        return any(topic.followed for topic in self._topics.values())
+        """Whether any player is here. Each follows a topic."""
+        return any(topic.followed for topic in self._of_players)
 
-    def topic(self, title: str, shape: Any) -> Topic[Any]:
+    def topic(self, title: str, shape: Any, *, of_players: bool = True) -> Topic[Any]:
         self._topics[title] = Topic(self._store, self._subscriptions, self._node, title, shape)
+        if of_players:
+            self._of_players.append(self._topics[title])
         return self._topics[title]
 
     def on_commit(self, kind: str, heard: Callable[[str, bytes | None], None]) -> None:
