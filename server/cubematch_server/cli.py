@@ -5,14 +5,16 @@ import sys
 
 import typer
 
-from cubematch_server.commands import arena, backup, conform, serve
+from cubematch_server.commands import admin, arena, backup, conform, export_games, serve
 from cubematch_server.settings import CannotStart
 
 # Pretty exceptions print local variables, and those hold secrets. Boxed help cuts paths short.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True, subcommand_metavar="[COMMAND ...]")(serve.serve)
+app.add_typer(admin.app, name="admin", short_help="Look after a running server's players.")
 app.command("export")(backup.export)
 app.command("import")(backup.import_)
+app.command("export-games", short_help="Print finished games, with no names.")(export_games.export)
 app.command("arena", short_help="Play two bots against each other.")(arena.arena)
 app.command("conform", short_help="Check a client, in any language.")(conform.conform)
 

@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from cubematch_server.commands.options import DATA, DataFolder, RedisUrl
+from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, refuse_servers_flags
 from cubematch_server.hosting import backup_file, embedded, logs
 from cubematch_server.hosting.backup_file import Backup, Entry
 from cubematch_server.hosting.copying import Imported, copy_in, copy_out, tally
@@ -86,11 +86,7 @@ def import_(
 
 def _begin(context: typer.Context) -> None:
     logs.configure()
-    # These would be the server's flags, and the backup would quietly be of some other store.
-    for name in ("redis", "data"):
-        source = context.parent and context.parent.get_parameter_source(name)
-        if source and source.name == "COMMANDLINE":
-            raise CannotStart(f"Put --{name} after `{context.info_name}`, not before it.")
+    refuse_servers_flags(context)
 
 
 @asynccontextmanager

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 import platformdirs
 import typer
 
+from cubematch_server.settings import CannotStart
+
 DATA = platformdirs.user_data_path("cubematch", appauthor=False) / "server"
 
 
@@ -14,6 +16,14 @@ def option(usage: str, text: str, **more: Any) -> Any:
     flag, _, value = usage.partition(" ")
     variable = "CUBEMATCH_" + flag.removeprefix("--").replace("-", "_").upper()
     return typer.Option(flag, envvar=variable, metavar=value or None, help=text, **more)
+
+
+def refuse_servers_flags(context: typer.Context) -> None:
+    """Before a command's name they are the server's, and it would quietly use some other store."""
+    for name in ("redis", "data"):
+        source = context.parent and context.parent.get_parameter_source(name)
+        if source and source.name == "COMMANDLINE":
+            raise CannotStart(f"Put --{name} after `{context.info_name}`, not before it.")
 
 
 RedisUrl = Annotated[

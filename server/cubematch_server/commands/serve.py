@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+from contextlib import nullcontext
 from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
@@ -11,7 +12,15 @@ import typer
 
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, option
 from cubematch_server.gateway.addresses import Network
-from cubematch_server.hosting import banner, listener, logs, open_files, process, workers
+from cubematch_server.hosting import (
+    admin_port,
+    banner,
+    listener,
+    logs,
+    open_files,
+    process,
+    workers,
+)
 from cubematch_server.hosting.contact import as_link
 from cubematch_server.hosting.open_store import open_store
 from cubematch_server.node import Node, NodeConfig
@@ -101,7 +110,10 @@ def serve(
                 serving = workers.serving(worker_count, found.url, config, socket)
             else:
                 raise CannotStart("--workers needs a real Redis. Install one, or give --redis URL.")
-            async with serving:
+            async with (
+                serving,
+                nullcontext() if found.url else admin_port.serving(found.store, data),
+            ):
                 banner.show(host, port, found, data, lan=lan, warning=few_files)
                 await stop.wait()
 

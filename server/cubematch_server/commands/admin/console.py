@@ -1,0 +1,83 @@
+"""The operator's side of a command: being asked, and being told the result."""
+
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Annotated, NamedTuple, TypeVar
+
+import typer
+from msgspec import Struct
+
+from cubematch_server.admin.access import Access
+from cubematch_server.admin.roll_call import Roll
+from cubematch_server.commands import output
+from cubematch_server.commands.output import counted
+from cubematch_server.commands.target import Target
+from cubematch_server.players.player import Player
+from cubematch_server.settings import CannotStart
+
+T = TypeVar("T")
+
+PlayerId = Annotated[str, typer.Argument(metavar="PLAYER", help="An id, which `find` gives.")]
+PlayerIds = Annotated[list[str], typer.Argument(metavar="PLAYER...", help="One id or more.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Don't ask first.")]
+
+
+class Console(NamedTuple):
+    target: Target
+    json: bool
+
+    @staticmethod
+    def of(context: typer.Context) -> "Console":
+        console: Console = context.obj
+        return console
+
+    def read(self, work: Callable[[Access], Awaitable[T]], old_nodes: str | None = None) -> T:
+        """`old_nodes` says what nodes of release 0.1.0 fail to do, in case there are any."""
+        result, roll = self.target.run(work)
+        if roll:
+            _warn_of_gaps(roll, old_nodes)
+        return result
+
+    def act(self, work: Callable[[Access], Awaitable[str]], old_nodes: str | None = None) -> None:
+        """Make a change, which gives a sentence to say that it is done."""
+        done, roll = self.target.run(work)
+        assert roll, "every action is logged, and the nodes are told of it"
+        if self.json:
+            nodes = {"told": len(roll.reports), "silent": roll.silent, "too_old": roll.old}
+            output.print_json({"done": done, "nodes": nodes})
+        elif roll.reports or roll.silent or roll.old:
+            output.say(f"{done} Told {counted(len(roll.reports), 'node')}.")
+        else:
+            output.say(f"{done} No server is running on this store.")
+        _warn_of_gaps(roll, old_nodes)
+
+    def confirm(self, question: str, player_ids: Sequence[str]) -> None:
+        """The store is not held open while the operator thinks."""
+        players = self.read(lambda access: access.players(*player_ids))
+        if not (sys.stdin and sys.stdin.isatty()):
+            raise CannotStart("That can't be undone. Add --yes, or run it at a terminal.")
+        for player in players:
+            output.warn(f"{named(player)}, with {counted(len(player.history), 'game')}")
+        if not typer.confirm(f"{question} This can't be undone.", err=True):
+            raise CannotStart("Nothing was changed.")
+
+    def list(self, rows: Sequence[Struct], otherwise: str) -> None:
+        if self.json:
+            output.print_json(rows)
+        elif rows:
+            output.print_table(rows)
+        else:
+            output.say(otherwise)
+
+
+def named(*players: Player) -> str:
+    if players[1:]:
+        return counted(len(players), "player")
+    return f"{players[0].name} ({players[0].id})"
+
+
+def _warn_of_gaps(roll: Roll, old_nodes: str | None) -> None:
+    if roll.silent:
+        output.warn(f"Warning: {counted(roll.silent, 'node')} did not answer. See the nodes' logs.")
+    if roll.old and old_nodes:
+        output.warn(f"Warning: {counted(roll.old, 'node')} of release 0.1.0 {old_nodes}.")

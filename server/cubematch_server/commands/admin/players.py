@@ -1,0 +1,114 @@
+"""The commands about players."""
+
+from typing import Annotated
+
+import typer
+from msgspec.structs import asdict
+
+from cubematch_server.admin import actions, search
+from cubematch_server.admin.access import Access
+from cubematch_server.admin.export import held_on
+from cubematch_server.admin.summary import Summary, summarise
+from cubematch_server.commands import output
+from cubematch_server.commands.admin.console import Console, PlayerId, PlayerIds, Yes, named
+from cubematch_server.settings import CannotStart
+
+
+def find(
+    context: typer.Context,
+    words: Annotated[
+        list[str],
+        typer.Argument(metavar="TEXT", help="Part of a name, an id, a room's code, or a link."),
+    ],
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="List at most so many.")] = 50,
+) -> None:
+    """Find players by name, id, room or replay link."""
+    console, query = Console.of(context), " ".join(" ".join(words).split())
+    if not query:
+        raise CannotStart("Give part of a name, an id, a room's code, or a link.")
+    with output.progress_bar("Searching") as on_progress:
+        found = console.read(lambda access: search.find(access, query, limit, on_progress))
+    console.list(found.players, "Nobody was found.")
+    if found.total > len(found.players):
+        output.warn(f"These are {len(found.players):,} of {found.total:,}. --limit lists more.")
+
+
+def show(context: typer.Context, player: PlayerId) -> None:
+    """Show a player, with their rooms and latest games."""
+
+    async def work(access: Access) -> Summary:
+        return await summarise(access, *await access.players(player))
+
+    summary = (console := Console.of(context)).read(work)
+    if console.json:
+        output.print_json(summary)
+        return
+    facts = asdict(summary)
+    tables = {"Unfinished rooms": facts.pop("rooms"), "Latest games": facts.pop("games")}
+    output.print_facts(asdict(facts.pop("player")) | facts)
+    for title, rows in tables.items():
+        if rows:
+            print(f"\n{title}:")
+            output.print_table(rows)
+
+
+def export(context: typer.Context, player: PlayerId) -> None:
+    """Print all that is held on a player, as JSON."""
+
+    async def work(access: Access) -> object:
+        return await held_on(access, *await access.players(player))
+
+    output.print_json(Console.of(context).read(work))
+
+
+def delete(context: typer.Context, players: PlayerIds, yes: Yes = False) -> None:
+    """Delete players, as they could themselves."""
+
+    async def work(access: Access) -> str:
+        await actions.delete(access, *(found := await access.players(*players)))
+        return f"Deleted {named(*found)}."
+
+    console = Console.of(context)
+    if not yes:
+        console.confirm("Delete, and resign their games?", players)
+    console.act(work)
+
+
+def rename(
+    context: typer.Context,
+    player: PlayerId,
+    name: Annotated[str, typer.Argument(help='The new name, or "" for their generated one.')],
+) -> None:
+    """Change the name that a player chose."""
+
+    async def work(access: Access) -> str:
+        [before] = await access.players(player)
+        return f"Renamed {named(before)} to {(await actions.rename(access, before, name)).name}."
+
+    Console.of(context).act(work)
+
+
+def ban(context: typer.Context, players: PlayerIds) -> None:
+    """Keep players from strangers and off the ladders."""
+
+    async def work(access: Access) -> str:
+        await actions.ban(access, *(found := await access.players(*players)))
+        return f"Banned {named(*found)}."
+
+    Console.of(context).act(work, "can't enforce bans, so banned players can meet strangers there")
+
+
+def unban(context: typer.Context, players: PlayerIds) -> None:
+    """End players' bans."""
+
+    async def work(access: Access) -> str:
+        await actions.unban(access, *(found := await access.players(*players)))
+        return f"Unbanned {named(*found)}."
+
+    Console.of(context).act(work)
+
+
+def bans(context: typer.Context) -> None:
+    """List the banned players, the latest first."""
+    console = Console.of(context)
+    console.list(console.read(search.banned), "Nobody is banned.")

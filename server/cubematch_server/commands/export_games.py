@@ -1,0 +1,77 @@
+"""`cubematch-server export-games`: finished games as JSON Lines, with no names or ids."""
+
+import os
+import sys
+from datetime import UTC, datetime, timedelta
+from typing import Annotated
+
+import msgspec
+import typer
+
+from cubematch_protocol.replay import SavedGame
+from cubematch_server.admin.access import EPOCH, Access, moment
+from cubematch_server.admin.games import export_games, store_time
+from cubematch_server.commands import output
+from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, refuse_servers_flags
+from cubematch_server.commands.target import Target
+from cubematch_server.hosting import logs
+from cubematch_server.settings import DAY, CannotStart, ms
+
+_DAYS_AGO = {"today": 0, "yesterday": 1}
+
+
+def export(
+    context: typer.Context,
+    since: Annotated[
+        str,
+        typer.Option(metavar="DATE", help="2026-05-01, 2026-05-01T18:00, yesterday or today. UTC."),
+    ],
+    until: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Stop just before this.", show_default="now")
+    ] = None,
+    redis: RedisUrl = None,
+    data: DataFolder = DATA,
+) -> None:
+    """Print finished games, one replay to a line, with no names or ids."""
+    logs.configure()
+    refuse_servers_flags(context)
+
+    def write(game: SavedGame) -> None:
+        sys.stdout.buffer.write(msgspec.json.encode(game) + b"\n")
+
+    async def work(access: Access) -> tuple[int, range]:
+        span = _span(since, until, store_time(access))
+        with output.progress_bar("Reading", wanted=not sys.stdout.isatty()) as on_progress:
+            return await export_games(access, span, write, on_progress), span
+
+    try:
+        (games, span), _ = Target(redis, data).run(work)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python would try to write the rest as it exits, and complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise CannotStart(f"Can't write every game ({error.strerror}).") from None
+    next_since = (EPOCH + timedelta(milliseconds=span.stop)).isoformat().replace("+00:00", "Z")
+    output.warn(f"Wrote {output.counted(games, 'game')}. The next begin at --since {next_since}")
+
+
+def _span(since: str, until: str | None, now: int) -> range:
+    span = range(_time("--since", since, now), _time("--until", until, now) if until else now)
+    if max(span.start, span.stop) > now:
+        # A later run that began there would miss the games that end meanwhile.
+        raise CannotStart(f"That time has not come. It is now {moment(now):%Y-%m-%dT%H:%M:%S}Z.")
+    if span.start > span.stop:
+        raise CannotStart("--since must come before --until.")
+    return span
+
+
+def _time(flag: str, given: str, now: int) -> int:
+    if given in _DAYS_AGO:
+        return (now // ms(DAY) - _DAYS_AGO[given]) * ms(DAY)
+    try:
+        time = datetime.fromisoformat(given)
+    except ValueError:
+        raise CannotStart(
+            f"Write {flag} as 2026-05-01, 2026-05-01T18:00, yesterday or today, not {given!r}."
+        ) from None
+    return (time.replace(tzinfo=time.tzinfo or UTC) - EPOCH) // timedelta(milliseconds=1)

@@ -1,0 +1,41 @@
+"""The server that an operator's command is about, and running one piece of work on it."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from cubematch_protocol.errors import Code, Refused
+from cubematch_server.admin.access import Access
+from cubematch_server.admin.roll_call import Roll
+from cubematch_server.hosting import process
+from cubematch_server.hosting.visit import visit
+from cubematch_server.settings import CannotStart
+from cubematch_server.store.connection import Unavailable
+
+T = TypeVar("T")
+
+_REFUSALS: dict[str, str] = {
+    Code.NOT_YET: "That can't be done until every node of release 0.1.0 has been upgraded.",
+    Code.BAD_TOKEN: "That player has just been deleted.",
+}
+
+
+class Target(NamedTuple):
+    redis: str | None
+    data: Path
+
+    def run(self, work: Callable[[Access], Awaitable[T]]) -> tuple[T, Roll | None]:
+        """Gives the result, and which nodes answered, if the work asked them."""
+
+        async def visiting() -> tuple[T, Roll | None]:
+            async with visit(self.redis, self.data) as access:
+                return await work(access), access.roll
+
+        try:
+            return process.run(visiting())
+        except Unavailable as failure:
+            raise CannotStart(
+                f"The store failed ({failure}). It is safe to run this again."
+            ) from None
+        except Refused as refusal:
+            raise CannotStart(_REFUSALS.get(refusal.code, refusal.message)) from None

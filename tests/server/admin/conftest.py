@@ -1,0 +1,46 @@
+"""Two nodes on a Redis of their own, `here` and `there`, and their operator, `admin`."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.operator import Operator
+from tests.support.processes import Node, Redis, variables
+
+
+@pytest.fixture(scope="session")
+def _fleet(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("administered")
+    redis = Redis(folder / "redis").start()
+    settings = variables(idle_player_seconds=10**6, store_timeout_seconds=10)
+    nodes = [Node(folder / name, redis.url, "--no-rate-limits", env=settings) for name in "ab"]
+    try:
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(Node.start, nodes))
+        yield redis, *nodes
+    finally:
+        for process in (*nodes, redis):
+            process.kill()
+    for node in nodes:
+        node.assert_no_bugs()
+
+
+@pytest.fixture
+def stored(_fleet):
+    """A client of their Redis."""
+    return _fleet[0].client
+
+
+@pytest.fixture
+def here(_fleet):
+    return _fleet[1]
+
+
+@pytest.fixture
+def there(_fleet):
+    return _fleet[2]
+
+
+@pytest.fixture
+def admin(here):
+    return Operator.of(here)

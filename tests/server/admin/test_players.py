@@ -1,0 +1,164 @@
+"""Finding a player, and what the operator can do to one."""
+
+import json
+import os
+import pty
+import secrets
+import subprocess
+import sys
+
+import msgspec
+import pytest
+
+from cubematch_server.players.player import Player
+from cubematch_server.store import keys
+from tests.support.friends import beat, friends_of, id_of, meet
+from tests.support.processes import PATIENCE, clean_environment
+from tests.support.wire import open_play
+
+
+def put_player(stored, name, seen=0):
+    """As a release that cleaned no names might have."""
+    player = Player(f"p_{secrets.token_urlsafe(9)}", "Brave Otter", (b"hash",), seen, name)
+    key = keys.record(keys.shard_of(player.id), "player", player.id)
+    stored.set(key, b"\x01" + bytes(16) + msgspec.msgpack.encode(player), ex=3600)
+    return player.id
+
+
+async def found(admin, *query):
+    return [one["id"] for one in await admin("find", *query)]
+
+
+async def test_find_takes_an_id_a_room_and_any_link(admin, here, there, connect):
+    ann, bob = await connect(here), await connect(there)
+    await beat(ann, bob)
+    await ann.ask("history")
+    room, replay, watch = ann.room, ann.view["replay_key"], ann.view["watch_key"]
+    for query in (
+        room.lower(),
+        replay,
+        *(f"{here.url}/#{end}" for end in (room, f"watch={watch}")),
+    ):
+        assert await found(admin, query) == [id_of(ann), id_of(bob)], query
+    assert await found(admin, id_of(bob)) == [id_of(bob)]
+    assert await found(admin, f"{here.url}/#replay={room}{'x' * 16}") == []
+
+    await admin("delete", id_of(ann), "--yes")
+    assert await found(admin, f"{here.url}/#replay={replay}") == [id_of(bob)]
+
+
+async def test_find_pages_through_names_whatever_their_case_and_accents(admin, stored):
+    whole = put_player(stored, "Łucja Żak")
+    parts = [put_player(stored, f"lucja zak {seen}", seen) for seen in range(1200)]
+    assert await found(admin, "LUCJA", "zak", "--limit", 2000) == [whole, *reversed(parts)]
+    ended = await admin.run("admin", "find", "łucja żak", "--limit", 2)
+    assert [line.split()[0] for line in ended.stdout.splitlines()] == ["Id", whole, parts[-1]]
+    assert "2 of 1,201" in ended.stderr
+    stored.delete(*(keys.record(keys.shard_of(one), "player", one) for one in parts))
+
+
+async def test_a_name_stays_text_in_the_terminal(admin, stored):
+    name = "[red]Eve\x1b[2J\x9b\u202e\n"
+    player = put_player(stored, name)
+    for words in (["show", player], ["find", "[red]eve"], ["export", player], ["ban", player]):
+        printed = (await admin.run("admin", *words)).stdout
+        assert r"[red]Eve\u001b[2J\u009b\u202e\n" in printed
+        assert printed.replace("\n", "").isprintable()
+    assert (await admin("show", player))["player"]["name"] == name
+
+
+async def test_show_says_whom_a_player_has_met_and_how_it_went(admin, here, there, connect):
+    ann, bob = await connect(here, name="Ann"), await connect(there)
+    await beat(bob, ann)
+    await ann.ask("history")
+    await ann.ask("create", bot="easy", starter="host")
+    shown = await admin("show", id_of(ann))
+    assert (shown["player"]["name"], shown["online"], shown["friends"]) == ("Ann", True, 1)
+    assert [(one["room"], one["opponent"]) for one in shown["rooms"]] == [(ann.room, "bot_easy")]
+    [game] = shown["games"]
+    assert (game["result"], game["pushes"], game["opponent"]) == ("lost", 2, id_of(bob))
+
+
+async def test_delete_does_what_a_players_own_deletion_does(admin, here, there, connect, stored):
+    child, friend = await connect(here, name="Zosia Nowak"), await connect(there)
+    await beat(child, friend)
+    await child.ask("set_picture", picture=3)
+    party = (await friend.ask("create_party", format="arena"))["party"]
+    await child.ask("join_party", party=party)
+    await meet(child, friend)
+    await open_play(child, friend)
+    live = child.room
+
+    assert "--yes" in await admin.refusal("admin", "delete", id_of(child))
+    await admin("delete", id_of(child), "--yes")
+    assert await child.close_code() == 1000
+    await friend.until(lambda _: friend.views[live]["players"][0].get("deleted"))
+    view = friend.views[live]
+    assert (view["result"]["reason"], view["result"]["winner"]) == ("resign", 1)
+    assert await friends_of(friend) == {}
+    assert stored.keys(f"*{id_of(child)}*") == []
+    assert not any(b"Zosia" in (value or b"") for value in stored.mget(stored.keys()))
+
+
+@pytest.mark.parametrize(("answer", "status"), [(b"\n", 1), (b"y\n", 0)])
+async def test_at_a_terminal_it_asks_first(admin, here, connect, answer, status):
+    child = await connect(here, name="Zosia")
+    ours, theirs = pty.openpty()
+    os.write(ours, answer)
+    store = here.command[here.command.index("--redis") :][:2]
+    ended = subprocess.run(  # noqa: ASYNC221
+        [sys.executable, "-m", "cubematch_server", "admin", *store, "delete", id_of(child)],
+        env=clean_environment(),
+        stdin=theirs,
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
+    os.close(ours), os.close(theirs)
+    assert ended.returncode == status, ended.stderr
+    assert f"Zosia ({id_of(child)})" in ended.stderr
+    assert len(await found(admin, id_of(child))) == status
+
+
+async def test_rename_reaches_a_live_game_and_a_party(admin, here, there, connect):
+    pest, friend = await connect(here, name="Rude"), await connect(there)
+    party = (await friend.ask("create_party", format="arena"))["party"]
+    await pest.ask("join_party", party=party)
+    await meet(pest, friend)
+    await admin("rename", id_of(pest), "Polite")
+    await friend.until(lambda view: view["players"][0]["name"] == "Polite")
+    [line] = (await friend.ask("follow_party", party=party))["standings"]
+    assert line["name"] == "Polite"
+
+    await admin("rename", id_of(pest), "")
+    await friend.until(lambda view: view["players"][0]["name"] == pest.player["public_name"])
+    assert "can't be a name" in await admin.refusal("admin", "rename", id_of(pest), "Hard Bot")
+    assert "at most 32" in await admin.refusal("admin", "rename", id_of(pest), "x" * 33)
+
+
+async def test_what_is_written_lasts_as_long_as_the_server_says(admin, here, connect, stored):
+    player = await connect(here)
+    await player.ask("create")
+    await admin("rename", id_of(player), "Ann")
+    assert 10**6 - 1000 < stored.ttl(*stored.keys(f"*:player:{id_of(player)}")) <= 10**6
+
+
+async def test_each_action_is_in_the_stores_log_and_in_every_nodes(
+    admin, here, there, connect, monkeypatch
+):
+    monkeypatch.setenv("SUDO_USER", "olga")
+    player = id_of(await connect(here))
+    steps = [["ban"], ["unban"], ["rename", "Secret"], ["export"], ["delete", "--yes"]]
+    for command, *more in steps:
+        await admin(command, player, *more)
+    expected = [(command, "olga", player) for command, *_ in steps]
+
+    def done(lines):
+        return [(one["command"], one["by"], one["player"]) for one in lines]
+
+    assert done(await admin("log", "--limit", 5)) == expected[::-1]
+    for node in (here, there):
+        assert (
+            done(json.loads(one) for one in node.output.splitlines() if player in one) == expected
+        )
+        assert "Secret" not in node.output
