@@ -74,5 +74,6 @@ def test_every_saying_and_picture_that_the_page_names_exists():
     sayings = set(re.findall(r'data-(?:say|label)="(.+?)"', page))
     assert sayings and sayings <= set(language(WEB / "lang/en.json"))
     pictures = set(re.findall(r'data-(?:picture|sign)="(.+?)"', page))
-    drawn = re.findall(r'id="i-(.+?)"', (WEB / "art/pictures.svg").read_text(encoding="utf-8"))
+    sheets = "".join(path.read_text(encoding="utf-8") for path in WEB.glob("art/*.svg"))
+    drawn = re.findall(r'id="i-(.+?)"', sheets)
     assert pictures and pictures <= set(drawn)

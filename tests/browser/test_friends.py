@@ -38,7 +38,7 @@ async def test_a_challenge_is_declined_and_another_becomes_a_slow_game(node, ope
     await tap(gran, "Ola Let’s play!")
     await expect(gran.locator("#invited-to")).to_have_text("One line · 3 days a turn · Ola starts")
     await button(gran, "Not this time").dblclick()
-    await expect(ola.locator("#problem-text")).to_have_text("Your friend can’t play this time.")
+    await expect(ola.locator("#problem-text")).to_have_text("They can’t play this time.")
     await expect(gran.locator("#home")).to_be_visible()
     await expect(listed(gran)).to_have_count(0)
 

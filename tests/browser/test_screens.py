@@ -1,9 +1,9 @@
 """Every screen is accessible, and fits."""
 
 import pytest
-from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
+from tests.browser.looks import faults_at
 from tests.browser.pages import (
     befriend,
     choose_rules,
@@ -21,44 +21,6 @@ pytestmark = in_browser
 SIZES = [(320, 568), (568, 320), (390, 760), (844, 390), (600, 600), (768, 1024), (1280, 720)]
 
 LOOKS = [("light", "en-GB"), ("dark", "pl-PL")]
-
-MISFITS = """async (mayScroll) => {
-    do await new Promise(requestAnimationFrame);
-    while (document.querySelector("[data-settling]"));
-    const found = [];
-    const page = document.documentElement;
-    if (page.scrollWidth > innerWidth) found.push("scrolls sideways");
-    if (!mayScroll && page.scrollHeight > innerHeight) found.push("scrolls down");
-    const top = document.querySelector("dialog[open]") ?? document;
-    for (const element of top.querySelectorAll("button, input, .banner, .board, .seat")) {
-        if (!element.checkVisibility()) continue;
-        const box = element.getBoundingClientRect();
-        const name = element.id || element.ariaLabel || element.textContent;
-        if (Math.min(box.width, box.height) < 43.9) found.push(`${name} is small`);
-        if (element.matches("#match, .choices *") && element.scrollWidth > element.clientWidth) {
-            found.push(`${name} overflows`);
-        }
-        if (mayScroll) continue;
-        if (box.top < 0 || box.left < 0 || box.bottom > innerHeight || box.right > innerWidth) {
-            found.push(`${name} is cut off`);
-        }
-        const hit = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-        if (element.matches("button") && !element.contains(hit)) found.push(`${name} is covered`);
-    }
-    for (const words of top.querySelectorAll("[data-fit], [data-fit] :is(h2, p), .detail")) {
-        if (words.textContent.includes("WWW")) continue;
-        const cut = words.scrollHeight > words.clientHeight + 4;
-        if (cut || words.scrollWidth > words.clientWidth + 1) {
-            found.push(`"${words.textContent}" is cut short`);
-        }
-    }
-    return found;
-}"""
-
-
-WITH_A_BOARD = "#game:visible, #reveal:visible, #replay:visible"
-FIRST_SEEN = "#home:visible, #invitation:visible"
-"""These may scroll only on a phone that is on its side."""
 
 LONGEST_NAME = "Szczęśliwa Wiewiórka"
 """Of the generated ones, in Polish."""
@@ -124,7 +86,8 @@ def tour(start_hasty, open_page, host_game, rival):
         await at("replay")
         await go("/games", "past-games")
         await go("/leaders", "leaders")
-        await go("/me", "me")
+        await go("/privacy", "player-id")
+        await go("/me", "my-career")
         await dialog("forgetting")
         await page.locator("#carry").click()
         await at("sharing")
@@ -252,18 +215,7 @@ async def faults_on(tour, scheme, locale):
     faults = []
 
     async def look(page, name):
-        report = await Axe().run(page)
-        if report.violations_count:
-            faults.append(f"{name}: {report.generate_report()}")
-        may_scroll = not await page.locator(WITH_A_BOARD).count()
-        asking = await page.locator("dialog[open]").count() > 0
-        may_scroll |= asking
-        first_seen = not asking and await page.locator(FIRST_SEEN).count()
-        for width, height in sizes:
-            await page.set_viewport_size({"width": width, "height": height})
-            fixed = first_seen and height > width
-            misfits = await page.evaluate(MISFITS, may_scroll and not fixed)
-            faults.extend(f"{name} at {width}x{height}: {misfit}" for misfit in misfits)
+        faults.extend(await faults_at(page, name, sizes))
 
     await tour(look, color_scheme=scheme, locale=locale)
     return "\n".join(faults)

@@ -1,0 +1,268 @@
+"""A party on real pages: its host, its big screen and its players' phones."""
+
+import io
+import re
+
+import pytest
+from PIL import Image
+from playwright.async_api import expect
+
+from tests.browser.looks import check
+from tests.browser.pages import (
+    at_ply,
+    button,
+    family,
+    hole,
+    in_browser,
+    play,
+    record,
+    scan,
+    tap,
+    token_of,
+)
+from tests.support.games import scripted
+from tests.support.parties import gather, next_game, until_party
+from tests.support.wire import open_play
+
+pytestmark = in_browser
+
+PROJECTOR = {"width": 1280, "height": 720}
+SMALL_PHONE = {"width": 320, "height": 568}
+
+PATIENT = {"party_grace_seconds": 600, "call_seconds": 600, "party_rest_seconds": 0.05}
+"""Nothing ends while the test looks, and nothing else waits."""
+
+
+async def scanned(screen):
+    [link] = scan(Image.open(io.BytesIO(await screen.locator("#door-qr").screenshot())))
+    return link
+
+
+async def join(page, name, picture=None):
+    if picture is not None:
+        await page.locator("#party-pictures button").nth(picture).click()
+    await page.locator("#party-name").fill(name)
+    await page.locator("#join-party").click()
+
+
+async def by_seat(*pages):
+    for page in pages:
+        await at_ply(page, 0)
+    starts = await pages[0].locator("#game.yours").count()
+    return pages if starts else pages[::-1]
+
+
+def coming(step):
+    return f"#coming[data-step={step}]"
+
+
+@pytest.mark.timeout(240)
+async def test_a_whole_party_with_a_latecomer_a_reload_and_a_restart(start_node, open_page):
+    node = start_node("--lan", "--host", "127.0.0.1", **PATIENT)
+    screen = await open_page(node.url.replace("127.0.0.1", "localhost"), viewport=PROJECTOR)
+    await tap(screen, "Party")
+    await check(screen, "#host-party")
+    await tap(screen, "Open the big screen", "Start!")
+    await expect(screen.get_by_role("alert")).to_contain_text("needs two players")
+    link = await scanned(screen)
+    code = await screen.locator("#door-code").inner_text()
+    assert link == f"{node.url}/#party={code.replace(' ', '')}"
+    await expect(screen.locator("#door-note")).to_contain_text(node.url)
+
+    ola = await open_page(link, viewport=SMALL_PHONE)
+    await check(ola, "#party-entry")
+    await join(ola, "Ola", picture=6)
+    await check(ola, coming("start"))
+    jan = await open_page(node.url, locale="pl-PL", color_scheme="dark")
+    await tap(jan, "Mam kod")
+    await jan.keyboard.type(f"{code.lower()}\n")
+    await join(jan, "Jaś")
+    await expect(screen.locator("#gathered .name")).to_have_text(["Ola", "Jaś"])
+    pictures = screen.locator("#gathered .portrait")
+    await expect(pictures.first).to_have_attribute("data-shows", "6")
+    await expect(pictures.last).not_to_have_attribute("data-shows", "6")
+
+    setup, moves = scripted("steal")
+    node.next_deal(setup)
+    await tap(screen, "Start!")
+    seats = caller, thief = await by_seat(ola, jan)
+    names = {ola: "Ola", jan: "Jaś"}
+    await expect(screen.locator("#pairings .name")).to_have_text([names[seat] for seat in seats])
+    await play(seats, moves[:2])
+    await check(ola, "#party-time")
+
+    late = await open_page(await scanned(screen), locale="pl-PL", viewport=SMALL_PHONE)
+    await join(late, "Zosia", picture=8)
+    await check(late, f"{coming('late')} #warm-up")
+    await tap(late, "Zagraj z botem")
+    await at_ply(late, 0)
+
+    await ola.reload()
+    await play(seats, moves[2:4], 2)
+    node.kill()
+    await expect(screen.locator("#connection")).not_to_be_empty()
+    node.start()
+    await play(seats, moves[4:], 4)
+
+    await tap(screen, "The host’s controls", "Take a break", "Close")
+    await expect(screen.locator("#screen-clock")).to_have_text("A break")
+    headlines = await record(screen, "document.querySelector('.headline')?.textContent")
+    gains = await record(thief, "document.querySelector('#party-on .gain')?.textContent")
+    await caller.locator("#match").click()
+    await expect(screen.locator("#pairings .won")).to_have_text(names[thief])
+    assert f"{names[thief]} steals it!" in await headlines()
+    await check(jan, coming("paused"))
+    assert "+2" in await gains()
+
+    await tap(screen, "The host’s controls", "Take a break", "Close")
+    await expect(screen.locator("#screen-title")).to_have_text("Round 2 of 3")
+    resting = await screen.locator("#pairings li:has(.bye) .name").inner_text()
+    [rester] = [page for page, name in (names | {late: "Zosia"}).items() if name == resting]
+    await check(rester, coming("bye"))
+    seats = await by_seat(*{ola, jan, late} - {rester})
+    await hole(seats[0], "a1").click()
+    await seats[1].locator("#hand button").first.click()
+    await hole(seats[1], "c3").click()
+    await at_ply(seats[0], 2)
+
+    reasons = await record(seats[0], "document.querySelector('#reason').textContent")
+    await tap(screen, "The host’s controls", "End the party", "Yes, end it")
+    await check(screen, "#screen-podium")
+    await expect(screen.locator("#screen-podium li").first).to_contain_text(names[thief])
+    await check(seats[0], coming("over"))
+    assert re.search("party’s time is up|Czas w turnieju minął", " ".join(await reasons()))
+    await ola.locator("#see-results").click()
+    await expect(ola).to_have_url(await scanned(screen))
+    await expect(ola.locator("#results-games .detail")).to_have_text(
+        ["Round 1 · A steal", "Round 2 · The party’s time was up"]
+    )
+    await ola.locator("#results-games button").last.click()
+    await ola.locator("#step").fill("2")
+    await expect(ola.locator("#progress")).to_contain_text("The party’s time was up")
+
+
+async def test_the_host_runs_it_from_another_device(start_node, open_page, rival):
+    node = start_node(**PATIENT)
+    host, rude = await rival(node), await rival(node, name="<img src=x id=made>")
+    code = await gather(host, [rude], format="arena")
+    child = await open_page(f"{node.url}/#party={code}")
+    await join(child, "Pest")
+    phone = await open_page(node.url, storage_state=family(node, host), viewport=SMALL_PHONE)
+    await tap(phone, "Party")
+    await phone.locator("#open-parties button").click()
+    await expect(phone.locator("#gathered .name")).to_have_text(["<img src=x id=made>", "Pest"])
+    await check(phone, "#gathering")
+    await expect(child.locator("#open-controls")).to_be_hidden()
+
+    await tap(phone, "The host’s controls", "Easy", "Lock the door")
+    await expect(button(phone, "Lock the door")).to_have_attribute("aria-pressed", "true")
+    await check(phone, "#controls")
+    await phone.locator("#guest-list button", has_text="<img").click()
+    await phone.locator("#guest-new-name").fill("W" * 200)
+    await tap(phone, "Save")
+    await expect(phone.locator("#party-guest .refusal")).to_have_text("That name is too long.")
+    await check(phone, "#party-guest")
+    await phone.locator("#guest-new-name").fill("Kuba")
+    await tap(phone, "Save")
+    await phone.locator("#guest-list button", has_text="Pest").click()
+    await tap(phone, "Remove from the party")
+    await check(phone, "#removing-guest")
+    await tap(phone, "Yes, remove")
+    await expect(phone.locator("#guest-list .title")).to_have_text(["Easy bot", "Kuba"])
+    await expect(child.locator("#problem-text")).to_contain_text("has taken you out")
+
+    outsider = await open_page(f"{node.url}/#party={code}")
+    await expect(outsider.locator("#party-locked")).to_be_visible()
+    await outsider.goto(f"{node.url}/#screen={code}")
+    await expect(outsider.locator("#door-lock")).to_be_visible()
+    await expect(outsider.locator("#gathered li")).to_have_count(2)
+    await expect(outsider.locator("#gathered")).not_to_contain_text("Kuba")
+    await expect(button(outsider, "Start!")).to_be_hidden()
+    await outsider.goto(f"{node.url}/#party=ZZZZZZZZ")
+    await expect(outsider.locator("#problem-text")).to_contain_text("no such party")
+
+    await phone.locator("#controls .start-party").click()
+    await next_game(rude)
+    await check(phone, "#pairings")
+    await tap(phone, "The host’s controls", "End the party")
+    await check(phone, "#ending-party")
+
+
+async def test_the_big_screen_of_a_host_who_plays_shows_no_board(start_node, open_page, rival):
+    node = start_node(**PATIENT)
+    screen = await open_page(f"{node.url}/#/parties", viewport=PROJECTOR)
+    await tap(screen, "Open the big screen", "I’ll play too")
+    await join(screen, "Mum")
+    await tap(screen, "The host’s controls", "The big screen")
+    pieces = await record(screen, "document.querySelectorAll('.hole, .face, .card').length")
+    child, phone = await rival(node), await rival(node, token=await token_of(screen))
+    for wire in (child, phone):
+        await wire.ask("join_party", party=screen.url[-8:])
+    await tap(screen, "Start!")
+    await next_game(phone)
+    await open_play(phone, child)
+    await expect(screen.locator("#pairings")).to_contain_text("Mum")
+    await phone.ask("resign", room=phone.room)
+    await expect(screen.locator("#screen-title")).to_have_text("Round 2 of 3")
+    assert await pieces() == [0]
+
+    await tap(screen, "The host’s controls", "Play on this device, in place of the big screen")
+    await at_ply(screen, 0)
+
+
+async def test_a_player_is_called_back_and_told_of_a_walkover(start_node, open_page, rival):
+    node = start_node(**PATIENT)
+    host, other = await rival(node), await rival(node)
+    code = await gather(host, [other], rounds=2)
+    page = await open_page(f"{node.url}/#party={code}")
+    await join(page, "Ola")
+    await expect(page.locator(coming("start"))).to_be_visible()
+    await tap(page, "First screen")
+    await host.ask("start_party", party=code)
+    await at_ply(page, 0)
+
+    await tap(page, "First screen")
+    await page.locator("#unfinished button").click()
+    await expect(page).to_have_url(f"{node.url}/#party={code}")
+    await at_ply(page, 0)
+    await host.ask("pause_party", party=code, paused=True)
+    alerts = await record(page, "document.querySelector('#notice').textContent")
+    await next_game(other)
+    await other.ask("resign", room=other.room)
+    await expect(page.locator("#party-standings .sun .figure")).to_have_text("2")
+    assert "The other player didn’t play, so you get 2 points." in await alerts()
+
+    phone = await rival(node, token=await token_of(page))
+    await phone.ask("leave_party", party=code)
+    await check(page, coming("away"))
+    await tap(page, "I’m back!")
+    await expect(page.locator(coming("paused"))).to_be_visible()
+    await tap(page, "Menu", "Leave the party")
+    await expect(page.locator("#home")).to_be_visible()
+    await host.ask("follow_party", party=code)
+    await until_party(host, lambda party: party["standings"][0]["state"] == "away")
+
+
+async def test_the_next_game_waits_for_the_reveal(start_node, open_page, rival):
+    node = start_node(**PATIENT)
+    host, other = await rival(node), await rival(node)
+    code = await gather(host, [other], format="arena")
+    page = await open_page(f"{node.url}/#party={code}", reduced_motion="no-preference")
+    await join(page, "Ola")
+    await expect(page.locator(coming("start"))).to_be_visible()
+    setup, moves = scripted("match")
+    node.next_deal(setup)
+    await host.ask("start_party", party=code)
+    seats = (page, other) if (await next_game(other))["seat"] else (other, page)
+    await page.emulate_media(reduced_motion="reduce")
+    await play(seats, moves)
+    await page.emulate_media(reduced_motion="no-preference")
+    shown = "document.querySelector('main > section:not([hidden])')"
+    scenes = await record(page, f"{shown}.dataset.beat ?? {shown}.id")
+    if seats[0] is page:
+        await page.locator("#match").click(force=True)
+    else:
+        await other.ask("match", room=other.room, ply=len(moves))
+    await at_ply(page, 0)
+    seen = [scene for scene in await scenes() if scene not in ("entering", "party")]
+    assert seen[-4:] == ["line", "cards", "verdict", "game"]

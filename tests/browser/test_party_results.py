@@ -1,0 +1,89 @@
+"""What is left of a party: its results by their link, its certificates and its CSV file."""
+
+import csv
+import io
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.looks import check
+from tests.browser.pages import family, in_browser, shared_link, tap
+from tests.support.parties import BRISK, gather, play_round, until_party
+
+pytestmark = in_browser
+
+NAMES = {
+    "Żółć Łęcka": "Żółć Łęcka",
+    'Ola "Lis"; =1,2': 'Ola "Lis"; =1,2',
+    "=1+1": "'=1+1",
+    "@SUM(A1)": "'@SUM(A1)",
+    "007": "'007",
+    "Jan 2": "'Jan 2",
+    "Ola 2": "Ola 2",
+    "TRUE": "'TRUE",
+}
+"""Each as a child typed it, and as its cell has it."""
+
+
+@pytest.fixture
+def finished(start_node, rival):
+    """A party of one round. Gives its link, and the storage of its host and of its first player."""
+
+    async def finished():
+        node = start_node("--no-rate-limits", **BRISK)
+        host, players = await rival(node), [await rival(node, name=name) for name in NAMES]
+        code = await gather(host, players, rounds=1)
+        await host.ask("start_party", party=code)
+        await play_round(players)
+        key = (await until_party(host, phase="over"))["results_key"]
+        return f"{node.url}/#results={key}", family(node, host), family(node, players[0])
+
+    return finished
+
+
+async def saved_table(page, separator):
+    async with page.expect_download() as saving:
+        await page.locator("#save-table").click()
+    data = (await (await saving.value).path()).read_bytes()
+    assert data.startswith(b"\xef\xbb\xbf")
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""), delimiter=separator))
+
+
+async def test_the_host_gets_a_table_and_a_certificate_for_everyone(finished, open_page):
+    link, host, _ = await finished()
+    page = await open_page(link, storage_state=host, locale="pl-PL", color_scheme="dark")
+    await check(page, "#results-podium")
+    titles, *rows = await saved_table(page, ";")
+    assert titles == ["Imię", "Miejsce", "Punkty", "Gry", "Linie", "Punkty rywali"]
+    assert sorted(row[0] for row in rows) == sorted(NAMES.values())
+    assert [row[1:4] for row in rows] == [["1", "2", "1"]] * 4 + [["5", "0", "1"]] * 4
+    for name, *_ in (await saved_table(page, ","))[1:]:
+        assert any(name.startswith(cell) for cell in NAMES.values())
+
+    await page.evaluate("() => { print = () => {} }")
+    await tap(page, "Drukuj wszystkie dyplomy")
+    assert sorted(await page.locator(".certificate .name").all_text_contents()) == sorted(NAMES)
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", await page.pdf(format=paper))) == len(NAMES)
+
+
+async def test_a_player_finds_their_own_and_a_stranger_sees_no_names(finished, open_page):
+    link, _, player = await finished()
+    page = await open_page(link, storage_state=player, viewport={"width": 320, "height": 568})
+    await tap(page, "My certificate")
+    await check(page, ".certificate")
+    await expect(page.locator(".certificate")).to_contain_text("Żółć Łęcka")
+    await expect(page.locator(".certificate")).to_contain_text("for first place")
+    await page.locator("#results-games button").click()
+    await expect(page.locator("#replay")).to_be_visible()
+    await page.go_back()
+    await expect(page.locator(".certificate")).to_contain_text("Żółć Łęcka")
+    await tap(page, "Everyone", "Link")
+
+    stranger = await open_page(await shared_link(page))
+    await expect(stranger.locator("#results-games button")).to_have_count(4)
+    _, *rows = await saved_table(stranger, ",")
+    assert [bool(re.fullmatch(r"[A-Z][a-z]+ [A-Z][a-z]+", row[0])) for row in rows] == [True] * 8
+    await stranger.goto(link[:-1])
+    await expect(stranger.locator("#problem-text")).to_contain_text("no such party")
