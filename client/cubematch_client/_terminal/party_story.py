@@ -55,7 +55,8 @@ def dealt(view: PartyView, you: Standing, game: View, now: int) -> Lines:
     yield None
     if not counts_in_party(game):
         yield bold(phrase("party.sitting_out" if you.state == "sitting_out" else "party.late"))
-    elif view.rounds:
+        return
+    if view.rounds:
         yield bold(phrase("party.round", round=_round(view), rounds=view.rounds))
     if view.paused:
         yield phrase("party.paused")

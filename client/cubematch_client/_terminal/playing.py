@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cubematch_client import Client, Level, LiveGame, Mode, Phase, Refused, Room, Starter
+from cubematch_client import Client, Code, Level, LiveGame, Mode, Phase, Refused, Room, Starter
 from cubematch_client._terminal import challenges, parties, reactions
 from cubematch_client._terminal.afterwards import afterwards
 from cubematch_client._terminal.exits import Failed, Unclear
@@ -64,6 +64,8 @@ async def play_on(visit: Visit, client: Client, room: Room | None) -> None:
         async with meanwhile(reactions.show(visit, room)):
             if not await Sitting(visit, client, room).play():
                 return
+            if room.view.result and room.view.result.cause == Code.BANNED:
+                raise Refused(Code.BANNED)
             room = await afterwards(visit, client, room, just_ended=live)
 
 

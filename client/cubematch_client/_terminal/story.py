@@ -156,8 +156,8 @@ def _verdict(view: View, result: Result, character: Text) -> Lines:
         keys.insert(0, f"aborted.{result.cause}")
     elif result.cause == Reason.IDLE and not name:
         keys.insert(0, "aborted.unanswered")
-    elif result.cause == Reason.TIME_UP:
-        keys.insert(0, "nobody_won.time_up")
+    elif Reason.TIME_UP in (result.reason, result.cause):
+        keys.insert(0, "nobody_won.time_up" if counts_in_party(view) else "party.fun_over")
     elif result.reason == Reason.ABORTED and result.by is not None and counts_in_party(view):
         keys.insert(0, f"party.forfeit.{whose}")
     elif result.reason == Reason.ABORTED and result.cause:

@@ -1,0 +1,134 @@
+"""A bot that runs all day. It plays rated games from the queue, and takes challenges meanwhile.
+
+    CUBEMATCH_URL=http://127.0.0.1:8765 python examples/all_day.py
+
+It keeps its token in `all_day.token`, or the file that CUBEMATCH_TOKEN_FILE names. So when it is
+started again, it has the same rating, and goes back to its unfinished games.
+"""
+
+import asyncio
+import logging
+import os
+import sys
+from contextlib import aclosing, suppress
+from pathlib import Path
+
+from bot import greedy
+
+from cubematch_client import Client, Code, Refused, Unreachable
+
+URL = os.environ.get("CUBEMATCH_URL", "http://127.0.0.1:8765")
+TOKEN_FILE = Path(os.environ.get("CUBEMATCH_TOKEN_FILE", "all_day.token"))
+MOST_GAMES = 6
+RETRY_SECONDS = 5
+
+PASSING = (Code.SERVER_CLOSED, Code.NOT_YET, Code.TOO_MANY_ROOMS)
+"""The refusals that are worth waiting out. A ban is not."""
+
+log = logging.getLogger("all_day")
+
+
+class Shift:
+    """The bot's work for as long as one client lasts, which short outages don't end."""
+
+    def __init__(self, client: Client, tasks: asyncio.TaskGroup) -> None:
+        self._client = client
+        self._tasks = tasks
+        self._games: dict[str, asyncio.Task[None]] = {}
+
+    def sit_down(self, code: str) -> asyncio.Task[None]:
+        if code not in self._games:
+            self._games[code] = self._tasks.create_task(self._play(code))
+        return self._games[code]
+
+    async def queue(self) -> None:
+        while True:
+            try:
+                room = await self._client.quick_match(house_bots=True)
+                await self.sit_down(room.code)
+            except Refused as refused:
+                await wait_out(refused)
+
+    async def take_challenges(self) -> None:
+        while True:
+            try:
+                async with aclosing(self._client.challenges()) as challenges:
+                    async for challenge in challenges:
+                        await self._answer(challenge.room, slow=challenge.turn_days is not None)
+            except Refused as refused:
+                await wait_out(refused)
+
+    async def _answer(self, code: str, *, slow: bool) -> None:
+        # A slow game would hold one of the bot's few seats for weeks.
+        if slow or len(self._games) >= MOST_GAMES:
+            with suppress(Refused):  # It may have been withdrawn.
+                await self._client.decline_challenge(code)
+        else:
+            self.sit_down(code)
+
+    async def _play(self, code: str) -> None:
+        try:
+            room = await self._client.join(code)
+            log.info("%s: playing", code)
+            result = await room.play(greedy)
+            outcome = {None: "no winner", room.view.seat: "won"}.get(result.winner, "lost")
+            log.info("%s: %s (%s)", code, outcome, result.reason)
+            await room.leave()
+        except Refused as refused:
+            log.info("%s: %s", code, refused.message)
+        finally:
+            del self._games[code]
+
+
+async def wait_out(refused: Refused) -> None:
+    if refused.code not in PASSING:
+        raise refused
+    log.info("waiting: %s", refused.message)
+    await asyncio.sleep(RETRY_SECONDS)
+
+
+def kept_token() -> str | None:
+    return TOKEN_FILE.read_text().strip() or None if TOKEN_FILE.exists() else None
+
+
+def keep_token(token: str) -> None:
+    if token != kept_token():
+        TOKEN_FILE.touch(mode=0o600)
+        TOKEN_FILE.write_text(token)
+
+
+def log_notice(text: str | None, closed: bool) -> None:
+    log.info(
+        "the operator's notice is %r, and the server is %s", text, "closed" if closed else "open"
+    )
+
+
+async def work() -> None:
+    client = Client(URL, token=kept_token(), name="All Day", bot=True, on_notice=log_notice)
+    async with client, asyncio.TaskGroup() as tasks:
+        keep_token(client.token)
+        log.info("online as %s", client.player.id)
+        shift = Shift(client, tasks)
+        for code in client.unfinished:
+            shift.sit_down(code)
+        tasks.create_task(shift.queue())
+        tasks.create_task(shift.take_challenges())
+
+
+async def main() -> None:
+    while True:
+        try:
+            await work()
+        except* Unreachable as lost:
+            log.warning("%s", lost.exceptions[0])
+        await asyncio.sleep(RETRY_SECONDS)
+
+
+if __name__ == "__main__":
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    try:
+        asyncio.run(main())
+    except* Refused as refusals:
+        sys.exit(f"The server refused: {refusals.exceptions[0]}")
+    except* KeyboardInterrupt:
+        pass
