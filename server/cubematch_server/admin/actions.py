@@ -49,26 +49,35 @@ async def delete(access: Access, *players: Player) -> None:
             await access.services.deletion.delete(player.id)
 
 
+async def reset_rating(access: Access, *players: Player) -> None:
+    async with access.logged("reset-rating", *(one.id for one in players)):
+        for player in players:
+            await access.services.my_games.with_endings_settled(player.id)
+            await access.services.careers.reset_rating(player.id)
+
+
 async def rename(access: Access, player: Player, typed: str) -> Player:
     """Unlike a player's own renaming, this reaches their parties and all their games."""
-    services, settings = access.services, access.runtime.settings
-    if typed and not names.cleaned(typed, settings.name_length):
+    if typed and not names.cleaned(typed, access.runtime.settings.name_length):
         raise CannotStart(f"{typed!r} can't be a name: it is blank, or is one of the server's own.")
-
-    def renamed(room: Room, seat: int, _: int) -> Room:
-        if room.fixture or not (room.origin is Origin.INVITED or settings.public_names):
-            return room
-        return room.with_occupant(seat, player.shown_in(room.occupants[seat], to_friends=True))
-
-    async def show_in(code: str) -> None:
-        with suppress(Unreadable):
-            await services.rooms.amend(code, player.id, renamed)
-
     async with access.logged("rename", player.id):
-        player = await services.players.rename(player.id, typed)
-        await in_batches(show_in, await services.placeholders.rooms_naming(player))
-        await services.parties.show_name(player)
+        player = await access.services.players.rename(player.id, typed)
+        await _show_name_in_rooms(access, player)
+        await access.services.parties.show_name(player)
     return player
+
+
+async def approve_name(access: Access, bot: Player) -> None:
+    """`bot` is as the operator saw it."""
+    async with access.logged("approve", bot.id):
+        if not await access.services.bot_names.approve(bot.id, bot.name):
+            raise CannotStart("The bot has just changed its name, so nothing was approved.")
+
+
+async def unapprove_name(access: Access, bot: Player) -> None:
+    async with access.logged("unapprove", bot.id):
+        await access.services.bot_names.withdraw(bot.id)
+        await _show_name_in_rooms(access, bot)
 
 
 async def announce(access: Access, typed: str | None, minutes: int | None) -> Announcement:
@@ -105,3 +114,20 @@ async def _clear_from_lobby(access: Access, player: Player) -> None:
     await QueueRecord(access.runtime).forget(player)
     for room in (await services.my_games.read(player)).unfinished:
         await services.rooms.amend(room.code, player.id, ended)
+
+
+async def _show_name_in_rooms(access: Access, player: Player) -> None:
+    services = access.services
+    public = services.profiles.shows_name(player, await services.profiles.get(player.id))
+
+    def renamed(room: Room, seat: int, _: int) -> Room:
+        if room.fixture:  # Its party names its players.
+            return room
+        chosen = public or room.origin is Origin.INVITED
+        return room.with_occupant(seat, player.shown_in(room.occupants[seat], to_friends=chosen))
+
+    async def show_in(code: str) -> None:
+        with suppress(Unreadable):
+            await services.rooms.amend(code, player.id, renamed)
+
+    await in_batches(show_in, await services.placeholders.rooms_naming(player))

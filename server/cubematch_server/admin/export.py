@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from cubematch_protocol.replay import Participant
 from cubematch_server.admin.access import Access, moment
 from cubematch_server.admin.action_log import ACTION_LOG
+from cubematch_server.matchmaking.online_bots import ONLINE_BOTS
 from cubematch_server.matchmaking.postings import TABLES
 from cubematch_server.matchmaking.queue import NAME, QUEUE, Queue
 from cubematch_server.notifications.push_key import PUSH_KEY
@@ -35,6 +36,9 @@ from cubematch_server.results.archive import saved_game
 from cubematch_server.results.archived import GAME
 from cubematch_server.results.daily_count import DAILY_COUNT
 from cubematch_server.results.ladders import LADDER
+from cubematch_server.results.scores import SCORE
+from cubematch_server.results.standing import STANDING
+from cubematch_server.results.suspects import SUSPECTS
 from cubematch_server.rooms.outages import UPTIME
 from cubematch_server.rooms.stored import ROOM
 from cubematch_server.runtime.batches import in_batches
@@ -70,6 +74,7 @@ async def _profile(access: Access, player: Player) -> object:
     profile = await access.services.profiles.get(player.id)
     return {
         "picture": profile.picture,
+        "approved_name": profile.approved_name,
         "card_made": profile.card and moment(profile.card.made),
         "visits": [{"device": one.label, "at": moment(one.at)} for one in profile.visits],
     }
@@ -106,7 +111,9 @@ async def _notifications(access: Access, player: Player) -> object:
 async def _lobby(access: Access, player: Player) -> object:
     queue = await access.records(QUEUE).get(NAME) or Queue()
     postings = await access.records(TABLES).get(NAME) or ()
+    bots = await access.records(ONLINE_BOTS).get(NAME) or ()
     return {
+        "takes_challenges": any(one.bot.id == player.id for one in bots),
         "tickets": [
             {"mode": one.mode, "turn_seconds": one.turn_seconds, "at": moment(one.at)}
             for one in queue.tickets
@@ -118,14 +125,33 @@ async def _lobby(access: Access, player: Player) -> object:
 
 async def _ladders(access: Access, player: Player) -> object:
     rungs = {name: await access.records(LADDER).get(name) or {} for name in ("people", "bots")}
-    return {name: ratings[player.id] for name, ratings in rungs.items() if player.id in ratings}
+    services = access.services
+    score, standing = (
+        await services.scores.up_to_date(player.id),
+        await services.standings.of(player),
+    )
+    return {
+        "listed_with": {name: each[player.id] for name, each in rungs.items() if player.id in each},
+        "wins": score.wins,
+        "losses": score.losses,
+        "draws": score.draws,
+        "games_toward_a_place": standing.games,
+        "rating_by_those": None if standing.ranked else standing.skill.rating,
+        "ranked_since": moment(standing.ranked_at) if standing.ranked_at else None,
+        "latest_that_counted": [moment(one.at) for one in standing.recent],
+        "latest_judged_as": [mark.name.lower() for mark in standing.run],
+        "suspicious_runs": [
+            {"reason": run.reason, "wins": run.wins, "games": run.games, "at": moment(run.at)}
+            for run in await services.suspects.runs()
+            if run.player == player.id
+        ],
+    }
 
 
 async def _parties(access: Access, player: Player) -> object:
     return [
         asdict(held)
-        | {"created": moment(held.created)}
-        | {"member": held.member and asdict(held.member)}
+        | {"created": moment(held.created), "member": held.member and asdict(held.member)}
         for held in await access.services.parties.held_on(player.id)
     ]
 
@@ -185,8 +211,8 @@ SECTIONS = {
     "profile": Section(_profile, (PROFILE,)),
     "people": Section(_friends, (FRIENDS, BLOCKS, INBOX)),
     "notifications": Section(_notifications, (SUBSCRIBER,)),
-    "lobby": Section(_lobby, (QUEUE, TABLES)),
-    "ladders": Section(_ladders, (LADDER,)),
+    "lobby": Section(_lobby, (QUEUE, TABLES, ONLINE_BOTS)),
+    "ladders": Section(_ladders, (LADDER, STANDING, SCORE, SUSPECTS)),
     "operator": Section(_operator, (BANS, ACTION_LOG)),
     "parties": Section(_parties, (PARTY, PARTY_LIST)),
     "rooms": Section(_rooms, (ROOM, ABORTED)),

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from cubematch_protocol.lobby import Career
 from cubematch_server.admin.access import Access, moment
 from cubematch_server.admin.search import PlayerLine, line_of
 from cubematch_server.players.player import Player
@@ -34,6 +35,7 @@ class GameLine(Struct, frozen=True):
 
 class Summary(Struct, frozen=True):
     player: PlayerLine
+    career: Career
     online: bool
     devices: int
     friends: int
@@ -47,6 +49,7 @@ async def summarise(access: Access, player: Player) -> Summary:
     games = zip(latest, await in_batches(access.records(GAME).get, latest), strict=True)
     return Summary(
         line_of(access, player),
+        await services.careers.of(player),
         online=bool(await services.player_news.connected([player.id])),
         devices=len(player.tokens),
         friends=len((await services.friends.lists.get(player.id)).friends),

@@ -12,12 +12,15 @@ from typing import Annotated
 
 import typer
 
+from cubematch_server.abilities import ABILITIES
+from cubematch_server.admin.roll_call import call_roll
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, refuse_servers_flags
 from cubematch_server.hosting import backup_file, embedded, logs
 from cubematch_server.hosting.backup_file import Backup, Entry
 from cubematch_server.hosting.copying import Imported, copy_in, copy_out, tally
 from cubematch_server.hosting.open_store import Found, has_redis_files, open_store
 from cubematch_server.hosting.process import run
+from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import CannotStart, Settings
 from cubematch_server.store.connection import Unavailable
 
@@ -69,6 +72,8 @@ def import_(
     async def work(backup: Backup) -> None:
         async with _store(redis, data) as found:
             outcomes = await copy_in(found.store, backup.entries(), replace=replace)
+            # Running nodes take up its bans and its announcement when they answer.
+            await call_roll(Runtime(found.store, Settings(), ABILITIES))
         _say(f"Read {_counted(backup.kinds)}: {tally(outcomes)}.", f"Store: {found.name}.")
         for warning in found.warnings:
             _say(warning)

@@ -26,9 +26,13 @@ def _fleet(tmp_path_factory):
 
 
 @pytest.fixture
-def stored(_fleet):
-    """A client of their Redis."""
-    return _fleet[0].client
+def their_redis(_fleet):
+    return _fleet[0]
+
+
+@pytest.fixture
+def stored(their_redis):
+    return their_redis.client
 
 
 @pytest.fixture

@@ -97,7 +97,7 @@ async def test_delete_does_what_a_players_own_deletion_does(admin, here, there, 
     assert (view["result"]["reason"], view["result"]["winner"]) == ("resign", 1)
     assert await friends_of(friend) == {}
     assert stored.keys(f"*{id_of(child)}*") == []
-    assert not any(b"Zosia" in (value or b"") for value in stored.mget(stored.keys()))
+    assert not any(b"Nowak" in (value or b"") for value in stored.mget(stored.keys()))
 
 
 @pytest.mark.parametrize(("answer", "status"), [(b"\n", 1), (b"y\n", 0)])

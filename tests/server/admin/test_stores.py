@@ -91,7 +91,6 @@ async def test_a_restored_backup_keeps_its_bans(admin, here, connect, start_node
     await admin.run("export", backup := tmp_path / "backup.jsonl")
 
     restorer = Operator.of(restored := start_node())
-    await restorer("close")
+    await restorer("announce", "Restoring")
     await restorer.run("import", backup)
-    await restorer("open")
     assert await (await connect(restored, token=pest.token)).refusal("queue") == "banned"

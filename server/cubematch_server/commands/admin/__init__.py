@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from cubematch_server.commands.admin import players, server
+from cubematch_server.commands.admin import ladders, players, server
 from cubematch_server.commands.admin.console import Console
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, refuse_servers_flags
 from cubematch_server.commands.target import Target
@@ -58,6 +58,11 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "ban": players.ban,
     "unban": players.unban,
     "bans": players.bans,
+    "suspects": ladders.suspects,
+    "reset-rating": ladders.reset_rating,
+    "bot-names": ladders.bot_names,
+    "approve": ladders.approve,
+    "unapprove": ladders.unapprove,
     "announce": server.announce,
     "close": server.close,
     "open": server.open_,

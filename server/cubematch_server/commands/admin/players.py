@@ -45,7 +45,7 @@ def show(context: typer.Context, player: PlayerId) -> None:
         return
     facts = asdict(summary)
     tables = {"Unfinished rooms": facts.pop("rooms"), "Latest games": facts.pop("games")}
-    output.print_facts(asdict(facts.pop("player")) | facts)
+    output.print_facts(asdict(facts.pop("player")) | asdict(facts.pop("career")) | facts)
     for title, rows in tables.items():
         if rows:
             print(f"\n{title}:")
@@ -70,7 +70,7 @@ def delete(context: typer.Context, players: PlayerIds, yes: Yes = False) -> None
 
     console = Console.of(context)
     if not yes:
-        console.confirm("Delete, and resign their games?", players)
+        console.confirm("Delete, and resign any live games? This can't be undone.", players)
     console.act(work)
 
 

@@ -1,0 +1,100 @@
+"""The commands about ratings, and about the names that bots may show to strangers."""
+
+from datetime import datetime
+
+import typer
+from msgspec import Struct
+
+from cubematch_server.admin import actions
+from cubematch_server.admin.access import Access, moment
+from cubematch_server.admin.search import PlayerLine, line_of
+from cubematch_server.commands.admin.console import Console, PlayerId, PlayerIds, Yes, named
+from cubematch_server.settings import CannotStart
+
+
+class SuspectLine(Struct, frozen=True):
+    id: str
+    generated_name: str
+    rating: int
+    banned: bool
+    at: datetime
+    reason: str
+    wins: int
+    games: int
+    replay_key: str
+
+
+def suspects(context: typer.Context) -> None:
+    """List the suspicious runs of rated games."""
+
+    async def work(access: Access) -> list[SuspectLine]:
+        runs = await access.services.suspects.runs()
+        players = await access.services.players.those_left(run.player for run in runs)
+        return [
+            SuspectLine(
+                player.id,
+                player.generated_name,
+                player.skill.rating,
+                access.services.admission.is_banned(player.id),
+                moment(run.at),
+                run.reason,
+                run.wins,
+                run.games,
+                run.replay_key,
+            )
+            for run in runs
+            if (player := players.get(run.player))
+        ]
+
+    console = Console.of(context)
+    console.list(console.read(work), "No run has been suspicious lately.")
+
+
+def reset_rating(context: typer.Context, players: PlayerIds, yes: Yes = False) -> None:
+    """Take away players' ratings and places."""
+
+    async def work(access: Access) -> str:
+        await actions.reset_rating(access, *(found := await access.players(*players)))
+        return f"Reset the rating of {named(*found)}."
+
+    console = Console.of(context)
+    if not yes:
+        console.confirm("Reset the rating? This can't be undone.", players)
+    console.act(work)
+
+
+def bot_names(context: typer.Context) -> None:
+    """List the bots whose names wait for approval."""
+
+    async def work(access: Access) -> list[PlayerLine]:
+        return [line_of(access, bot) for bot in await access.services.bot_names.waiting()]
+
+    console = Console.of(context)
+    console.list(console.read(work), "No bot in the lobby or on the ladder has a name to approve.")
+
+
+def approve(context: typer.Context, player: PlayerId, yes: Yes = False) -> None:
+    """Let strangers see a bot's own name."""
+    console = Console.of(context)
+    [bot] = console.read(lambda access: access.players(player))
+    if not (bot.bot and bot.chosen_name):
+        raise CannotStart(f"{player} is not a declared bot with a name of its own.")
+    if not yes:
+        console.ask("Show this name to everyone, children included?", [bot])
+
+    async def work(access: Access) -> str:
+        await actions.approve_name(access, bot)
+        return f"Approved the name of {named(bot)}."
+
+    console.act(work, "can't show approved names")
+
+
+def unapprove(context: typer.Context, player: PlayerId) -> None:
+    """Give a bot its generated name again."""
+
+    async def work(access: Access) -> str:
+        [bot] = await access.players(player)
+        await actions.unapprove_name(access, bot)
+        return f"Strangers now see {named(bot)} as {bot.generated_name}."
+
+    Console.of(context).act(work)
