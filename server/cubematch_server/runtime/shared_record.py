@@ -11,8 +11,8 @@ T = TypeVar("T")
 
 _NAME = "all"
 
-_BEATS_A_READ = 40
-"""A hint can be lost with no sign, and an import sends none."""
+_BEATS_A_READ = 120
+"""A hint can be lost with no sign."""
 
 
 class SharedRecord(Generic[T]):
