@@ -1,17 +1,18 @@
 """What a node counts, for Prometheus. The names are public: dashboards are built on them.
 
-Each event is counted by one node, and each gauge is that node's share, so a fleet's figure is the
-sum. No label's value comes from a client.
+Each event is counted by one node, and each gauge but the parties' is that node's share, so a
+fleet's figure is the sum. No label's value comes from a client.
 """
 
 import asyncio
 import time
 from collections.abc import Iterable
-from typing import NoReturn
+from typing import NoReturn, get_args
 
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics, start_http_server
 
 from cubematch_protocol.errors import Code
+from cubematch_protocol.fields import PartyFormat
 from cubematch_protocol.view import Reason
 from cubematch_server.settings import CannotStart
 
@@ -37,6 +38,10 @@ ENDINGS = _counter("cubematch_endings", "Games that this node has ended.", "reas
 QUEUED = Gauge("cubematch_players_queued", "Tickets in the queue that are this node's.")
 QUEUE_WAIT_SECONDS = Histogram(
     "cubematch_queue_wait_seconds", "How long each paired player had waited.", buckets=_WAITS
+)
+PARTIES_LIVE = Gauge("cubematch_parties_live", "The whole fleet's unfinished parties.")
+PARTIES_STARTED = _counter(
+    "cubematch_parties_started", "Parties that this node started.", "format", get_args(PartyFormat)
 )
 NOTIFICATIONS = _counter(
     "cubematch_notifications",

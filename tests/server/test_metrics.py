@@ -80,6 +80,20 @@ async def test_a_player_waits_once_and_each_paired_player_has_a_wait(fleet, conn
     assert fleet.sums()["queue_wait_seconds_sum"] > 0
 
 
+async def test_a_party_starts_once_and_every_node_knows_of_it(fleet, connect):
+    here = fleet.start()
+    host = await connect(here)
+    code = (await host.ask("create_party", format="arena"))["party"]
+    there = fleet.start()
+    await host.ask("add_to_party", party=code, bot="easy", key="one")
+    await host.ask("join_party", party=code)
+    for device in (host, await connect(there, token=host.token)):
+        assert (await device.ask("start_party", party=code))["phase"] == "playing"
+
+    assert fleet.counted("parties_started_total") == {"arena": 1}
+    await fleet.reaches(parties_live=2)  # This one is not for summing.
+
+
 async def test_work_that_no_node_was_minding_is_overdue(fleet, table):
     node = fleet.start()
     host, guest = await table(node, turn_seconds=2)
