@@ -254,6 +254,7 @@ class Node:
             if self._metrics_at:
                 self._expose_metrics(*self._metrics_at)
                 background.keep(self._census.report)
+                background.keep(self._services.parties.report)
                 background.start(metrics.watch_loop())
             await self._runtime.start(background)
             background.keep(self._services.matchmaker.run)

@@ -3,7 +3,9 @@
 import asyncio
 import hashlib
 import hmac
+from contextlib import suppress
 from functools import partial
+from typing import NoReturn
 
 from msgspec import Struct
 
@@ -11,6 +13,7 @@ from cubematch_protocol import codes, frames
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.party import YourParty
 from cubematch_protocol.requests import CreateParty
+from cubematch_server import metrics
 from cubematch_server.parties import roster, timetable
 from cubematch_server.parties.filed_games import PAGE, FiledGames
 from cubematch_server.parties.lists import (
@@ -34,6 +37,7 @@ from cubematch_server.rooms.room import Room
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.store.connection import Unavailable
 
 _ROUNDS, _TURN_SECONDS = 5, 60
 _MINUTES, _MINUTES_FOR_A_CLASSIC_ROUND = 20, 10
@@ -41,6 +45,7 @@ _MINUTES, _MINUTES_FOR_A_CLASSIC_ROUND = 20, 10
 _LISTED_IN_A_REPLY = 20
 _MEMBERS_A_UNIT = 20
 _FORGET_COST = 4
+_REPORT_SECONDS = 5
 
 
 class Held(Struct, frozen=True):
@@ -148,6 +153,13 @@ class Parties:
 
     async def count_live(self) -> int:
         return len(await self._live.codes())
+
+    async def report(self) -> NoReturn:
+        """Keep the metric of live parties up to date."""
+        while True:
+            with suppress(Unavailable):
+                metrics.PARTIES_LIVE.set(await self.count_live())
+            await asyncio.sleep(_REPORT_SECONDS)
 
     async def held_on(self, player_id: str) -> list[Held]:
         def held(party: Party) -> Held:

@@ -7,8 +7,9 @@ from weakref import WeakValueDictionary
 
 from cubematch_protocol import codes
 from cubematch_protocol.errors import Code, Refused
+from cubematch_server import metrics
 from cubematch_server.parties import timetable
-from cubematch_server.parties.party import LONGEST_LIFE_MS, PARTY, Party
+from cubematch_server.parties.party import LONGEST_LIFE_MS, PARTY, Party, Phase
 from cubematch_server.runtime.bus import Topic
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import TaskPool
@@ -86,10 +87,10 @@ class PartyRecords:
 
     async def _commit(self, code: str, changes: list[_Change]) -> None:
         failures: dict[_Change, Exception] = {}
-        changed = False
+        changed = started = False
 
         def stepped(before: Party) -> Party:
-            nonlocal changed
+            nonlocal changed, started
             party, now = before, self._runtime.clock.now()
             failures.clear()
             for change in changes:
@@ -98,6 +99,7 @@ class PartyRecords:
                 except Exception as failure:  # A refusal, or a bug that the others needn't share.
                     failures[change] = failure
             changed = party is not before
+            started = before.phase is Phase.WAITING and party.phase is Phase.PLAYING
             return party
 
         try:
@@ -109,6 +111,7 @@ class PartyRecords:
         for change in changes:
             change.outcome = failures.get(change) or party or Refused(Code.NO_SUCH_PARTY)
         if party and changed:
+            metrics.PARTIES_STARTED.labels(party.rules.format).inc(started)
             self._tasks.start(self._announce(code))
             self._wake_when_due(party)
 
