@@ -24,6 +24,7 @@ async def create(session: Session, request: requests.CreateParty) -> frames.Part
     services.party_followers.make_space(session, None)
     services.limits.parties.spend(session.address)
     party = await services.parties.create(session.player, request)
+    services.party_director.pairer.warm_up()
     return services.party_followers.follow(session, party)
 
 

@@ -11,8 +11,7 @@ from msgspec.structs import replace
 from cubematch_protocol import names as known_names
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.view import Reason
-from cubematch_server.parties import timetable
-from cubematch_server.parties.entrants import Entrant, Entry, barred_among
+from cubematch_server.parties import dealing, timetable
 from cubematch_server.parties.filed_games import FiledGames
 from cubematch_server.parties.lists import LiveParties
 from cubematch_server.parties.pairer import Pairer
@@ -27,7 +26,7 @@ from cubematch_server.rooms.room import Occupant, Origin, Room
 from cubematch_server.rooms.rooms import Rooms, Terms
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.runtime import Runtime
-from cubematch_server.settings import Settings, ms
+from cubematch_server.settings import ms
 
 _PRACTICE_BOT = Occupant("bot_easy", names.of_house_bot("easy"), "", "easy")
 
@@ -136,41 +135,21 @@ class Director:
         return timetable.checked(party, now, steady_since=since, settings=self._settings)
 
     async def _pair(self, seen: Party, then: int) -> Party:
-        settings, chosen = self._settings, timetable.to_pair(seen, then)
-        members = [seen.members[index] for index in chosen]
+        settings, chosen = self._settings, dealing.to_pair(seen, then)
+        members = (seen.members[index] for index in chosen)
         blocks = await self._blocks.get_many(one.id for one in members if not one.is_house_bot)
-        barred = barred_among({seen.members[index].id: index for index in chosen}, blocks)
-        pairs = await self.pairer.pair(_entry(seen, then, barred, settings))
+        pairs = await self.pairer.pair(dealing.entry(seen, then, blocks, settings))
 
         def dealt(party: Party, now: int) -> Party:
-            """Nothing is dealt if another node was first, or if a round's field has changed."""
-            if party.paired != seen.paired or not timetable.pairing_due(party, settings):
+            """Whoever has come or gone meanwhile changes nothing, or one could hold a party up."""
+            if party.paired != seen.paired or party.paused or party.ending:
                 return party
-            free = timetable.to_pair(party, then)
-            if not party.is_arena:
-                return timetable.dealt(party, now, pairs, settings) if free == chosen else party
-            if not set(chosen).issubset(free):
-                return party
-            in_time = timetable.takes_games(party, now, settings)
-            return timetable.dealt(party, then, pairs if in_time else [], settings)
+            if party.is_arena:
+                in_time = timetable.takes_games(party, now, settings)
+                return dealing.with_games(party, then, pairs if in_time else [])
+            return dealing.with_round(party, now, chosen, pairs, settings)
 
         return await self._records.change(seen.code, dealt)
-
-
-def _entry(party: Party, now: int, barred: dict[int, frozenset[int]], settings: Settings) -> Entry:
-    others_may_come = party.is_arena and len(party.present) > 2
-
-    def entrant(index: int) -> Entrant:
-        one = party.members[index]
-        waited = now - one.rested
-        choosy = others_may_come and waited < timetable.patience_ms(settings)
-        avoided = barred[index].union(one.opponents[-1:] if choosy else ())
-        return Entrant(index, one.points, one.opponents, one.starts, one.byes, avoided, waited)
-
-    number = 0 if party.round is None else party.round + 1
-    return Entry(
-        tuple(map(entrant, barred)), f"{party.code} {party.dealt}", number, party.rules.rounds
-    )
 
 
 def _occupant(member: Member) -> Occupant:

@@ -1,7 +1,5 @@
 """The players who are to be paired, as the pairing needs to know them. Pure."""
 
-from collections.abc import Collection, Mapping
-
 from msgspec import Struct
 
 Pairs = list[tuple[int, int]]
@@ -31,13 +29,3 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     round: int = 0
     rounds: int | None = None
     """None in an arena."""
-
-
-def barred_among(
-    ids: Mapping[str, int], blocks: Mapping[str, Collection[str]]
-) -> dict[int, frozenset[int]]:
-    """By number, the numbers of those whom each player has blocked."""
-    return {
-        number: frozenset(ids[other] for other in blocks.get(player, ()) if other in ids)
-        for player, number in ids.items()
-    }

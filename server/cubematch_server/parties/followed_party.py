@@ -62,8 +62,6 @@ class _Follower:
     """Whether it is given its player's games."""
     has: Shown
     sent_at: int
-    replied_during: int
-    """The number of a read. Only later ones are sure to be no older than its last reply."""
     room: str | None = None
     turn: Turn | None = None
 
@@ -76,9 +74,8 @@ class FollowedParty:
         self._records = records
         self._show = partial(Shown, public_names=runtime.settings.public_names)
         self._followers: dict[Guest, _Follower] = {}
-        self._latest = self._replied = self._show(party)
+        self._latest = self._show(party)
         self._encoded: dict[bool, tuple[bytes, int]] = {}
-        self._reads_begun = self._reads_done = 0
         self._next_read = 0
         self._woken = asyncio.Event()
 
@@ -87,18 +84,17 @@ class FollowedParty:
         return self._latest.party.over
 
     def reply(self, guest: Guest, party: Party, *, joins: bool) -> Shown:
-        """Note the version with which a follower, new or old, is being answered."""
-        if party is not self._replied.party:
-            self._replied = self._show(party)
+        """Gives the answer for a follower, new or old: this party, unless a later one is known."""
+        if party.edition > self._latest.party.edition:
+            self._take(party)
         old, now = self._followers.get(guest), self._clock.now()
-        follower = _Follower(joins, self._replied, now, self._reads_begun)
+        follower = _Follower(joins, self._latest, now)
         if old and not joins:
             follower.playing, follower.room = old.playing, old.room
         self.remove(guest)
         self._followers[guest] = follower
-        self._tell_of_room(guest, follower, self._replied)
-        self.hear(None)
-        return self._replied
+        self._tell_of_room(guest, follower)
+        return self._latest
 
     def stop_playing(self, guest: Guest) -> None:
         self._followers[guest].playing = False
@@ -134,27 +130,34 @@ class FollowedParty:
             when_unfollowed()
 
     async def _read(self) -> None:
-        self._reads_begun += 1
+        had = self._latest
         self._next_read = self._clock.now() + (_QUIET_WHEN_OVER_MS if self.over else _QUIET_MS)
         try:
             party = await self._records.get(self._latest.party.code)
         except Unavailable:
             self._next_read = self._clock.now() + _GAP_MS
             return
-        if party is None:
-            return
-        self._reads_done = self._reads_begun
-        if party != self._latest.party:
-            self._latest, self._encoded = self._show(party), {}
+        # An earlier edition is news too, if the store has gone back in time. But if a reply has
+        # overtaken this read, the read is merely old.
+        latest = self._latest
+        if (
+            party
+            and party != latest.party
+            and (latest is had or party.edition > latest.party.edition)
+        ):
+            self._take(party)
+
+    def _take(self, party: Party) -> None:
+        self._latest, self._encoded = self._show(party), {}
 
     async def _catch_up(self) -> bool:
         """Gives whether any follower's frame has been put off."""
-        latest, waiting, sent = self._latest, False, 0
+        waiting, sent = False, 0
         for guest in list(self._followers):
-            follower = self._followers.get(guest)
-            if follower is None or follower.replied_during >= self._reads_done:
+            if (follower := self._followers.get(guest)) is None:
                 continue
-            self._tell_of_room(guest, follower, latest)
+            latest = self._latest
+            self._tell_of_room(guest, follower)
             if follower.has is latest or follower.turn:
                 continue
             inside = latest.is_inside(guest.player)
@@ -186,8 +189,8 @@ class FollowedParty:
         follower.has, follower.sent_at, follower.turn = self._latest, now, None
         guest.send(encoded)
 
-    def _tell_of_room(self, guest: Guest, follower: _Follower, shown: Shown) -> None:
-        room = shown.room_of(guest.player) if follower.playing else None
+    def _tell_of_room(self, guest: Guest, follower: _Follower) -> None:
+        room = self._latest.room_of(guest.player) if follower.playing else None
         if room and room != follower.room:
             follower.room = room
-            guest.hear(Dealt(shown.party.code, room))
+            guest.hear(Dealt(self._latest.party.code, room))

@@ -23,6 +23,11 @@ class Pairer:
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
         self._process: Process | None = None
+        self._wanted = asyncio.Event()
+
+    def warm_up(self) -> None:
+        """Start the process now, so that a party's first round need not wait for it."""
+        self._wanted.set()
 
     async def pair(self, entry: Entry) -> Pairs:
         async with self._turn:
@@ -38,6 +43,8 @@ class Pairer:
     async def run(self) -> None:
         """Own the process until the node stops."""
         try:
+            await self._wanted.wait()
+            await self.pair(Entry((), ""))
             await asyncio.Event().wait()
         finally:
             await self._stop()

@@ -22,7 +22,7 @@ _GRAVER = 10**12
 _SMALL_FIELD = 40
 """Twenty rounds can't corner a larger field, whose players each have half of it still to meet."""
 
-_NEAR = 8
+_NEAR = 6
 """In a large field, so many of the next in the standings are tried before everyone is."""
 
 _ROUNDS_AHEAD, _TRIES = 4, 24
@@ -124,7 +124,7 @@ def _all_play_all(entrants: Sequence[Entrant], number: int, rounds: int) -> Pair
     so_far = [game for past in range(number) for game in _circle(numbers, past)]
     for one in entrants:
         planned = tuple(sum(game) - one.number for game in so_far if one.number in game)
-        if one.opponents != planned:
+        if (one.opponents, one.byes) != (planned, number - len(planned)):
             return None
     return _circle(numbers, number)
 

@@ -104,7 +104,8 @@ class Parties:
             self._players.get(player_id), self._profiles.get(player_id)
         )
         member = Member(player.id, player.name, player.generated_name, player.mark, profile.picture)
-        step, now = partial(roster.joined, member=member, settings=self._settings), self._now()
+        step = partial(roster.joined, member=member, settings=self._settings)
+        now = self._runtime.clock.now()
         if step(seen, now) is seen:  # This also refuses, before anything is written.
             return seen
         if not seen.has_inside(player_id):
@@ -186,9 +187,6 @@ class Parties:
         self._budgets.charge(player.id, _FORGET_COST * len(listing))
         await in_batches(lambda one: self._forget_in(one.code, player.id), listing, 4)
         await self._lists.forget(player)
-
-    def _now(self) -> int:
-        return self._runtime.clock.now()
 
     async def _check_limits(self, host: str, listing: Listing) -> None:
         live, settings = await self._live.codes(), self._settings

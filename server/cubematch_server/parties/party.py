@@ -132,6 +132,8 @@ class Party(Struct, frozen=True, array_like=True, gc=False):
     """When something last happened that its live rooms must follow."""
     carried_out: int = 0
     """The `ordered` that they have followed."""
+    edition: int = 0
+    """How many commits it has had."""
 
     @property
     def over(self) -> bool:
@@ -157,6 +159,16 @@ class Party(Struct, frozen=True, array_like=True, gc=False):
     @property
     def present(self) -> list[int]:
         return [index for index, member in enumerate(self.members) if member.present]
+
+    @property
+    def idle(self) -> list[int]:
+        """Those who are present, and have no live game."""
+        playing = {index for game in self.live for index in game.players}
+        return [index for index in self.present if index not in playing]
+
+    @property
+    def next_round(self) -> int:
+        return 0 if self.round is None else self.round + 1
 
     @property
     def size(self) -> int:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
+from msgspec.structs import replace
+
 from cubematch_protocol import codes
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server import metrics
@@ -100,7 +102,7 @@ class PartyRecords:
                     failures[change] = failure
             changed = party is not before
             started = before.phase is Phase.WAITING and party.phase is Phase.PLAYING
-            return party
+            return replace(party, edition=before.edition + 1) if changed else party
 
         try:
             party = await self._records.update(code, stepped)

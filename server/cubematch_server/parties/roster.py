@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from cubematch_protocol import names
 from cubematch_protocol.errors import Code, Refused
-from cubematch_server.parties.party import Member, Pairing, Party, Phase
+from cubematch_server.parties.dealing import with_practice
+from cubematch_server.parties.party import Member, Party, Phase
 from cubematch_server.settings import Settings
 
 MOST_HOUSE_BOTS = 4
@@ -28,7 +29,7 @@ def joined(party: Party, now: int, *, member: Member, settings: Settings) -> Par
     if not known.away:
         return party.with_member(index, back)
     back = replace(back, rested=max(known.rested, now, party.paired + 1))
-    return _with_practice(party.with_member(index, back), index, now)
+    return with_practice(party.with_member(index, back), index)
 
 
 def with_bot(party: Party, now: int, *, bot: Member, settings: Settings) -> Party:
@@ -88,21 +89,11 @@ def _added(party: Party, member: Member, now: int, settings: Settings) -> Party:
         raise Refused(Code.PARTY_FULL, f"A party can have at most {most:g} players.")
     member = replace(member, rested=max(now, party.paired + 1))
     party = replace(party, members=(*party.members, member), moved=now)
-    return _with_practice(party, len(party.members) - 1, now)
-
-
-def _with_practice(party: Party, index: int, now: int) -> Party:
-    """Someone who has missed this round's pairing is given a house bot to play until the next."""
-    games = (game for game in (*party.games, *party.practice) if game.round == party.round)
-    occupied = party.members[index].is_house_bot or any(index in game.players for game in games)
-    if occupied or not party.in_round or party.time_up:
-        return party
-    practice = (*party.practice, Pairing(index, (index,), party.round))
-    return replace(party, practice=practice).with_orders(now)
+    return with_practice(party, len(party.members) - 1)
 
 
 def _erased(party: Party, index: int, now: int, *, removed: bool) -> Party:
-    if not (party.dealt or party.round is not None or party.phase is Phase.PLAYING):
+    if party.phase is not Phase.PLAYING and not party.paired:
         return _without(party, index)
     name = names.DELETED
     member = replace(party.members[index], id=f"gone_{index}", name=name, generated_name=name)

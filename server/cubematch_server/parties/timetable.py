@@ -9,18 +9,15 @@
 A pause stops the clock in any of the middle three.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.parties import scoring
-from cubematch_server.parties.party import LONGEST_LIFE_MS, Pairing, Party, Phase
+from cubematch_server.parties.party import LONGEST_LIFE_MS, Party, Phase
 from cubematch_server.rooms.room import Room
 from cubematch_server.settings import Settings, ms
-
-MOST_GAMES = 20_000
-"""An arena ends early after so many, which only programs can play."""
 
 _LAST_DEAL_MS = 30_000
 """An arena's game that began any nearer its end would be a draw for nothing."""
@@ -36,7 +33,7 @@ def started(party: Party, now: int, settings: Settings) -> Party:
         raise Refused(Code.TOO_FEW_PLAYERS)
     party = replace(party, phase=Phase.PLAYING, checked=now)
     if party.is_arena:
-        return replace(party, ends=now + _length_ms(party, settings))
+        return replace(party, ends=now + length_ms(party, settings))
     return replace(party, starts=now)
 
 
@@ -55,7 +52,7 @@ def paused(party: Party, now: int, *, paused: bool) -> Party:
 def ended(party: Party, now: int, *, settings: Settings) -> Party:
     if party.over or (party.ending and party.time_up):
         return party
-    return _moved_on(replace(party, ending=True, time_up=True).with_orders(now), now, settings)
+    return moved_on(replace(party, ending=True, time_up=True).with_orders(now), now, settings)
 
 
 def without_host(party: Party, now: int, settings: Settings) -> Party:
@@ -69,19 +66,7 @@ def counted(party: Party, now: int, *, rooms: Iterable[Room], settings: Settings
     before, rested = party, now + ms(settings.party_rest_seconds)
     for room in rooms:
         party = scoring.counted(party, room, max(rested, party.paired + 1))
-    return party if party is before else _moved_on(party, now, settings)
-
-
-def dealt(party: Party, now: int, pairs: Sequence[tuple[int, int]], settings: Settings) -> Party:
-    """Owe a room to each pair. In rounds, this begins the next, which everyone else sits out."""
-    number = None if party.is_arena else 0 if party.round is None else party.round + 1
-    games = (Pairing(each, pair, number) for each, pair in enumerate(pairs, party.dealt))
-    party = replace(party, games=(*party.games, *games), dealt=party.dealt + len(pairs), paired=now)
-    if party.is_arena:
-        return replace(party, ending=party.dealt >= MOST_GAMES)
-    ends = now + _length_ms(party, settings)
-    party = replace(party, round=number, starts=None, ends=ends, checked=now)
-    return _moved_on(_with_byes(party), now, settings)
+    return party if party is before else moved_on(party, now, settings)
 
 
 def checked(party: Party, now: int, *, steady_since: int, settings: Settings) -> Party:
@@ -98,7 +83,7 @@ def checked(party: Party, now: int, *, steady_since: int, settings: Settings) ->
     if now < ends:
         return party
     party = replace(party, time_up=True, ending=party.ending or party.is_arena)
-    return _moved_on(party, now, settings)
+    return moved_on(party, now, settings)
 
 
 def due(party: Party, settings: Settings) -> int | None:
@@ -130,7 +115,7 @@ def pairing_due(party: Party, settings: Settings) -> int | None:
         return None
     if not party.is_arena:
         return party.starts if len(party.present) >= 2 else None
-    rested = sorted(party.members[index].rested for index in _idle(party))
+    rested = sorted(party.members[index].rested for index in party.idle)
     if len(rested) < 2:
         return None
     # Someone has rested, or has waited long enough to meet their last opponent, or a block is gone.
@@ -141,13 +126,7 @@ def pairing_due(party: Party, settings: Settings) -> int | None:
 
 def takes_games(party: Party, now: int, settings: Settings) -> bool:
     """Whether an arena has time for another game."""
-    return now < (party.ends or 0) - min(_LAST_DEAL_MS, _length_ms(party, settings) // 10)
-
-
-def to_pair(party: Party, now: int) -> list[int]:
-    if not party.is_arena:
-        return party.present
-    return [index for index in _idle(party) if party.members[index].rested <= now]
+    return now < (party.ends or 0) - min(_LAST_DEAL_MS, length_ms(party, settings) // 10)
 
 
 def patience_ms(settings: Settings) -> int:
@@ -155,42 +134,23 @@ def patience_ms(settings: Settings) -> int:
     return 2 * ms(settings.party_rest_seconds)
 
 
-def _idle(party: Party) -> list[int]:
-    playing = {index for game in party.live for index in game.players}
-    return [index for index in party.present if index not in playing]
-
-
-def _with_byes(party: Party) -> Party:
-    """Only a bye that comes in its turn scores, or blocking everyone would win a party."""
-    fewest = min(party.members[index].byes for index in party.present)
-    idle = _idle(party)
-    in_turn = tuple(index for index in idle if party.members[index].byes == fewest)
-    for index in in_turn:
-        one = party.members[index]
-        one = replace(one, points=one.points + scoring.BYE, byes=one.byes + 1)
-        party = party.with_member(index, one)
-    people = (index for index in idle if not party.members[index].is_house_bot)
-    practice = tuple(Pairing(index, (index,), party.round) for index in people)
-    return replace(party, sitting_out=in_turn, practice=practice)
-
-
-def _moved_on(party: Party, now: int, settings: Settings) -> Party:
+def moved_on(party: Party, now: int, settings: Settings) -> Party:
     """End the round or the party, if no game holds that up."""
     if party.over or party.live or not (party.ending or party.in_round):
         return party
     party = replace(party, ends=None, time_up=False, sitting_out=()).with_orders(now)
-    if party.ending or party.rules.rounds == (party.round or 0) + 1:
+    if party.ending or party.rules.rounds == party.next_round:
         return replace(party, phase=Phase.OVER, moved=now, starts=None, paused=None)
     return replace(party, starts=(party.paused or now) + ms(settings.party_rest_seconds))
+
+
+def length_ms(party: Party, settings: Settings) -> int:
+    return ms(party.rules.minutes * settings.minute_seconds)
 
 
 def _abandoned_at(party: Party, settings: Settings) -> int | None:
     if party.phase is Phase.WAITING or party.paused:
         return min(party.moved + ms(settings.idle_room_seconds), party.created + LONGEST_LIFE_MS)
     if party.starts and len(party.present) < 2:
-        return party.starts + _length_ms(party, settings)
+        return party.starts + length_ms(party, settings)
     return None
-
-
-def _length_ms(party: Party, settings: Settings) -> int:
-    return ms(party.rules.minutes * settings.minute_seconds)
