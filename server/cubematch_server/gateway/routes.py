@@ -118,7 +118,7 @@ ROUTES: dict[type, Route] = {
     requests.Parties: lookup(party_routes.parties, 6),
     requests.PartyResults: lookup(party_routes.results, 8),
     # News is never refused.
-    Dealt: Route(task(party_routes.show_game), 16, Urgency.SEATED),
+    Dealt: Route(task(party_routes.show_game), 12, Urgency.SEATED),
     Paired: Route(task(lobby_routes.show_pairing), 12, Urgency.SEATED),
     BlocksChanged: Route(task(friend_routes.reread_blocks), 1, Urgency.SEATED),
     Reacted: Route(friend_routes.show_reaction, cost=0),

@@ -125,6 +125,24 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
             await bill(bot, "take_challenges")
             await bill(rivals[8], "create", opponent=bot.player["id"])
             await bill(bot, "take_challenges", stop=True)
+            party = (await bill(player, "create_party", format="rounds", key="once"))["party"]
+            for rival in rivals[10:]:
+                await bill(rival, "join_party", party=party)
+            guest = {"party": party, "player": rivals[10].player["id"]}
+            await bill(rivals[9], "follow_party", party=party)
+            await bill(player, "add_to_party", party=party, bot="easy", key="once")
+            await bill(player, "lock_party", party=party, locked=True)
+            await bill(player, "rename_in_party", **guest, name="Jan")
+            await bill(player, "remove_from_party", **guest)
+            for rival in rivals[12:]:
+                await bill(rival, "leave_party", party=party)
+            await bill(player, "start_party", party=party)
+            await rivals[11].until(party=party)
+            await bill(player, "pause_party", party=party, paused=True)
+            results_key = (await bill(player, "end_party", party=party))["results_key"]
+            await rivals[11].ask("profile")
+            await bill(player, "parties")
+            await bill(player, "party_results", key=results_key)
             await bill(player, "lobby", follow=False)
             for type in ("profile", "history", "leaderboard", "transfer", "queue", "unqueue"):
                 await bill(player, type)
