@@ -19,6 +19,18 @@ def blocker(views: Sequence[View], chance: Random) -> Move:
     return best({move: built[move] for move in built if move.hole in busiest}, chance)
 
 
+def wall(views: Sequence[View], chance: Random) -> Move:
+    """Forgets nothing and never looks away: it hits any line with two of the opponent's cubes."""
+    built = lengths(views[-1])
+    pushed_by_them = {view.last: bool(view.hand) for view in views[2:]}
+    theirs = [{hole for hole in line if pushed_by_them.get(hole)} for line in LINES]
+    most = max(map(len, theirs))
+    if most < 2 or FULL_LINE in built.values():
+        return best(built, chance)
+    targets = {hole for holes in theirs if len(holes) == most for hole in holes}
+    return best({move: built[move] for move in built if move.hole in targets}, chance)
+
+
 def feinter(views: Sequence[View], chance: Random) -> Move:
     """Builds only when it can make four or five, or on half of the turns when it can make three.
 

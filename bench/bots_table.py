@@ -20,10 +20,13 @@ MATCHES = (
     ("hard", "greedy", 1000),
     ("greedy", "greedy", 1000),
     ("medium", "easy", 1000),
-    ("hard", "medium", 200),
+    ("hard", "easy", 1000),
+    ("hard", "medium", 1000),
+    ("hard", "bench.bots_opponents:wall", 200),
     ("hard", "bench.bots_opponents:blocker", 200),
     ("hard", "bench.bots_opponents:feinter", 200),
     ("hard", "bench.bots_opponents:switcher", 200),
+    ("hard", "hard", 100),
 )
 
 

@@ -1,73 +1,74 @@
 """A bot that remembers everything that it was shown.
 
-`memory` follows the cubes, and `threats` works out from them what the other side probably shows.
-A push then does three things, and its worth is their sum:
+`memory` follows the cubes, `threats` works out from them what the other side probably shows, and
+`replies` where the opponent will push. A push does three things, and its worth is their sum:
 
-- its face builds on this side, in place of the cube that was there;
-- that cube goes to the opponent, who may need it;
+- it changes this side's `prospects`;
+- the cube that was there goes to the opponent, who may need it;
 - its back shows on the other side, where it may help them.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache, partial
 from random import Random
 
-from cubematch_protocol.board import LINES_THROUGH, opposite
-from cubematch_protocol.bot import Move, legal_moves
+from cubematch_protocol.bot import Move
 from cubematch_protocol.view import View
-from cubematch_server.bots.building import FULL_LINE, best, prize, tallies
+from cubematch_server.bots.building import FULL_LINE, best, tallies
+from cubematch_server.bots.cube_set import opposites
 from cubematch_server.bots.memory import Memory
+from cubematch_server.bots.prospects import Prospects
+from cubematch_server.bots.replies import Replies
 from cubematch_server.bots.threats import Threat, threats
+from cubematch_server.game.round import MAX_PUSHES
 
-BUILDING = (0, 0, 0.2, 0.9, 6, 1e6)
-"""The worth of a line on this side, by how many of one character it has."""
+DANGER = (0, 0, 0, 0, 11, 600, 600)
+"""The cost of a line on the other side, by how many of one character it has."""
 
-DANGER = (0, 0, 0, 0, 4, 250, 250)
-"""The cost of a line on the other side, likewise."""
-
-HELPING = (0, 0.1, 0.4, 0, 0)
+HELPING = (0, 0.25, 1, 0, 0)
 """The cost of adding a back to one or two that are known. `DANGER` covers longer lines."""
 
-LEARNING = 0.4
+LEARNING = 2.2
 """The worth of handing over a known cube: its front will then tell which face they chose."""
 
-STALLING = 1.8
-"""The cost of knocking a cube out of four. It is safe, but they only put it back in the gap."""
+REPEATING = 1.4
+FORGETTING = 0.985
+"""The cost of handing a cube over, for each time before, and what is left of that after a push.
 
-PATIENCE = 200
-LEAST_CARE = 0.3
+A stalemate is the same few cubes going round. Others bring new characters, and teach the set.
+"""
+
+EAGERNESS = 0.6
+"""The chance that a player who can add to a line of their own does that, and does not block."""
+
+LEAST_CARE = 0.12
 """Danger counts for less as a round nears the cap on its pushes, down to this part of it."""
 
-_NEGLIGIBLE = 0.01
+_NEGLIGIBLE = 0.05
+_LIKELY = 0.2
 
 
 def hard(views: Sequence[View], chance: Random) -> Move:
-    view, memory = views[-1], Memory(views)
-    care = max(1 - len(views) / PATIENCE, LEAST_CARE)
+    view = views[-1]
+    assert view.hand, "a bot is not asked about the opening"
+    memory = Memory(views)
+    care = 1 - (1 - LEAST_CARE) * len(views) / MAX_PUSHES
     costs = _Costs(memory)
     for threat in threats(memory):
         # In points mode, their line of a character on this seat's cards scores for this seat.
         if threat.character not in (view.cards or ()):
             costs.add(threat, care)
-    built = _building(view)
-    return best({move: built[move] - costs.of(move, view) for move in built}, chance)
 
-
-def _building(view: View) -> dict[Move, float]:
-    """What each push adds to the lines through its hole, less what the cube that was there did."""
-    board = view.board or {}
-    lines = tallies(board)
-
-    def worth(hole: str, face: int) -> float:
-        there = board.get(hole) == face
-        others = [lines[line].get(face, 0) - there for line in LINES_THROUGH[hole]]
-        return prize(view, face) * sum([BUILDING[count + 1] - BUILDING[count] for count in others])
-
-    lost = {hole: worth(hole, face) for hole, face in board.items()}
-    return {
-        move: worth(move.hole, move.face or 0) - lost.get(move.hole, 0)
-        for move in legal_moves(view)
-    }
+    prospects, replies = Prospects(view, memory), Replies(views)
+    backs = opposites(view.hand)
+    worth = prospects.of_filling()
+    for hole in memory.board:
+        if hole != view.last:
+            expected = cache(partial(replies.after, hole, costs.building[hole]))
+            for move, built in prospects.of_pushes(hole, expected):
+                worth[move] = built - costs.of(hole, backs[move.face or 0])
+    return best(worth, chance)
 
 
 class _Costs:
@@ -77,6 +78,12 @@ class _Costs:
         self._board = memory.board
         self._by_hole = defaultdict[str, float](float)
         self._by_back = defaultdict[tuple[str, int | None], float](float)
+        self.building = {hole: defaultdict[str, float](float) for hole in memory.board}
+        """After a push into each hole, the chance that they add to a line in each other hole."""
+
+        for hole, lie in memory.board.items():
+            ages = [memory.ply - ply for ply in lie.cube.handed_over]
+            self._by_hole[hole] = REPEATING * sum([FORGETTING**age for age in ages])
         backs = {hole: lie.back for hole, lie in memory.board.items() if lie.back is not None}
         for hole in backs:
             self._by_hole[hole] -= LEARNING
@@ -94,11 +101,13 @@ class _Costs:
         if one_more < _NEGLIGIBLE:
             return
         nearly = count == FULL_LINE - 1
+        gaps = [hole for hole in line if hole in self._board and hole not in holes]
         for hole, lie in self._board.items():
             if hole in holes:
                 # They get their cube back, and are where they were: unless the back replaces it.
-                self._by_hole[hole] += chance * STALLING * nearly
                 self._by_back[hole, character] += one_more
+                if nearly:
+                    self._expect(hole, gaps, chance)
                 continue
             carried = carriers.get(lie.cube, lie.cube.carries[character])
             # A pushed hole is closed to them, so the cube from their only gap is of no use.
@@ -106,8 +115,12 @@ class _Costs:
             self._by_hole[hole] += handing
             if hole in line:
                 self._by_back[hole, character] += one_more + carried * another - handing
+            if not nearly and chance > _LIKELY:
+                self._expect(hole, [gap for gap in gaps if gap != hole], chance * carried)
 
-    def of(self, move: Move, view: View) -> float:
-        assert view.hand and move.face is not None, "a bot is not asked about the opening"
-        back = opposite(view.hand, move.face)
-        return self._by_hole[move.hole] + self._by_back[move.hole, back]
+    def of(self, hole: str, back: int) -> float:
+        return self._by_hole[hole] + self._by_back.get((hole, back), 0)
+
+    def _expect(self, pushed: str, gaps: list[str], chance: float) -> None:
+        for gap in gaps:
+            self.building[pushed][gap] += EAGERNESS * chance / len(gaps)

@@ -20,7 +20,7 @@ from cubematch_protocol.board import CHARACTERS, LINES
 from cubematch_server.bots.building import FULL_LINE, Line
 from cubematch_server.bots.memory import Cube, Lie, Memory, Push
 
-ADDED = (0.8, 1.4, 14, 80, 138, 138)
+ADDED = (0.8, 1.4, 18, 100, 138, 138)
 """How many times likelier a push is if it adds to a line, by how many the line has already.
 
 With four it is all but certain, and it is one of about 138 pushes (23 holes, six faces).
@@ -29,11 +29,17 @@ With four it is all but certain, and it is one of about 138 pushes (23 holes, si
 KEENNESS = (0, 0, 0.3, 0.9, 0.99, 0.99)
 """The chance that a player who can add to a line does so, by how many it has already."""
 
+ADDED_BY_BLOCK = (0.8, 1.4, 5.4, 30, 138, 138)
+KEENNESS_IN_BLOCK = (0, 0, 0.15, 0.45, 0.99, 0.99)
+"""The same, for a push that blocks. It had a reason of its own, so it says less of their side."""
+
 _WORRYING = 3
 """The fewest of a character in a line that make it a threat."""
 
 _MOST_DEALT = 2
 """No line is dealt with more of one character."""
+
+_CHARACTERS = range(CHARACTERS)
 
 Guess = tuple[Lie, ...]
 
@@ -65,18 +71,14 @@ class _Case:
         self._dealt = {memory.dealt[hole] for hole in line if hole in memory.dealt}
         self._gone = memory.luck.keys() - self._holes
         unknown = [lie for lie in self._holes if lie in memory.luck]
-        self._guesses = [
-            (guess, len(self._dealt.intersection(guess)))
-            for size in range(1, FULL_LINE)
-            for guess in combinations(unknown, size)
-        ]
+        self._suspects = [[lie for lie in unknown if memory.luck[lie][one]] for one in _CHARACTERS]
         # Their pushes, in spells during which the line did not change.
         spells = groupby(memory.their_pushes, lambda push: frozenset(map(push.board.get, line)))
         self._spells = [(lies, list(map(self._clue, pushes))) for lies, pushes in spells]
 
     def threats(self) -> Iterator[Threat]:
         """A line's guesses are rivals: to each other, and to "there is nothing more in it"."""
-        weighed = [self._weigh(character) for character in range(CHARACTERS)]
+        weighed = [self._weigh(character) for character in _CHARACTERS]
         total = 1 + sum(threat.chance for _, guessed in weighed for threat in guessed)
         for certain, guessed in weighed:
             for threat in guessed:
@@ -87,31 +89,32 @@ class _Case:
     def _weigh(self, character: int) -> tuple[Threat | None, list[Threat]]:
         """The threat that memory alone shows, if any, and guessed ones with odds for chances."""
         known, luck = self._memory.backs[character], self._memory.luck
-        certain = frozenset(self._holes[lie] for lie in known.intersection(self._holes))
-        guesses = self._possible(len(certain), len(known & self._dealt))
+        showing, suspects = known.intersection(self._holes), self._suspects[character]
+        if len(showing) + len(suspects) < _WORRYING:
+            return None, []
+        certain = frozenset(self._holes[lie] for lie in showing)
+        guesses = self._possible(suspects, len(certain), len(known & self._dealt))
         if not guesses and len(certain) < _WORRYING:
             return None, []
         plain_fit, plain_carriers = self._explain(character, ())
         guessed = []
         for guess in guesses:
-            if odds := prod([luck[lie][character] for lie in guess]):
-                fit, carriers = self._explain(character, guess)
-                holes = certain.union([self._holes[lie] for lie in guess])
-                guessed.append(
-                    Threat(self._line, character, holes, odds * fit / plain_fit, carriers)
-                )
+            fit, carriers = self._explain(character, guess)
+            odds = prod([luck[lie][character] for lie in guess]) * fit / plain_fit
+            holes = certain.union([self._holes[lie] for lie in guess])
+            guessed.append(Threat(self._line, character, holes, odds, carriers))
         # Five would have ended the round, but a gap in the views can leave a false memory.
         if not _WORRYING <= len(certain) < FULL_LINE:
             return None, guessed
         return Threat(self._line, character, certain, 1, plain_carriers), guessed
 
-    def _possible(self, certain: int, certainly_dealt: int) -> list[Guess]:
+    def _possible(self, suspects: list[Lie], certain: int, certainly_dealt: int) -> list[Guess]:
         """The guesses that would make a threat, and that the deal allows."""
         return [
             guess
-            for guess, dealt in self._guesses
-            if _WORRYING <= certain + len(guess) < FULL_LINE
-            and certainly_dealt + dealt <= _MOST_DEALT
+            for size in range(max(_WORRYING - certain, 1), FULL_LINE - certain)
+            for guess in combinations(suspects, size)
+            if certainly_dealt + len(self._dealt.intersection(guess)) <= _MOST_DEALT
         ]
 
     def _explain(self, character: int, guess: Guess) -> tuple[float, dict[Cube, float]]:
@@ -121,19 +124,26 @@ class _Case:
         fit = 1.0
         for lies, clues in self._spells:
             count = len(showing & lies)
-            keen, nearly = KEENNESS[count], count >= FULL_LINE - 1
-            # With too few to be keen on, only a push into the line tells, and that ends the spell.
-            for lie, replaced, closed in clues if keen else clues[-1:]:
+            if not KEENNESS[count]:
+                # With so few, only a push into the line tells, and that ends the spell.
+                lie, replaced, _, _ = clues[-1]
+                if lie in showing and replaced and replaced not in showing:
+                    fit *= ADDED[count]
+                continue
+            nearly = count >= FULL_LINE - 1
+            for lie, replaced, closed, blocks in clues:
+                keen = (KEENNESS_IN_BLOCK if blocks else KEENNESS)[count]
+                likelier = (ADDED_BY_BLOCK if blocks else ADDED)[count]
                 into_gap = replaced and replaced not in showing
                 if into_gap and lie in showing:
-                    fit *= ADDED[count]
-                elif keen and not (nearly and closed and closed not in showing):
+                    fit *= likelier
+                elif not (nearly and closed and closed not in showing):
                     # They had an open gap. The cube lacked the character, or they passed it up...
                     had = carriers.get(lie.cube) or lie.cube.carries[character]
                     lacked, passed, added = 1 - had, had * (1 - keen), 0.0
                     # ...or they did add it, with a cube that has left the line and no guess covers.
                     if into_gap and not nearly and lie in self._gone:
-                        added = self._memory.luck[lie][character] * ADDED[count]
+                        added = self._memory.luck[lie][character] * likelier
                         if added > lacked + passed:
                             showing.add(lie)
                     either = lacked + passed + added
@@ -141,10 +151,11 @@ class _Case:
                     carriers[lie.cube] = (passed + added) / either
         return fit, carriers
 
-    def _clue(self, push: Push) -> tuple[Lie, Lie | None, Lie | None]:
+    def _clue(self, push: Push) -> tuple[Lie, Lie | None, Lie | None, bool]:
         """What they put in; and, if in this line, what it replaced and what was closed to them."""
         return (
             push.lie,
             push.board[push.hole] if push.hole in self._line else None,
             push.board.get(push.closed) if push.closed in self._line else None,
+            push.blocks,
         )

@@ -2,6 +2,8 @@
 
 import importlib
 import sys
+import time
+from collections.abc import Iterator
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -11,14 +13,14 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from cubematch_protocol.bot import Bot
+from cubematch_protocol import replay_file
 from cubematch_protocol.fields import Mode
-from cubematch_server.bots import HOUSE_BOTS
-from cubematch_server.bots.yardsticks import at_random, greedy
-from cubematch_server.tools.arena import Entrant, Foul, Tally, series
+from cubematch_server.bots import NAMED_BOTS
+from cubematch_server.bots.local_game import Foul
+from cubematch_server.game.game import Game
+from cubematch_server.tools.arena import Bout, Entrant, Tally, as_replay, play
 
-_NAMED: dict[str, Bot] = {**HOUSE_BOTS, "greedy": greedy, "random": at_random}
-_KINDS = f"{', '.join(_NAMED)}, or your own class or function as FILE.py:NAME or MODULE:NAME"
+_KINDS = f"{', '.join(NAMED_BOTS)}, or your own class or function as FILE.py:NAME or MODULE:NAME"
 
 
 def arena(
@@ -27,15 +29,23 @@ def arena(
     games: Annotated[int, typer.Option(min=1, help="They take turns to start.")] = 1000,
     seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
     mode: Annotated[Mode, typer.Option(help="In points mode, games won are counted.")] = "classic",
+    save: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="A new or empty folder, for a replay of each game."),
+    ] = None,
 ) -> None:
     """Play two bots against each other, with no server, and count who gets the line."""
-    outcomes = series((entrant(a), entrant(b)), games, seed, mode)
+    entrants = entrant(a), entrant(b)
+    played = play(entrants, games, seed, mode)
+    if save:
+        _make_empty(save)
+        played = _saving(played, entrants, save, digits=len(str(games)))
     console = Console(stderr=True)
     shown = track(
-        outcomes, "Playing", games, console=console, transient=True, disable=not console.is_terminal
+        played, "Playing", games, console=console, transient=True, disable=not console.is_terminal
     )
     try:
-        tally = Tally(tuple(shown))
+        tally = Tally(tuple(map(Bout.of, shown)))
     except Foul as foul:
         sys.exit(f"cubematch-server: {foul}")
 
@@ -50,11 +60,37 @@ def arena(
         f"Pushes in a game: median {tally.length(0.5)}, nine in ten within {tally.length(0.9)},"
         f" longest {tally.length(1)}"
     )
+    if save:
+        print(f"The replays are in {save}.")
+
+
+def _make_empty(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise typer.BadParameter(f"{folder} is not empty.", param_hint="--save")
+    except OSError as error:
+        cause = f"Can't use {folder} as a folder: {error.strerror}."
+        raise typer.BadParameter(cause, param_hint="--save") from None
+
+
+def _saving(
+    games: Iterator[Game], entrants: tuple[Entrant, Entrant], folder: Path, digits: int
+) -> Iterator[Game]:
+    """Each game is written as it ends, so a run that is stopped keeps those before."""
+    for number, game in enumerate(games, 1):
+        path = folder / f"game-{number:0{digits}}.json"
+        replay = as_replay(game, entrants, ended=int(1000 * time.time()))
+        try:
+            path.write_bytes(replay_file.encode(replay))
+        except OSError as error:
+            sys.exit(f"cubematch-server: Can't write {path}: {error.strerror}.")
+        yield game
 
 
 def entrant(name: str) -> Entrant:
     """The bot of that name. A class gets a new instance for each game."""
-    bot = _NAMED.get(name) or _load(name)
+    bot = NAMED_BOTS.get(name) or _load(name)
     return Entrant(name, bot if isinstance(bot, type) else lambda: bot)
 
 

@@ -6,18 +6,19 @@ from math import ceil, sqrt
 from random import Random
 from typing import NamedTuple
 
-from cubematch_protocol.board import OPENING_HOLE
-from cubematch_protocol.bot import Bot, legal_moves
-from cubematch_protocol.errors import CubematchError
+from cubematch_protocol.bot import Bot
 from cubematch_protocol.fields import Mode
-from cubematch_protocol.view import Phase, View
-from cubematch_server.game.deal import deal
+from cubematch_protocol.replay import (
+    FORMAT,
+    Outcome,
+    Participant,
+    SavedGame,
+    SavedRound,
+    version_for,
+)
+from cubematch_server.bots import HOUSE_BOTS
+from cubematch_server.bots.local_game import LocalGame
 from cubematch_server.game.game import Game
-from cubematch_server.game.view import view
-
-
-class Foul(CubematchError):
-    """A bot gave something that is not a legal push."""
 
 
 class Entrant(NamedTuple):
@@ -32,6 +33,13 @@ class Bout(NamedTuple):
 
     starter: int
     pushes: int
+
+    @classmethod
+    def of(cls, game: Game) -> "Bout":
+        assert game.ending, "the arena plays each game out"
+        line = game.rounds[-1].line
+        winner = game.ending.winner if game.mode == "points" else line.seat if line else None
+        return cls(winner, game.starter, game.ply)
 
 
 class Share(NamedTuple):
@@ -82,37 +90,40 @@ class Tally:
 def series(
     entrants: tuple[Entrant, Entrant], games: int, seed: int, mode: Mode = "classic"
 ) -> Iterator[Bout]:
+    return map(Bout.of, play(entrants, games, seed, mode))
+
+
+def play(entrants: tuple[Entrant, Entrant], games: int, seed: int, mode: Mode) -> Iterator[Game]:
     """The first entrant has seat 0, and they take turns to start. No two seeds share a game."""
     for number in range(games):
-        yield _play(entrants, Game(mode, starter=number % 2), f"{seed}/{number}")
+        # Each has a chance of its own, so that a bot's draws can't change or foretell a deal.
+        dealer, *chances = (Random(f"{seed}/{number}/{whose}") for whose in ("dealer", 0, 1))
+        bots = [entrant.make() for entrant in entrants]
+        now = LocalGame.start(mode, number % 2, dealer)
+        while (seat := now.game.turn) is not None:
+            now = now.ask(entrants[seat].name, bots[seat], chances[seat], dealer)
+        yield now.game
 
 
-def _play(entrants: tuple[Entrant, Entrant], game: Game, seed: str) -> Bout:
-    # Each has a chance of its own, so that a bot's draws can neither change nor foretell a deal.
-    dealer, *chances = (Random(f"{seed}/{whose}") for whose in ("dealer", 0, 1))
-    bots = [entrant.make() for entrant in entrants]
-    views: tuple[list[View], list[View]] = [], []
-    while game.ending is None or game.phase is Phase.BETWEEN:
-        seat = game.turn
-        if seat is None:
-            game, views = game.deal(deal(dealer)), ([], [])
-            continue
-        for each in 0, 1:
-            views[each].append(view(game, each))
-        if game.phase is Phase.CALLING:
-            after = game.call(seat)
-        elif game.phase is Phase.OPENING:
-            after = game.push(seat, game.ply, OPENING_HOLE, None)
-        else:
-            move = bots[seat](tuple(views[seat]), chances[seat])
-            if move not in legal_moves(view(game, seat)):
-                raise Foul(
-                    f"{entrants[seat].name} gave {move!r} at ply {game.ply},"
-                    " which is not one of legal_moves(views[-1])."
-                )
-            after = game.push(seat, game.ply, *move)
-        assert isinstance(after, Game), "the view offers only what the rules allow"
-        game = after
-    line = game.rounds[-1].line
-    winner = game.ending.winner if game.mode == "points" else line.seat if line else None
-    return Bout(winner, game.starter, game.ply)
+def as_replay(game: Game, entrants: tuple[Entrant, Entrant], ended: int) -> SavedGame:
+    assert game.ending, "the arena plays each game out"
+    reason, winner = game.ending.reason, game.ending.winner
+    return SavedGame(
+        format=FORMAT,
+        version=version_for(reason),
+        mode=game.mode,
+        ended=ended,
+        players=(_participant(entrants[0].name), _participant(entrants[1].name)),
+        rounds=tuple(
+            SavedRound(seal=past.seal, deal=past.setup.text(), pushes=past.pushes())
+            for past in game.rounds
+        ),
+        result=Outcome(
+            reason=reason, winner=winner, score=game.score if game.mode == "points" else None
+        ),
+    )
+
+
+def _participant(name: str) -> Participant:
+    """A replay may be passed on, so it leaves out the path to a bot's file."""
+    return Participant(name=name.rpartition(":")[2], bot=name if name in HOUSE_BOTS else "remote")

@@ -5,11 +5,14 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from cubematch_protocol.board import MIRROR
-from cubematch_protocol.bot import legal_moves
+from cubematch_protocol.board import MIRROR, Position
+from cubematch_protocol.bot import Move, legal_moves
 from cubematch_server.bots import hard
 from cubematch_server.bots.building import tallies
+from cubematch_server.bots.cube_set import opposites, whole_set
 from cubematch_server.bots.memory import Memory
+from cubematch_server.bots.prospects import Prospects
+from cubematch_server.bots.replies import Replies
 from cubematch_server.bots.threats import threats
 from cubematch_server.bots.yardsticks import greedy
 from cubematch_server.game.deal import deal
@@ -42,13 +45,76 @@ def can_finish(game):
     )
 
 
-def test_memory_knows_the_back_of_every_cube_that_it_has_held_and_of_no_other(turns):
+def test_memory_knows_every_cube_that_it_has_held_works_out_others_and_is_never_wrong(turns):
+    worked_out = 0
     for game, views, backs in turns:
-        held = [{face for pair in view.hand for face in pair} for view in views if view.hand]
+        held = [opposites(view.hand) for view in views if view.hand]
         cubes = game.rounds[-1].position.cubes_by_hole()
         for hole, lie in Memory(views).board.items():
-            was_held = {face for pair in cubes[hole] for face in pair} in held
-            assert lie.back == (backs[hole] if was_held else None)
+            real = opposites(cubes[hole])
+            assert lie.back in ((backs[hole],) if real in held else (backs[hole], None))
+            assert not lie.cube.candidates or real in lie.cube.candidates
+            worked_out += lie.back is not None and real not in held
+    assert worked_out
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_whole_set_is_worked_out_from_a_few_cubes_and_is_never_guessed(seed):
+    cubes = list(Position(deal(Random(seed)).cubes).cubes_by_hole().values())
+    found = [whole_set(frozenset(cubes[:count])) for count in range(1, 11)]
+    assert not found[0]
+    assert found[-1]
+    assert all(opposites(cube) in whole for whole in found if whole for cube in cubes)
+
+
+def test_cubes_from_no_known_set_give_no_set():
+    assert not whole_set(frozenset(((0, 1), (2, 3), (4, last)) for last in range(5, 12)))
+
+
+def pushing(*holes):
+    """The views of a seat that makes the first of these pushes, and every second one."""
+    start = position().view()
+    return [start] + [
+        replace(start, ply=start.ply + count, last=hole, hand=None if count % 2 else start.hand)
+        for count, hole in enumerate(holes, 1)
+    ]
+
+
+def test_a_blocker_is_expected_in_the_busiest_line_and_a_builder_is_not():
+    blocker = Replies(pushing("a3", "e1", "b5", "c1", "b3", "b5", "d2", "b3", "d5", "d2"))
+    builder = Replies(pushing("a3", "e1", "b5", "c1", "b3", "b1", "d2", "d1", "d5", "e1"))
+    chances = blocker.after("c3", {})
+    assert sum(chances.values()) == pytest.approx(1)
+    assert chances["c3"] == 0, "it is closed to them"
+    assert chances["a3"] > chances["d5"] > chances["e4"]
+    assert blocker.blocking > 0.5 > builder.blocking
+
+
+def worths(mine, expected):
+    """What each push of A is worth, if the opponent is sure to push the `expected` hole next."""
+    view = position(mine=mine).view()
+    memory = Memory([view])
+    prospects = Prospects(view, memory)
+    return memory, lambda hole: dict(prospects.of_pushes(hole, lambda: {expected: 1}))[
+        Move(hole, *faces("A"))
+    ]
+
+
+def test_a_four_is_worth_far_more_when_the_block_would_hand_over_its_fifth():
+    two_rows = """. - - - -
+                  A A A - -
+                  - - - - -
+                  - A A A -"""
+    (_, blocked), (_, baited) = worths(two_rows, "b2"), worths(two_rows, "c4")
+    assert baited("d2") > 3 * blocked("d2")
+
+
+def test_a_four_is_best_made_by_handing_over_a_cube_whose_back_could_fill_the_closed_hole():
+    memory, worth = worths(". - - - -  A A A - -", expected="b2")
+    plain = worth("d2")
+    assert worth("e2") == pytest.approx(plain, rel=0.1)
+    memory.board["d2"].cube.carries[0] = 1
+    assert worth("d2") > 1.5 * plain
 
 
 def test_memory_keeps_what_a_gap_did_not_touch(turns):

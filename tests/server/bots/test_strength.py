@@ -2,7 +2,7 @@
 
 import pytest
 
-from bench.bots_opponents import blocker, feinter, switcher
+from bench.bots_opponents import blocker, feinter, switcher, wall
 from cubematch_server.bots import easy, hard, medium
 from cubematch_server.bots.yardsticks import greedy
 from cubematch_server.tools.arena import Entrant, Tally, series
@@ -30,3 +30,8 @@ def test_each_level_gets_its_share_of_lines_against_greedy(bot, games, least, mo
 def test_the_better_bot_gets_most_lines(better, worse):
     result = tally(better, worse, 8)
     assert result.share(0).part > 2 * result.share(1).part
+
+
+@pytest.mark.parametrize("steady", [medium, wall])
+def test_hard_breaks_a_steady_blocker(steady):
+    assert tally(hard, steady, 8).share(0).part >= 6

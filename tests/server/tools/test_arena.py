@@ -6,6 +6,8 @@ import typer
 from typer.testing import CliRunner
 
 from cubematch_client import Client
+from cubematch_protocol import replay_file
+from cubematch_protocol.replay_check import check
 from cubematch_server.bots.yardsticks import greedy
 from cubematch_server.commands.arena import arena, entrant
 from cubematch_server.tools.arena import Bout, Entrant, Share, Tally, series
@@ -102,6 +104,39 @@ def test_in_points_mode_a_bot_is_shown_its_cards_and_one_round_at_a_time():
     [outcome] = series((Entrant("spy", lambda: spy), entrant("random")), 1, 0, "points")
     assert outcome.winner == 0
     assert len(seals) >= 3
+
+
+@pytest.mark.parametrize("words", ["my_bots.py:Mine easy", "greedy medium --mode points"])
+def test_saved_games_pass_the_replay_checker_and_agree_with_the_report(run, tmp_path, words):
+    report = run(f"{words} --games 10 --save runs/first").stdout
+    assert report.startswith(run(f"{words} --games 10").stdout)
+    files = sorted((tmp_path / "runs/first").iterdir())
+    assert [file.name for file in files] == [f"game-{number:02}.json" for number in range(1, 11)]
+    won = 0
+    for game in (replay_file.decode(file.read_bytes()) for file in files):
+        line = check(game)[-1].line
+        won += game.result.winner == 0 if game.mode == "points" else line.seat == 0
+    assert int(report.splitlines()[1].split()[1]) == won
+    assert [(player.name, player.bot) for player in game.players] in (
+        [("Mine", "remote"), ("easy", "easy")],
+        [("greedy", "remote"), ("medium", "medium")],
+    )
+
+
+def test_a_drawn_game_is_saved_too(run, tmp_path):
+    run("random random --games 1 --save draws")
+    game = replay_file.decode((tmp_path / "draws/game-1.json").read_bytes())
+    assert check(game)[-1].ending.reason == "draw"
+
+
+@pytest.mark.parametrize(
+    ("folder", "cause"), [(".", "is not empty"), ("my_bots.py", "Can't use my_bots.py as a folder")]
+)
+def test_saving_overwrites_nothing(run, tmp_path, folder, cause):
+    result = run(f"easy easy --games 1 --save {folder}")
+    assert result.exit_code == 2
+    assert cause in result.output
+    assert [file.read_text() for file in tmp_path.iterdir()] == [MINE]
 
 
 def test_draws_are_left_out_of_a_share():
