@@ -14,6 +14,14 @@ def conform(
         list[str] | None,
         typer.Option("--only", metavar="NAME", help="Run just this situation. Repeatable."),
     ] = None,
+    groups: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--with",
+            metavar="GROUP",
+            help="Add an optional group: queue, rematch, seal, silence, party or all. Repeatable.",
+        ),
+    ] = None,
     timeout: Annotated[
         int, typer.Option("--timeout", min=1, max=3600, help="Seconds to wait for each step.")
     ] = 10,
@@ -26,4 +34,4 @@ def conform(
     # Imported only here, so that a process that serves players holds none of the scripting.
     from cubematch_server.tools.conform import report
 
-    raise typer.Exit(asyncio.run(report.run(command, only or [], timeout)))
+    raise typer.Exit(asyncio.run(report.run(command, only or [], groups or [], timeout)))

@@ -1,6 +1,6 @@
 """What a client can do wrong in a single request."""
 
-from typing import Any
+from typing import Any, Literal
 
 from cubematch_protocol import MAX_FRAME_BYTES
 from cubematch_protocol.codec import decode_request
@@ -9,6 +9,14 @@ from cubematch_protocol.requests import Create, Forget, Queue, Resign, Watch
 
 Json = dict[str, Any]
 
+Entrance = Literal["room", "queue", "party"]
+"""How the client is to come by its game."""
+
+_ENTERING = {
+    "room": "`join` CUBEMATCH_ROOM",
+    "queue": "send `queue`",
+    "party": "send `join_party` for CUBEMATCH_PARTY",
+}
 _ILLEGAL = (Code.OPENING_HOLE, Code.CLOSED_HOLE, Code.NO_SUCH_FACE, Code.EMPTY_HOLE)
 
 
@@ -16,7 +24,7 @@ class Fault(CubematchError):
     """The client has failed. The message says how, to its programmer."""
 
 
-def checked_request(data: str | bytes) -> str:
+def checked_request(data: str | bytes, entrance: Entrance) -> str:
     if isinstance(data, bytes):
         raise Fault("The client sent a binary frame. Requests go in text frames.")
     if len(data.encode()) > MAX_FRAME_BYTES:
@@ -29,8 +37,9 @@ def checked_request(data: str | bytes) -> str:
     else:
         if isinstance(request, Resign | Forget):
             raise Fault("The client resigned. It must play the game to its end.")
-        if isinstance(request, Create | Queue | Watch):
-            raise Fault("The client asked for another game. It must `join` CUBEMATCH_ROOM.")
+        queues_unasked = isinstance(request, Queue) and entrance != "queue"
+        if queues_unasked or isinstance(request, Create | Watch):
+            raise Fault(f"The client asked for another game. It must {_ENTERING[entrance]}.")
     return data
 
 

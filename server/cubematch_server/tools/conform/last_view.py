@@ -1,4 +1,4 @@
-"""Whether the view that a client printed is the one that it was sent."""
+"""Whether what a client printed, its view and its word on the seal, fits what it was sent."""
 
 import json
 import re
@@ -26,6 +26,15 @@ def check(stdout: str, endings: Sequence[Json]) -> None:
             f"The client's last view is wrong: {'; '.join(wrong[:3])}{more}. A `room` replaces the "
             "view. A patch is merged into it at every depth, and its `null` removes a key."
         )
+
+
+def check_seal(stdout: str, truth: str) -> None:
+    """`truth` is `holds` or `broken`."""
+    said = re.findall(r"^seal (holds|broken)\s*$", stdout, re.MULTILINE)
+    if not said:
+        raise Fault("The client printed neither `seal holds` nor `seal broken`, as a whole line.")
+    if said[-1] != truth:
+        raise Fault(f"The client printed `seal {said[-1]}`, but should have said `seal {truth}`.")
 
 
 def _last_view(stdout: str) -> Json:

@@ -23,7 +23,12 @@ F = TypeVar("F", bound=frames.Frame)
 
 # The kit keeps the time itself, so that it can say what it was waiting for.
 _SETTINGS = Settings(
-    hello_seconds=DAY, call_seconds=DAY, lease_seconds=60, pause_seconds=0.2
+    hello_seconds=DAY,
+    call_seconds=DAY,
+    lease_seconds=60,
+    pause_seconds=0.2,
+    party_grace_seconds=DAY,
+    party_rest_seconds=0.2,
 ).without_rate_limits()
 
 
@@ -32,7 +37,7 @@ class Player:
 
     def __init__(self, connection: ClientConnection) -> None:
         self._connection = connection
-        self.token = ""
+        self.id = self.token = ""
 
     async def ask(self, request: requests.Request, expected: type[F]) -> F:
         await self._connection.send(encode(replace(request, id=1)), text=True)
@@ -56,7 +61,7 @@ class PrivateNode:
         async with self.connect() as connection:
             player = Player(connection)
             welcome = await player.ask(requests.Hello(protocols=(VERSION,)), frames.Welcome)
-            player.token = welcome.token
+            player.id, player.token = welcome.player.id, welcome.token
             yield player
 
     async def game(self, code: str) -> Game:

@@ -5,13 +5,15 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from cubematch_server.settings import CannotStart
 
 _KEPT_BYTES = 256 * 1024
 """Of the end of each stream. The longest view is a twentieth of this."""
+
+_SOMETIMES_SET = ("CUBEMATCH_ROOM", "CUBEMATCH_PARTY", "CUBEMATCH_GROUP")
 
 
 class Program(asyncio.SubprocessProtocol):
@@ -62,10 +64,10 @@ class Program(asyncio.SubprocessProtocol):
 
 @asynccontextmanager
 async def running(
-    command: Sequence[str], url: str, room: str, on_exit: Callable[[], None]
+    command: Sequence[str], variables: Mapping[str, str], on_exit: Callable[[], None]
 ) -> AsyncIterator[Program]:
     # If it were cancelled half-way, asyncio would kill the process, but not its group.
-    starting = asyncio.create_task(_start(command, url, room, on_exit))
+    starting = asyncio.create_task(_start(command, variables, on_exit))
     try:
         yield await asyncio.shield(starting)
     finally:
@@ -73,19 +75,20 @@ async def running(
 
 
 async def _start(
-    command: Sequence[str], url: str, room: str, on_exit: Callable[[], None]
+    command: Sequence[str], variables: Mapping[str, str], on_exit: Callable[[], None]
 ) -> Program:
     # Some WebSocket libraries would send even a loopback connection to `http_proxy`.
     direct = {
         name: ",".join(filter(None, (os.environ.get(name), "127.0.0.1")))
         for name in ("no_proxy", "NO_PROXY")
     }
+    inherited = {name: value for name, value in os.environ.items() if name not in _SOMETIMES_SET}
     try:
         _, program = await asyncio.get_running_loop().subprocess_exec(
             lambda: Program(on_exit),
             *command,
             stdin=subprocess.DEVNULL,
-            env={**os.environ, **direct, "CUBEMATCH_URL": url, "CUBEMATCH_ROOM": room},
+            env={**inherited, **direct, **variables},
             start_new_session=True,
         )
     except OSError as error:

@@ -71,6 +71,11 @@ class Relay:
             await asyncio.wait_for(self.client.close(code), 1)
         self.cut()
 
+    def fall_silent(self) -> None:
+        """Pass nothing more either way, not even the WebSocket's own pings, and don't close."""
+        self.open = False
+        self.client.transport.pause_reading()
+
     def cut(self) -> None:
         self.open = False
         self.client.transport.abort()

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import typer
 
 from cubematch_server.hosting import logs, process
+from cubematch_server.tools.conform.groups import OPTIONAL
 from cubematch_server.tools.conform.private_node import private_node
 from cubematch_server.tools.conform.situations import SITUATIONS
 from cubematch_server.tools.conform.transcript import printable
@@ -21,9 +22,11 @@ _INTERRUPTED = 130
 _INDENT = " " * 6
 
 
-async def run(command: Sequence[str], only: Sequence[str], timeout: float) -> int:
+async def run(
+    command: Sequence[str], only: Sequence[str], groups: Sequence[str], timeout: float
+) -> int:
     """The exit status."""
-    situations = _chosen(only)
+    situations = _chosen(only, groups)
     logs.configure()
     logging.getLogger("cubematch_server").setLevel(logging.ERROR)
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -38,14 +41,21 @@ async def run(command: Sequence[str], only: Sequence[str], timeout: float) -> in
     return _INTERRUPTED if work.cancelled() else work.result()
 
 
-def _chosen(only: Sequence[str]) -> list[Situation]:
-    names = [situation.name for situation in SITUATIONS]
-    for name in only:
-        if name not in names:
+def _chosen(only: Sequence[str], groups: Sequence[str]) -> list[Situation]:
+    every = (*SITUATIONS, *OPTIONAL)
+    _check_names("--only", only, [one.name for one in every])
+    _check_names("--with", groups, [*{one.group: 0 for one in OPTIONAL if one.group}, "all"])
+    names = only or [one.name for one in SITUATIONS]
+    added = [one for one in OPTIONAL if one.group in groups or "all" in groups]
+    return [one for one in every if one.name in names or one in added]
+
+
+def _check_names(option: str, given: Sequence[str], known: Sequence[str]) -> None:
+    for name in given:
+        if name not in known:
             raise typer.BadParameter(
-                f"{name!r} is not one of {', '.join(names)}.", param_hint="--only"
+                f"{name!r} is not one of {', '.join(known)}.", param_hint=option
             )
-    return [situation for situation in SITUATIONS if not only or situation.name in only]
 
 
 async def _check(command: Sequence[str], situations: Sequence[Situation], timeout: float) -> int:

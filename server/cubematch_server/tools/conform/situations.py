@@ -23,7 +23,7 @@ _TIMER_SLACK_MS = 50
 _MOMENT = 0.2
 """Seconds in which a client that is going to do the wrong thing will have done it."""
 
-_RESUME = "When a connection is lost: connect, say `hello` with your token, and `join` again."
+RESUME = "When a connection is lost: connect, say `hello` with your token, and `join` again."
 
 
 async def guest(trial: Trial) -> None:
@@ -117,10 +117,10 @@ async def unasked_room(trial: Trial) -> None:
 async def other_replies(trial: Trial) -> None:
     traffic = trial.traffic
     rule = "The reply to a push may be a `diff`, a `reveal`, a `room` or `ok`."
-    push, change = await _committed(trial, 2)
+    push, change = await committed(trial, 2)
     trial.incident("the reply to that push is a `room`", rule)
     await traffic.tell(push.link, push.reply(**push.link.as_room(change)))
-    push, change = await _committed(trial, 4)
+    push, change = await committed(trial, 4)
     trial.incident("the change comes first, and the reply is `ok`", rule)
     await traffic.tell(push.link, change)
     await traffic.tell(push.link, push.reply(type="ok"))
@@ -130,15 +130,15 @@ async def other_replies(trial: Trial) -> None:
 async def cut_before_commit(trial: Trial) -> None:
     push = await _caught(trial, 2)
     trial.incident(
-        "that push is lost, and the connection is cut", f"{_RESUME} Then send your push again."
+        "that push is lost, and the connection is cut", f"{RESUME} Then send your push again."
     )
     push.link.cut()
     await trial.play_out()
 
 
 async def cut_after_commit(trial: Trial) -> None:
-    push, _ = await _committed(trial, 2)
-    trial.incident("that push is made, but the connection is cut before the reply", _RESUME)
+    push, _ = await committed(trial, 2)
+    trial.incident("that push is made, but the connection is cut before the reply", RESUME)
     push.link.cut()
     await trial.kits_turn()
     # While it is the kit's turn, a repeat with the new `ply` can't pass for the next push.
@@ -151,7 +151,7 @@ async def unavailable(trial: Trial) -> None:
     push = await _caught(trial, 2)
     trial.incident("the store fails before it has that push", rule)
     await traffic.tell(push.link, _error(push, Code.UNAVAILABLE))
-    push, change = await _committed(trial, 4)
+    push, change = await committed(trial, 4)
     trial.incident("the store has that push, but fails to say so", rule)
     await traffic.tell(push.link, _error(push, Code.UNAVAILABLE))
     await traffic.tell(push.link, change)
@@ -179,7 +179,7 @@ async def restart(trial: Trial) -> None:
     await trial.kits_turn()
     trial.incident(
         "the node closes with 1012, and the kit pushes while it restarts",
-        f"{_RESUME} After 1012 do so at once, and keep trying until the node is back.",
+        f"{RESUME} After 1012 do so at once, and keep trying until the node is back.",
     )
     trial.proxy.turn_away = 1
     for link in list(trial.proxy.links):
@@ -194,7 +194,7 @@ async def _caught(trial: Trial, ply: int) -> Asked:
     return await trial.traffic.catch_push(ply)
 
 
-async def _committed(trial: Trial, ply: int) -> tuple[Asked, Json]:
+async def committed(trial: Trial, ply: int) -> tuple[Asked, Json]:
     """As `_caught`, but the push is made, and it is the change that is held back."""
     push = await _caught(trial, ply)
     await push.link.forward(push.text)

@@ -10,6 +10,7 @@ from cubematch_protocol.fields import Mode, Starter
 from cubematch_protocol.view import Phase
 from cubematch_server.game.game import Game
 from cubematch_server.tools.conform import tactics
+from cubematch_server.tools.conform.fault import Entrance, Json
 from cubematch_server.tools.conform.private_node import Player, PrivateNode
 
 
@@ -21,17 +22,22 @@ class Seating(NamedTuple):
     mode: Mode = "classic"
     nearly_won: bool = False
     """The game is under way, and the kit's next push gives the client a line."""
+    by: Entrance = "room"
+    """With any other, there is no room yet, and the server chooses the rest."""
 
 
 class TrialRoom:
     def __init__(self, node: PrivateNode, player: Player, seat: int) -> None:
         self.seat = seat
-        self.room = ""
+        self.room = self.party = ""
         self.client_token: str | None = None
         """Whose seat the client is to return to, unless it takes a free one."""
         self._node = node
         self._player = player
         self._planned: Move | None = None
+
+    def seats_the_kit(self, view: Json) -> bool:
+        return any(seated["id"] == self._player.id for seated in view["players"])
 
     async def game(self) -> Game:
         return await self._node.game(self.room)
@@ -48,6 +54,29 @@ class TrialRoom:
 
     async def resign(self) -> None:
         await self._player.ask(requests.Resign(room=self.room), frames.Reveal)
+
+    async def rematch(self) -> None:
+        await self._player.ask(requests.Rematch(room=self.room), frames.Change)
+
+    async def decline_rematch(self) -> None:
+        await self._player.ask(requests.Decline(room=self.room, offer="rematch"), frames.Change)
+
+    async def queue(self, like: Json) -> None:
+        """For whichever game the client's request asks for."""
+        mode, seconds = like.get("mode"), like.get("turn_seconds")
+        queue = requests.Queue(mode=mode, turn_seconds=seconds, bots=True)
+        await self._player.ask(queue, frames.Ok)
+
+    async def open_party(self) -> None:
+        create = requests.CreateParty(format="rounds", rounds=2, minutes=120, turn_seconds=600)
+        self.party = (await self._player.ask(create, frames.Party)).party
+        await self._player.ask(requests.JoinParty(party=self.party), frames.Party)
+
+    async def start_party(self) -> None:
+        await self._player.ask(requests.StartParty(party=self.party), frames.Party)
+
+    async def end_party(self) -> None:
+        await self._player.ask(requests.EndParty(party=self.party), frames.Party)
 
     async def lay(self, seating: Seating) -> None:
         create = requests.Create(starter=seating.starter, mode=seating.mode)
@@ -80,5 +109,11 @@ class TrialRoom:
 async def laid(node: PrivateNode, seating: Seating) -> AsyncIterator[TrialRoom]:
     async with node.player() as player:
         table = TrialRoom(node, player, 1 - seating.seat)
-        await table.lay(seating)
+        if seating.by == "room":
+            await table.lay(seating)
+        elif seating.by == "party":
+            await table.open_party()
         yield table
+        if seating.by == "queue":
+            # That ends any game, which would keep a client that stores its token out of the queue.
+            await player.ask(requests.Forget(), frames.Ok)

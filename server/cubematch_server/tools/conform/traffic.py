@@ -5,8 +5,14 @@ import json
 from collections.abc import Callable
 from typing import NamedTuple
 
-from cubematch_protocol.view import Phase
-from cubematch_server.tools.conform.fault import Fault, Json, check_refusal, checked_request
+from cubematch_protocol.view import Phase, Reason
+from cubematch_server.tools.conform.fault import (
+    Entrance,
+    Fault,
+    Json,
+    check_refusal,
+    checked_request,
+)
 from cubematch_server.tools.conform.proxy import Proxy, Relay, Sent, Told
 from cubematch_server.tools.conform.transcript import Transcript
 
@@ -36,17 +42,25 @@ class Asked(NamedTuple):
 
 class Traffic:
     def __init__(
-        self, room: str, proxy: Proxy, transcript: Transcript, moved: Callable[[], None]
+        self,
+        room: str,
+        entrance: Entrance,
+        proxy: Proxy,
+        transcript: Transcript,
+        moved: Callable[[], None],
     ) -> None:
         self.view: Json = {}
         """The last view that the client was given."""
         self.endings: list[Json] = []
+        self.party: Json = {}
+        """The last `party` that the client was given."""
         self.refusal: Json | None = None
         """The last error since the game last moved."""
         self.token: str | None = None
         """If the client's seat was taken for it: the player that its first `hello` makes it."""
         self.rewrite: Callable[[Relay, Json], Json] = lambda _, frame: frame
         self._room = room
+        self._entrance = entrance
         self._proxy = proxy
         self._transcript = transcript
         self._moved = moved
@@ -69,6 +83,34 @@ class Traffic:
                 check(event.request)
             await self._pass_on(event)
 
+    async def catch_request(self, kind: str) -> Asked:
+        """The client's next request of this type, which the node has not been sent."""
+        while True:
+            match event := await self._next():
+                case Asked(_, request) if request["type"] == kind:
+                    return event
+            await self._pass_on(event)
+
+    async def catch_frame(self, *kinds: str) -> Told:
+        """The node's next frame of one of these types, which the client has not been sent."""
+        while True:
+            match event := await self._next():
+                case Told(_, frame) if frame["type"] in kinds:
+                    return event
+            await self._pass_on(event)
+
+    async def catch_room(self, wanted: Callable[[Json], bool]) -> Told:
+        """The `room` of another game whose view is a wanted one. That game is followed instead."""
+        while True:
+            told = await self.catch_frame("room")
+            if told.frame["room"] != self._room and wanted(told.frame["view"]):
+                break
+            await self._pass_on(told)
+        self._room, self.view, self.endings = told.frame["room"], {}, []
+        for link in self._proxy.links:
+            link.view = None
+        return told
+
     async def catch_push(self, ply: int) -> Asked:
         """The client's push at a ply, which the node has not been sent."""
         while True:
@@ -87,6 +129,11 @@ class Traffic:
         raise Missed
 
     async def tell(self, link: Relay, frame: Json) -> None:
+        if frame.get("room", self._room) != self._room:
+            # An earlier game's. A client that stores its token may even go back to another trial's.
+            self._transcript.told(frame)
+            await link.write(frame)
+            return
         frame = self.rewrite(link, frame)
         if frame["type"] != "pong":
             self._transcript.told(frame)
@@ -96,6 +143,8 @@ class Traffic:
         elif frame["type"] == "error":
             self.refusal = frame
             check_refusal(frame)
+        elif frame["type"] == "party":
+            self.party = frame
         elif link.view and frame["type"] in ("room", "diff", "reveal"):
             self._follow(link.view)
 
@@ -106,6 +155,8 @@ class Traffic:
         self.view = view
         if view["phase"] == Phase.OVER:
             self.endings.append(view)
+            if view["result"]["reason"] in (Reason.TIMEOUT, Reason.ABORTED):
+                raise Fault("The client did not push before its turn ran out.")
 
     async def _pass_on(self, event: Asked | Told) -> None:
         match event:
@@ -127,13 +178,14 @@ class Traffic:
             if isinstance(event, Sent):
                 if asked := self._read(event):
                     return asked
-            elif event.frame.get("room", self._room) != self._room:
-                # A client that stores its token may go back to the room of an earlier trial.
-                await event.link.write(event.frame)
-            else:
+            elif event.frame.get("room", self._room) == self._room:
                 if "seq" in event.frame:
                     event.frame["seq"] += event.link.shift
                 return event
+            elif event.frame["type"] == "room":
+                return event
+            else:
+                await self.tell(*event)
 
     def _read(self, sent: Sent) -> Asked | None:
         self._requests += 1
@@ -144,7 +196,7 @@ class Traffic:
             sent.link.cut()
             return None
         try:
-            text = checked_request(sent.data)
+            text = checked_request(sent.data, self._entrance)
         except Fault:
             self._transcript.sent(sent.data)
             raise

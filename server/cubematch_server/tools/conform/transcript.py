@@ -7,6 +7,7 @@ from typing import Any
 _LINES = 8
 _WIDTH = 240
 _BULKY = {"players", "player", "seal", "watch_key", "replay_key", "deal", "pushes", "other_side"}
+_BULKY |= {"standings", "games", "results_key"}
 
 
 class Transcript:

@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 ON = set(sys.argv[1:])
-ROOM = os.environ["CUBEMATCH_ROOM"]
+ROOM = os.environ.get("CUBEMATCH_ROOM")
 FIELDS = {"type", "re", "room", "seq", "event", "patch", "view", "now", "code", "message"}
 PHASES = {"waiting", "opening", "playing", "calling", "between", "over"}
 
@@ -165,12 +165,13 @@ class Client:
             self.send({"type": "match", "room": ROOM})
 
 
-client = Client()
-client.run()
-if "chatty" in ON:
-    print('{not JSON\n{"level": "info"}', json.dumps(client.view, indent=2), "Bye!", sep="\n")
-else:
-    print("\x1b[2Jjunk" if "junk" in ON else json.dumps(client.view), flush=True)
-if "lingers" in ON:
-    time.sleep(60)
-sys.exit(3 if "exits-3" in ON else 0)
+if __name__ == "__main__":
+    client = Client()
+    client.run()
+    if "chatty" in ON:
+        print('{not JSON\n{"level": "info"}', json.dumps(client.view, indent=2), "Bye!", sep="\n")
+    else:
+        print("\x1b[2Jjunk" if "junk" in ON else json.dumps(client.view), flush=True)
+    if "lingers" in ON:
+        time.sleep(60)
+    sys.exit(3 if "exits-3" in ON else 0)

@@ -25,6 +25,25 @@ def test_a_correct_client_passes_with_no_other_program_and_a_proxy_set(raw_clien
     assert summary == "13 of 13 passed."
 
 
+@pytest.mark.parametrize(
+    ("arguments", "count", "variables"),
+    [
+        ([], 13, "ROOM URL"),
+        (["--with", "seal", "--with", "silence"], 20, "ROOM URL"),
+        (["--with", "all"], 32, "ROOM URL"),
+        (["--only", "queue-cut"], 1, "GROUP URL"),
+        (["--only", "party-cut"], 1, "GROUP PARTY URL"),
+    ],
+)
+def test_a_group_runs_only_when_asked_for_and_sets_its_own_variables(arguments, count, variables):
+    tell = "import os; exit(' '.join(sorted(n[10:] for n in os.environ if 'CUBEMATCH_' in n)))"
+    left_over = {"CUBEMATCH_ROOM": "K7QM2X", "CUBEMATCH_GROUP": "seal"}
+    inherited = {name: value for name, value in os.environ.items() if "CUBEMATCH_" not in name}
+    done = conform(*arguments, "--", sys.executable, "-c", tell, env=inherited | left_over)
+    assert f"0 of {count} passed" in done.stdout
+    assert f"stderr  {variables}\n" in done.stdout
+
+
 def test_a_failure_shows_the_fault_the_rule_the_frames_and_stderr(raw_client):
     done = conform(
         "--only", "unknown-types", "--only", "restart", "--", *raw_client, "strict-types"
@@ -63,6 +82,7 @@ def test_a_long_stderr_is_shown_from_both_ends():
     [
         (["--", "no-such-client"], 1, "Can't run 'no-such-client' (No such file or directory)"),
         (["--only", "nope", "--", "true"], 2, "cut-before-commit"),
+        (["--with", "nope", "--", "true"], 2, "queue, rematch, seal, silence, party, all"),
         ([], 2, "Missing argument"),
     ],
 )
