@@ -14,7 +14,7 @@ from tests.chaos.havoc import TURN_SECONDS, Havoc
 from tests.chaos.player import DAY_SECONDS, Habits
 from tests.chaos.pulse import TICK, Pulse, pushes_of
 from tests.chaos.records import Run
-from tests.chaos.tables import players_of, playing, read_back
+from tests.chaos.tables import parties_of, players_of, playing, read_back
 from tests.support.processes import PATIENCE, variables
 
 # Hundreds of players share this one process. With the library's own patience, a moment's lag has
@@ -44,28 +44,41 @@ MIX = [
 ]
 """The kinds of table, in their proportions. The lobby shows 20 open tables, so 400 is the most."""
 
+_PARTY = _UNTIMED._replace(think_seconds=0.3, resigns=0.02, meddles=0.3)
+
+CLUBS = [
+    _PARTY._replace(party="rounds", minutes=4),
+    _PARTY._replace(party="arena"),
+    _PARTY._replace(party="rounds", minutes=4, mode="points"),
+    _PARTY._replace(party="arena", mode="points", think_seconds=0.1),
+]
+"""There is a club beside every 15 tables, or part of that."""
+
 
 def arena(folder, nodes, *, cluster=False, **node_options):
-    """Nodes with short pauses and days, so that a short run has their whole course."""
+    """Nodes with short pauses, minutes and days, so that a short run has their whole course."""
     env = variables(pause_seconds=0.3, day_seconds=DAY_SECONDS, uptime_seconds=2)
+    env |= variables(minute_seconds=1, party_rest_seconds=0.3, party_check_seconds=1)
     start = running_on_cluster if cluster else running
     return start(folder, nodes, "--no-rate-limits", env=env, **node_options)
 
 
-async def chaos(fleet, *, seed, tables, kills, pushes, seconds=math.inf, mix=MIX, faults=None):
+async def chaos(
+    fleet, *, seed, tables, kills, pushes, seconds=math.inf, mix=MIX, clubs=CLUBS, faults=None
+):
     """Go on, in rounds of faults, until there have been that many kills and pushes, or seconds.
 
     Gives the record for the checker, and a count of what was done.
     """
     havoc = (ClusterHavoc if fleet.cluster else Havoc)(fleet, Random(seed))
     faults, until = faults or type(havoc).every_fault, time.monotonic() + seconds
-    habits = itertools.islice(itertools.cycle(mix), tables)
-    async with Pulse(fleet, havoc) as pulse, playing(fleet.urls, habits, seed) as parties:
-        pulse.players = players = players_of(parties)
+    habits = [*_take(tables, mix), *_take(math.ceil(tables / 15), clubs)]
+    async with Pulse(fleet, havoc) as pulse, playing(fleet.urls, habits, seed) as groups:
+        pulse.players = players = players_of(groups)
 
         def goes_on():
             # With a table stuck the run has failed, and might never have enough pushes.
-            return time.monotonic() < until and not any(party.leaving for party in parties)
+            return time.monotonic() < until and not any(group.leaving for group in groups)
 
         while goes_on() and (havoc.kills < kills or pushes_of(players) < pushes):
             for fault, length in itertools.takewhile(lambda _: goes_on(), faults(havoc)):
@@ -77,10 +90,14 @@ async def chaos(fleet, *, seed, tables, kills, pushes, seconds=math.inf, mix=MIX
 
     # What is read back must come from the disk, and not from any process's memory.
     await asyncio.to_thread(havoc.kill_redis, 0)
-    careers = await read_back(fleet.urls, parties)
-    played = [table for party in parties for table in party.tables]
+    careers = await read_back(fleet.urls, groups)
+    played = [table for group in groups for table in group.tables]
     done = havoc.done + Counter({"players' sockets cut": sum(one.cuts for one in players)})
-    return Run(played, careers, pulse.stalls), done
+    return Run(played, careers, pulse.stalls, parties_of(groups)), done
+
+
+def _take(count, kinds):
+    return itertools.islice(itertools.cycle(kinds), count)
 
 
 async def _play_resumes(players):

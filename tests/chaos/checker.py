@@ -12,6 +12,7 @@ import msgspec
 from tests.chaos.careers import check_careers
 from tests.chaos.records import Finding, Run, Verdict
 from tests.chaos.referee import Illegal
+from tests.chaos.standings import check_parties
 from tests.chaos.truth import Truth, as_watched, counted, last_turn, rounds_of, views_of
 
 
@@ -23,13 +24,13 @@ def check(run):
         wins[table.room] = counted(earlier, (table.final or {}).get("result", {}))
         for verdict, detail in _judge(table, earlier, run.stalls):
             findings.append(Finding(verdict, table.room, detail))
-    return findings + list(check_careers(run))
+    return [*findings, *check_careers(run), *check_parties(run)]
 
 
 def lost_on_time(table):
     """The seat that ran out of time without meaning to, if one did."""
     result = (table.final or {}).get("result", {})
-    if result.get("reason") not in ("timeout", "aborted"):
+    if result.get("reason") not in ("timeout", "aborted") or result.get("cause") == "time_up":
         return None
     if any(seat.gave_up for seat in table.seats):
         return None
@@ -57,7 +58,8 @@ def _judge(table, earlier_wins, stalls):
         return
     yield from truth.judge(0, [table.final])
     for number, seat in enumerate(table.seats):
-        yield from _judge_views(truth, number, seat)
+        if seat.frames or not table.party:  # A party's clock can run out while a player is cut off.
+            yield from _judge_views(truth, number, seat)
     if table.watcher:
         yield from ((Verdict.WATCHER, detail) for detail in _judge_watcher(truth, table))
     if (loser := lost_on_time(table)) is not None and not _stalled(table, stalls):

@@ -6,18 +6,18 @@ import json
 import msgspec
 
 from tests.chaos.records import Run
-from tests.chaos.tables import playing, read_back
+from tests.chaos.tables import parties_of, playing, read_back
 from tests.support.processes import PATIENCE
 
 
 def recorded(urls, habits, games=1):
-    """The run, as JSON, of one table that plays at least that many games."""
+    """The run, as JSON, of one table or club that plays at least that many games."""
 
     async def play():
-        async with playing(urls, [habits], 1) as [party], asyncio.timeout(2 * PATIENCE):
-            while len(party.tables) < games:
+        async with playing(urls, [habits], 1) as [group], asyncio.timeout(2 * PATIENCE):
+            while len(group.tables) < games:
                 await asyncio.sleep(0.001)
-        return Run(party.tables, await read_back(urls, [party]), [])
+        return Run(group.tables, await read_back(urls, [group]), [], parties_of([group]))
 
     return msgspec.json.encode(asyncio.run(play()))
 

@@ -23,7 +23,7 @@ _LIFETIME_SECONDS = 600
 _LONGEST_EBB_SECONDS = 10
 
 # Limits go by address, and only Linux has a second one on loopback without being asked.
-_SOURCE = "127.0.0.2" if sys.platform == "linux" else "127.0.0.1"
+SOURCE = "127.0.0.2" if sys.platform == "linux" else "127.0.0.1"
 
 _UPGRADE = (
     b"GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -48,6 +48,9 @@ RUDE_FLOODS = {
     "4 KiB of nested brackets": _frame(b'{"type":"ping","x":' + b"[" * 4000) * 10,
     "new games past the rate": _request("create", bot="medium", starter="guest") * 20,
     "wrong room codes": _request("join", room="222222") * 100,
+    "peeks at wrong codes": _request("peek", room="222222") * 100,
+    "new parties past the rate": _request("create_party", format="arena") * 20,
+    "wrong party codes": _request("join_party", party="22222222") * 100,
     "reconnections": None,
     "HTTP requests": None,
 }
@@ -57,7 +60,7 @@ FLOODS = [*RUDE_FLOODS, *LAWFUL_FLOODS]
 
 
 async def _rude_socket(kind, port, on):
-    reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=(_SOURCE, 0))
+    reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=(SOURCE, 0))
     # Closed sockets that lingered would use up this machine's ports.
     own = writer.get_extra_info("socket")
     own.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
@@ -95,7 +98,7 @@ async def _flood(kind, port, size):
     if kind in RUDE_FLOODS:
         steps = [rude_step] * _SOCKETS
     else:
-        steps = await LAWFUL_FLOODS[kind](partial(Guest.enter, port, _SOURCE), size)
+        steps = await LAWFUL_FLOODS[kind](partial(Guest.enter, port, SOURCE), size)
     async with asyncio.TaskGroup() as group:
         workers = [group.create_task(repeat(step)) for step in steps]
         print("ready", flush=True)

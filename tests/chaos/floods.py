@@ -13,7 +13,7 @@ from tests.chaos.fleet import Fleet
 from tests.chaos.player import Habits, quick_move
 from tests.chaos.tables import players_of, playing
 from tests.chaos.timings import assert_all_finished
-from tests.support.processes import PATIENCE, Node, Redis
+from tests.support.processes import PATIENCE, Node, Redis, variables
 from tests.support.proxy import Proxy
 
 _ROOT = Path(__file__).parents[2]
@@ -30,12 +30,21 @@ class Harm(NamedTuple):
     closed: int
 
 
+class NotifyingNode(Node):
+    """It stands in for the push service itself, since no flood's subscriber is ever notified."""
+
+    def __init__(self, folder, redis_url, *flags):
+        super().__init__(folder, redis_url, "--push-contact", "ola@example.org", *flags)
+        self.env |= variables(push_stand_in_port=self.port)
+
+
 @contextmanager
-def fleet_of_two(folder, *, far):
+def fleet_of_two(folder, *, far, notifies=False):
     """With the default limits. Gives the fleet, and a proxy that is its way to Redis if `far`."""
     redis = Redis(folder / "redis", "--appendfsync", "everysec").start()
     with closing(Proxy(redis.port)) as proxy:
-        nodes = [Node(folder / f"node-{n}", proxy.url if far else redis.url) for n in range(2)]
+        kind, url = NotifyingNode if notifies else Node, proxy.url if far else redis.url
+        nodes = [kind(folder / f"node-{n}", url) for n in range(2)]
         try:
             yield Fleet(redis, [node.start() for node in nodes]), proxy
         finally:
@@ -48,8 +57,8 @@ async def flood(node, kind, *, tables, seconds, rounds, size=1, patience=None):
     """Flooded spells alternate with calm ones, which begin once the flood has ebbed."""
     calm, flooded, bot, ready = [], [], [], []
     habits = [Habits(think_seconds=0.2, patience=patience)] * tables
-    async with _flooder(kind, node, size) as flooder, playing([node.url], habits, kind) as parties:
-        players = players_of(parties)
+    async with _flooder(kind, node, size) as flooder, playing([node.url], habits, kind) as groups:
+        players = players_of(groups)
 
         async def spell():
             before = {player: len(player.waits) for player in players}
@@ -70,7 +79,7 @@ async def flood(node, kind, *, tables, seconds, rounds, size=1, patience=None):
                 calm += await spell()
             for check in checks:
                 check.cancel()
-    assert_all_finished(parties)
+    assert_all_finished(groups)
     return Harm(calm, flooded, bot, ready, sum(len(player.returns) for player in players))
 
 

@@ -16,11 +16,14 @@ _REQUEST_SECONDS, LOOKUP_SECONDS = 5 / 190, 10 / 29
 
 _MOST_TRIES = 30
 
+_OVERTAKEN = ("wrong_phase", "stale_ply", "too_soon", "already_playing")
+"""Any other refusal means that a flood is not doing the work that it is named for."""
+
 
 class Guest:
     def __init__(self, socket):
         self.views = {}
-        self.token = None
+        self.id = self.token = None
         self._socket = socket
         self._ids = itertools.count()
         self._replies = {}
@@ -28,14 +31,15 @@ class Guest:
         self._reading = asyncio.create_task(self._read())
 
     @classmethod
-    async def enter(cls, port, source, token=None):
+    async def enter(cls, port, source, token=None, **hello):
         url = f"ws://127.0.0.1:{port}/ws"
         options = {"proxy": None, "ping_interval": None, "open_timeout": 60}
         for _ in range(_MOST_TRIES):
             # Until it is welcomed, a client may be told to try again later, and does.
             with suppress(InvalidHandshake, ConnectionClosed, ConnectionResetError):
                 guest = cls(await connect(url, local_addr=(source, 0), **options))
-                guest.token = (await guest.ask("hello", protocols=[1], token=token))["token"]
+                welcome = await guest.ask("hello", protocols=[1], token=token, **hello)
+                guest.id, guest.token = welcome["player"]["id"], welcome["token"]
                 return guest
             await asyncio.sleep(random.uniform(1, 2))
         raise AssertionError("the node never let this client in")
@@ -43,6 +47,11 @@ class Guest:
     @property
     def closed(self):
         return self._reading.done()
+
+    @property
+    def port(self):
+        """The node's."""
+        return self._socket.remote_address[1]
 
     def abort(self):
         self._socket.transport.abort()
@@ -54,6 +63,7 @@ class Guest:
             await self._socket.send(json.dumps({"type": type, "id": number, **fields}))
             reply, _ = await answer, await rested
             if reply.get("code") not in ("rate_limited", "unavailable"):
+                assert reply["type"] != "error" or reply["code"] in _OVERTAKEN, (type, reply)
                 return reply
             await asyncio.sleep(reply.get("retry_ms", 1000) / 1000)
 
@@ -80,6 +90,10 @@ class Guest:
             await self.ask("push", room=room, ply=view["ply"], hole=hole, face=view["hand"][0][0])
         return view["phase"] != "over"
 
+    async def resign_all(self):
+        for room in [room for room, view in self.views.items() if view["phase"] != "over"]:
+            await self.ask("resign", room=room)
+
     async def _read(self):
         with suppress(ConnectionClosed):
             async for text in self._socket:
@@ -94,6 +108,13 @@ class Guest:
                 self._changed.set()
         for answer in self._replies.values():
             answer.done() or answer.set_exception(ConnectionResetError("the socket has closed"))
+
+
+async def table(enter):
+    host, guest = await enter(), await enter()
+    room = (await host.ask("create"))["room"]
+    await guest.ask("join", room=room)
+    return host, guest, room
 
 
 async def many(count, make):

@@ -41,7 +41,7 @@ async def herd(fleet, way_to_redis, *, players, delay):
 
     seats = [seat for both in await many(players / 2, table) for seat in both]
     habits = [Habits(think_seconds=0.5, patience=PATIENCE)] * 5
-    async with playing([heir.url], habits, "herd") as parties:
+    async with playing([heir.url], habits, "herd") as groups:
         way_to_redis.reply_delay = delay
         doomed.kill()
         began = time.monotonic()
@@ -51,8 +51,8 @@ async def herd(fleet, way_to_redis, *, players, delay):
         back = await asyncio.gather(*(come_back(*seat) for seat in seats))
         seconds = time.monotonic() - began
         way_to_redis.reply_delay = 0
-    assert_all_finished(parties)
+    assert_all_finished(groups)
     sent_away = sum(guest.closed for guest in back)
     for guest in back:
         guest.abort()
-    return Herd(seconds, sent_away + sum(len(one.returns) for one in players_of(parties)))
+    return Herd(seconds, sent_away + sum(len(one.returns) for one in players_of(groups)))

@@ -8,14 +8,9 @@ import asyncio
 import itertools
 from functools import partial
 
-from tests.chaos.guest import LOOKUP_SECONDS, many
-
-
-async def _table(enter):
-    host, guest = await enter(), await enter()
-    room = (await host.ask("create"))["room"]
-    await guest.ask("join", room=room)
-    return host, guest, room
+from tests.chaos.guest import LOOKUP_SECONDS, many, table
+from tests.chaos.party_floods import PARTY_FLOODS
+from tests.chaos.social_floods import SOCIAL_FLOODS
 
 
 async def profiles(enter, size, *, players, sockets):
@@ -30,7 +25,7 @@ async def profiles(enter, size, *, players, sockets):
 
 
 async def watched_comings_and_goings(enter, size):
-    tables = await many(20 * size, lambda: _table(enter))
+    tables = await many(20 * size, lambda: table(enter))
 
     async def watcher():
         guest = await enter()
@@ -46,7 +41,7 @@ async def watched_comings_and_goings(enter, size):
 
 
 async def one_player_everywhere(enter, size):
-    host, guest, room = await _table(enter)
+    host, guest, room = await table(enter)
 
     async def device():
         await (await enter(host.token)).ask("join", room=room)
@@ -87,8 +82,8 @@ async def hasty_pairings(enter, size):
 
 
 async def fast_games(enter, size):
-    async def table():
-        *seats, room = await _table(enter)
+    async def fast_table():
+        *seats, room = await table(enter)
 
         async def push():
             nonlocal room
@@ -99,11 +94,11 @@ async def fast_games(enter, size):
 
         return push
 
-    return await many(490 * size, table)
+    return await many(490 * size, fast_table)
 
 
 async def long_replays(enter, size):
-    *seats, room = await _table(enter)
+    *seats, room = await table(enter)
 
     async def play_out(guest):
         while await guest.move(room):
@@ -136,6 +131,17 @@ async def pings(enter, size):
     return [partial(guest.ask, "ping") for guest in await many(990 * size, enter)]
 
 
+async def browsing(enter, size):
+    async def browse(guest):
+        await guest.ask("leaderboard", LOOKUP_SECONDS)
+        await guest.ask("history", LOOKUP_SECONDS)
+        await guest.ask("queue", mode="points", turn_seconds=10)
+        while (await guest.ask("unqueue")).get("code") == "already_playing":
+            await guest.resign_all()
+
+    return [partial(browse, guest) for guest in await many(980 * size, enter)]
+
+
 FAR_AWAY = "one player's profile on 150 sockets, with Redis 50 ms away"
 
 LAWFUL_FLOODS = {
@@ -150,4 +156,7 @@ LAWFUL_FLOODS = {
     "replays of a long game": long_replays,
     "tables that come and go before 900 followers": flickering_tables,
     "pings on 990 sockets": pings,
+    "leaderboards, histories and tickets that are taken back": browsing,
+    **SOCIAL_FLOODS,
+    **PARTY_FLOODS,
 }

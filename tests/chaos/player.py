@@ -2,12 +2,13 @@
 
 import asyncio
 import time
-from contextlib import aclosing
+from collections import defaultdict
+from contextlib import aclosing, asynccontextmanager
 from typing import NamedTuple
 
 import msgspec
 
-from cubematch_client import Client, Move, Refused
+from cubematch_client import Client, CubematchError, Move, Refused
 from cubematch_protocol import frames
 from cubematch_protocol.board import HOLES, LINES
 from tests.chaos.records import Career, Seat, Sent, Ticket
@@ -33,6 +34,12 @@ class Habits(NamedTuple):
     queued: bool = False
     listed: bool = False
     watched: bool = False
+    party: str | None = None
+    """The format of the parties that a club holds, in place of a table."""
+    minutes: int = 8
+    """Of a party's round or arena. In a chaos run, a minute takes a second."""
+    meddles: float = 0
+    """The chance that the host pauses a party."""
     rematches: int = 0
     """How many follow each new game."""
     patience: float | None = None
@@ -45,15 +52,18 @@ class Habits(NamedTuple):
 
 
 class Player:
-    def __init__(self, urls, habits, chance):
+    def __init__(self, urls, habits, chance, name=None):
         patience = {"patience": habits.patience} if habits.patience else {}
-        self.client = Client(urls, on_online=self._note_return, **patience)
+        self.client = Client(urls, name=name, on_online=self._note_return, **patience)
         self.client._connection.on_frame = self._note
         self.returns = []
         """When, on the monotonic clock, the player was back in their games after a lost link."""
         self.waits = []
         """The seconds that each push took to be acknowledged."""
         self.cuts = 0
+        self.party_frames = defaultdict(list)
+        self.dealt = {}
+        """By room: the first view of each game in a party."""
         self._seats = {}
         self._tickets = []
         self._queueing = None
@@ -85,7 +95,7 @@ class Player:
         return Career(self.id, self._tickets)
 
     async def create(self, opponent=None):
-        self._maybe_cut()
+        self.maybe_cut()
         habits = self._habits
         return await self.client.create(
             mode=habits.mode,
@@ -102,8 +112,12 @@ class Player:
                 async for lobby in lobbies:
                     if any(table.room == code for table in lobby.tables):
                         break
-        self._maybe_cut()
+        self.maybe_cut()
         return await self.client.join(code)
+
+    async def join_party(self, code):
+        self.maybe_cut()
+        return await self.client.join_party(code)
 
     async def await_challenge(self, code):
         async with aclosing(self.client.games()) as lists:
@@ -114,7 +128,7 @@ class Player:
     async def quick_match(self):
         """Raises TimeoutError after too long a wait on one link."""
         self._tickets.append(ticket := Ticket(time.time()))
-        self._maybe_cut()
+        self.maybe_cut()
         habits = self._habits
         try:
             async with asyncio.timeout(HUNG_SECONDS) as self._queueing:
@@ -127,11 +141,11 @@ class Player:
         return room
 
     async def rematch(self, room):
-        self._maybe_cut()
+        self.maybe_cut()
         return await room.rematch()
 
     async def watch(self, key):
-        self._maybe_cut()
+        self.maybe_cut()
         self._room = room = await self.client.watch(key)
         await room.until(lambda view: view.phase == "over")
         await room.leave()
@@ -143,7 +157,7 @@ class Player:
             habits = self._habits
             _put_off(limit, asyncio.get_running_loop().time() + HUNG_SECONDS)
             await asyncio.sleep(chance.uniform(0, habits.think_seconds))
-            self._maybe_cut()
+            self.maybe_cut()
             # Aborts would rightly keep a player waiting in the queue for minutes.
             may_resign = view.ply >= 2 or not habits.queued
             if view.phase == "calling":
@@ -186,7 +200,7 @@ class Player:
             sent.answer = "acknowledged"
             self.waits.append(time.monotonic() - began)
 
-    def _maybe_cut(self):
+    def maybe_cut(self):
         if self._chance.random() < self._habits.cuts:
             asyncio.get_running_loop().call_later(self._chance.uniform(0, 0.004), self._cut)
 
@@ -199,7 +213,11 @@ class Player:
         if isinstance(frame, frames.Room | frames.Change):
             seat = self.seat_in(frame.room)
             seat.came = seat.came or time.time()
-            seat.frames.append(msgspec.Raw(msgspec.json.encode(frame)))
+            seat.frames.append(raw(frame))
+        if isinstance(frame, frames.Room) and frame.view.party:
+            self.dealt.setdefault(frame.room, frame.view)
+        elif isinstance(frame, frames.Party):
+            self.party_frames[frame.party].append(raw(frame))
 
     def _note_return(self, online):
         if online:
@@ -207,6 +225,28 @@ class Player:
             # A new link has a new ticket, whose window of ratings starts narrow again.
             if self._queueing:
                 _put_off(self._queueing, asyncio.get_running_loop().time() + HUNG_SECONDS)
+
+
+@asynccontextmanager
+async def unless_stuck(group, record, players):
+    """Gives the timeout of a table or a party. If the block can't be finished, the group leaves."""
+    why = "it was still going on long after the last fault"
+    try:
+        async with asyncio.timeout(HUNG_SECONDS) as limit:
+            yield limit
+        why = None
+    except* TimeoutError:
+        why = f"nobody could move for {HUNG_SECONDS} seconds"
+    except* CubematchError as errors:
+        why = repr(errors.exceptions[0])
+    finally:
+        if why:
+            record.stuck = "; ".join([f"at {time.strftime('%X')}, {why}", *map(str, players)])
+            group.leaving = True
+
+
+def raw(frame):
+    return msgspec.Raw(msgspec.json.encode(frame))
 
 
 def quick_move(view, chance):

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
-from msgspec import Raw, Struct, field
+from msgspec import Raw, Struct, field, json
 
 
 class Sent(Struct, gc=False):
@@ -49,6 +49,24 @@ class Table(Struct):
     of_friends: bool = False
     """Whether its players' running score as friends is checked."""
     challenged: bool = False
+    party: str | None = None
+
+
+class Party(Struct):
+    format: str
+    rounds: int | None
+    names: dict[str, str]
+    """The name that each player chose, by their id."""
+    latecomer: str
+    code: str | None = None
+    frames: dict[str, list[Raw]] = field(default_factory=dict)
+    """Each `party` frame, for the host and for every player who got in."""
+    screen: list[Raw] = field(default_factory=list)
+    """Every frame that an outsider who follows it was sent."""
+    ended_early: bool = False
+    stuck: str | None = None
+    results: dict[str, Any] | None = None
+    """Read back by its host after the last fault."""
 
 
 class Ticket(Struct, gc=False):
@@ -76,6 +94,7 @@ class Run(Struct):
     careers: list[Career]
     stalls: list[tuple[float, float]]
     """From when to when the players' own process was kept from running."""
+    parties: list[Party] = field(default_factory=list)
 
 
 class Verdict(StrEnum):
@@ -90,13 +109,22 @@ class Verdict(StrEnum):
     UNPAIRED = "never paired"
     HISTORY = "wrong history"
     RATING = "wrong rating"
+    COUNTED_TWICE = "party's game counted twice"
+    LOST_GAME = "party's game lost"
+    STANDINGS = "wrong standings"
+    STUCK = "stuck party"
+    LEAK = "leak from a party"
 
 
 class Finding(NamedTuple):
     verdict: Verdict
     where: str | None
-    """A room's code, or a player's id."""
+    """A room's or a party's code, or a player's id."""
     detail: str
 
     def __str__(self):
         return f"{self.where}: {self.verdict}: {self.detail}"
+
+
+def plain(record):
+    return json.decode(json.encode(record))

@@ -29,6 +29,7 @@ from tests.chaos.flooder import FLOODS
 from tests.chaos.herd import herd
 from tests.chaos.lawful_floods import FAR_AWAY
 from tests.chaos.records import Verdict
+from tests.chaos.social_floods import SUBSCRIBING
 from tests.support.faults import EXIT_SECONDS
 
 BACK_SECONDS = 2
@@ -77,12 +78,17 @@ def run_chaos(folder, seed, size, cluster=False):
     pushes = sum(table.final["ply"] for table in tables if table.final)
     kills = done["nodes killed"] + done["Redis killed"]
     kinds = [(t.paired, t.mode == "points", bool(t.rematch_of), bool(t.watcher)) for t in tables]
+    formats = Counter(party.format for party in run.parties)
     timeouts = sum(checker.lost_on_time(table) is not None for table in tables)
     return [
         Row("games, pushes", f"{len(tables):,}, {pushes:,}", pushes >= size.pushes),
         Row(
             "games paired, for points, rematched, watched",
             ", ".join(f"{sum(kind):,}" for kind in zip(*kinds, strict=True)),
+        ),
+        Row(
+            "parties in rounds, arenas, their games",
+            f"{formats['rounds']:,}, {formats['arena']:,}, {sum(bool(t.party) for t in tables):,}",
         ),
         Row("kills", str(kills), kills >= size.kills),
         *(Row(what, f"{count:,}") for what, count in sorted(done.items())),
@@ -155,7 +161,8 @@ def run_handover(folder, seed, size):
 def run_flood(folder, seed, size):
     rows = []
     for number, kind in enumerate(FLOODS):
-        with floods.fleet_of_two(folder / str(number), far=kind == FAR_AWAY) as (fleet, proxy):
+        needs = {"far": kind == FAR_AWAY, "notifies": kind == SUBSCRIBING}
+        with floods.fleet_of_two(folder / str(number), **needs) as (fleet, proxy):
             proxy.reply_delay = FAR_SECONDS
             harm = uvloop.run(floods.flood(fleet.nodes[0], kind, **size.flood))
         rows.append(_harm(kind, harm, bugs=bool(fleet.tracebacks())))

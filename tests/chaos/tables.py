@@ -1,20 +1,20 @@
 """How players come together for game after game, and how the records are read back."""
 
 import asyncio
-import time
 from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from random import Random
 
-import msgspec
-
-from cubematch_client import Client, CubematchError, Refused
-from tests.chaos.player import DAY_SECONDS, HUNG_SECONDS, Player
-from tests.chaos.records import Table
+from cubematch_client import Client, Refused
+from tests.chaos.club import Club
+from tests.chaos.player import DAY_SECONDS, HUNG_SECONDS, Player, unless_stuck
+from tests.chaos.records import Table, plain
 from tests.support.processes import PATIENCE
 
+_FINISH_SECONDS = 2 * HUNG_SECONDS
 
-class Party:
+
+class Pair:
     """Two players, or one and a house bot, who start a new game whenever theirs ends."""
 
     def __init__(self, habits, new_player):
@@ -36,7 +36,7 @@ class Party:
             if len(self.tables) % (habits.rematches + 1):
                 table.rematch_of = self.tables[-1].room
             self.tables.append(table)
-            async with _unless_stuck(self, table, self.players + self.watchers) as limit:
+            async with unless_stuck(self, table, self.players + self.watchers) as limit:
                 await self._play(table, limit)
 
     async def _play(self, table, limit):
@@ -100,7 +100,7 @@ class Crowd:
                 self.leaving = True
                 return  # The checker finds the ticket that has no room.
             table = self._table_of(room)
-            async with _unless_stuck(self, table, [player]) as limit:
+            async with unless_stuck(self, table, [player]) as limit:
                 await player.play(room, limit)
                 await room.leave()
             if not player.seat_in(room.code).left:
@@ -116,47 +116,30 @@ class Crowd:
 
 
 @asynccontextmanager
-async def _unless_stuck(party, table, players):
-    """Gives the table's timeout. If the block can't be finished, that ends the party."""
-    why = "it was still going on long after the last fault"
-    try:
-        async with asyncio.timeout(HUNG_SECONDS) as limit:
-            yield limit
-        why = None
-    except* TimeoutError:
-        why = f"nobody could move for {HUNG_SECONDS} seconds"
-    except* CubematchError as errors:
-        why = repr(errors.exceptions[0])
-    finally:
-        if why:
-            table.stuck = "; ".join([f"at {time.strftime('%X')}, {why}", *map(str, players)])
-            party.leaving = True
-
-
-@asynccontextmanager
 async def playing(urls, habits, seed, *, shuffle=True):
-    """A table for each of `habits` plays while the block lasts, and then finishes its game."""
+    """A table or a club for each of `habits` plays while the block lasts, and then finishes."""
     chance, habits = Random(seed), list(habits)
 
-    def new_player(own):
+    def new_player(own, name=None):
         order = chance.sample(urls, len(urls)) if shuffle else urls
-        return Player(order, own, Random(chance.random()))
+        return Player(order, own, Random(chance.random()), name)
 
     pools = Counter(own for own in habits if own.queued)
-    parties = [Party(own, new_player) for own in habits if not own.queued]
-    parties += [Crowd(own, new_player, tables) for own, tables in pools.items()]
+    groups = [Pair(own, new_player) for own in habits if not (own.queued or own.party)]
+    groups += [Club(own, new_player, Random(chance.random())) for own in habits if own.party]
+    groups += [Crowd(own, new_player, tables) for own, tables in pools.items()]
     async with AsyncExitStack() as stack:
-        for party in parties:
-            for player in (*party.players, *party.watchers):
+        for group in groups:
+            for player in (*group.players, *group.watchers):
                 await stack.enter_async_context(player.client)
-        games = [asyncio.create_task(party.play_on()) for party in parties]
+        games = [asyncio.create_task(group.play_on()) for group in groups]
         try:
-            yield parties
-            for party in parties:
-                party.leaving = True
-                for player in party.players:
+            yield groups
+            for group in groups:
+                group.leaving = True
+                for player in group.players:
                     player.hurry()
-            await asyncio.wait(games, timeout=2 * HUNG_SECONDS)
+            await asyncio.wait(games, timeout=_FINISH_SECONDS)
         finally:
             for game in games:
                 game.cancel()
@@ -165,14 +148,19 @@ async def playing(urls, habits, seed, *, shuffle=True):
                     raise outcome
 
 
-def players_of(parties):
-    return [player for party in parties for player in party.players]
+def players_of(groups):
+    return [player for group in groups for player in group.players]
 
 
-async def read_back(urls, parties):
-    """Fill in every table's final record, and give every player's career."""
+def parties_of(groups):
+    return [party for group in groups if isinstance(group, Club) for party in group.parties]
+
+
+async def read_back(urls, groups):
+    """Fill in every table's final record and every party's, and give every player's career."""
+    await asyncio.gather(*(group.read_back(urls) for group in groups if isinstance(group, Club)))
     return await asyncio.gather(
-        *(_read_back(urls, player, party.tables) for party in parties for player in party.players)
+        *(_read_back(urls, player, group.tables) for group in groups for player in group.players)
     )
 
 
@@ -187,14 +175,10 @@ async def _read_back(urls, player, tables):
                         await room.resign()
                     view = room.view
                     if table.mode == "points" and view.replay_key:
-                        table.rounds = _plain((await client.replay(view.replay_key)).rounds)
-                    table.final = _plain(view)
+                        table.rounds = plain((await client.replay(view.replay_key)).rounds)
+                    table.final = plain(view)
         career.history = [game.key async for game in client.history()]
         career.rating = (await client.profile()).rating
         career.friends = {one.id: list(one.wins) for one in (await client.friends()).friends}
         career.unfinished = list(client.unfinished)
     return career
-
-
-def _plain(record):
-    return msgspec.json.decode(msgspec.json.encode(record))

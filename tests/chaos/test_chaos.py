@@ -27,6 +27,7 @@ async def test_no_fault_loses_a_move_or_a_game(tmp_path):
     assert any(table.rematch_of for table in run.tables)
     assert any(table.challenged for table in run.tables)
     assert any(table.final.get("turn_days") for table in run.tables)
+    assert {party.format for party in run.parties if party.results["games"]} == {"rounds", "arena"}
 
 
 async def test_the_checker_catches_a_server_that_tells_before_it_commits(tmp_path):
@@ -40,6 +41,7 @@ async def test_the_checker_catches_a_server_that_tells_before_it_commits(tmp_pat
             pushes=1,
             # A lost push leaves its players waiting for each other, which a short timer ends.
             mix=[Habits(think_seconds=0.5, turn_seconds=TURN_SECONDS)],
+            clubs=[],
             faults=lambda havoc: [(havoc.kill_in_mid_commit, 1.5)],
         )
 

@@ -15,3 +15,4 @@ async def test_no_fail_over_or_reshard_loses_a_move_or_a_game(tmp_path):
     assert fleet.tracebacks() == []
     assert (done["fail-overs"], done["shards moved"]) == (3, 4)
     assert sum(table.final["ply"] for table in run.tables) > 200
+    assert {party.format for party in run.parties if party.results["games"]} == {"rounds", "arena"}

@@ -22,10 +22,8 @@ class Handover(NamedTuple):
 async def handover(fleet, how, *, tables, seed, think_seconds=2):
     """Every player is on the first node, in mid-game, when it gets the signal."""
     node = fleet.nodes[0]
-    async with playing(
-        fleet.urls, [Habits(think_seconds)] * tables, seed, shuffle=False
-    ) as parties:
-        players = players_of(parties)
+    async with playing(fleet.urls, [Habits(think_seconds)] * tables, seed, shuffle=False) as groups:
+        players = players_of(groups)
         await _until(lambda: all(player.waits for player in players))
         await _until(lambda: sum(one.steer_to(node.port) for one in players) == len(players))
         began, exit = time.monotonic(), None
@@ -38,7 +36,7 @@ async def handover(fleet, how, *, tables, seed, think_seconds=2):
             lambda: all(player.returns and player.returns[-1] > began for player in players)
         )
         back = [next(at for at in player.returns if at > began) - began for player in players]
-    assert_all_finished(parties)
+    assert_all_finished(groups)
     node.kill()
     await asyncio.to_thread(node.start)
     return Handover(back, exit)
@@ -50,6 +48,6 @@ async def _until(check):
             await asyncio.sleep(0.005)
 
 
-def assert_all_finished(parties):
-    stuck = [table.stuck for party in parties for table in party.tables if table.stuck]
+def assert_all_finished(groups):
+    stuck = [table.stuck for group in groups for table in group.tables if table.stuck]
     assert not stuck, stuck

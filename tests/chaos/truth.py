@@ -16,6 +16,8 @@ class Truth:
     """A step is (round, ply, stage), and a game's steps come in that order."""
 
     def __init__(self, table, earlier_wins):
+        self.lines = [0, 0]
+        """How many each seat has made."""
         self._table = table
         self._steps, self._numbers = {}, {}
         self._ply, self._score, self._wins, self._draws = 0, [0, 0], earlier_wins, 0
@@ -29,6 +31,8 @@ class Truth:
             gave_up = result["reason"] in ("resign", "timeout", "aborted")
             if number == len(rounds) - 1 and gave_up:
                 ending, last = self._forfeit(referee, result), True
+            elif number == len(rounds) - 1 and result["reason"] == "time_up" and table.party:
+                ending, last = self._time_up(number, referee, played), True
             else:
                 ending, last = self._reveal(referee)
             if last != (number == len(rounds) - 1):
@@ -63,7 +67,17 @@ class Truth:
             referee.push(**push)
             self._ply += 1
             self._steps[number, self._ply, 0] = [self._view(referee, seat) for seat in (0, 1)]
+        self.lines[referee.turn] += bool(referee.lines)
         return referee
+
+    def _time_up(self, number, referee, played):
+        """A line that was waiting is called first, and may not have ended the game."""
+        if referee.reveal():
+            ending, last = self._reveal(referee)
+            if last:
+                raise Illegal("it was decided before its time was up")
+            self._stop(number, referee, played, ending, "between")
+        return {"reason": "time_up"}
 
     def _forfeit(self, referee, result):
         if self._ply < 2:
