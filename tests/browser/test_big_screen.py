@@ -32,7 +32,7 @@ UNREADABLE = """() => {
 async def test_it_can_be_read_with_any_number_of_players(node, open_page):
     page = await open_page(node.url, viewport=PROJECTOR, locale="pl-PL", color_scheme="dark")
     send = await open_big_screen(page)
-    listed = {"waiting": ("#gathered", 40), "playing": ("#pairings", 16), "over": None}
+    listed = {"waiting": ("#gathered", 40), "playing": ("#pairings", 18), "over": None}
     for players in (4, 30, 200):
         for phase, shown in listed.items():
             send(party(players, phase))
@@ -45,6 +45,20 @@ async def test_it_can_be_read_with_any_number_of_players(node, open_page):
                 assert await page.evaluate(UNREADABLE) == [], (players, phase, size)
             if players == 30:
                 await check(page, "#screen")
+
+
+async def test_everyone_who_ties_for_the_podium_is_named(node, open_page):
+    page = await open_page(node.url, viewport=PROJECTOR)
+    send = await open_big_screen(page)
+    for places, on_podium in (([1] * 7, 4), ([1, 1, 3, 3, 3, 3, 3], 6), ([1, 2, 2, 2, 2, 2, 7], 5)):
+        frame = party(7, "over")
+        for standing, place in zip(frame["standings"], places, strict=True):
+            standing["place"] = place
+        send(frame)
+        await expect(page.locator("#screen-podium .name:visible")).to_have_count(on_podium)
+        named = await page.locator("#screen .name:visible").all_inner_texts()
+        assert sorted(named) == sorted(standing["name"] for standing in frame["standings"])
+        assert await page.evaluate(UNREADABLE) == []
 
 
 async def test_long_lists_turn_their_pages_until_everyone_has_been_shown(node, open_page):
@@ -63,6 +77,15 @@ async def test_long_lists_turn_their_pages_until_everyone_has_been_shown(node, o
         assert leaders[:3] == ["Child 0", "Child 1", "Child 2"]
         ranked.update(leaders)
     assert len(paired) == len(ranked) == 40
+
+
+async def test_a_busy_arenas_reveals_hide_no_game_for_good(node, open_page):
+    page = await open_page(node.url, viewport=PROJECTOR)
+    send = await open_big_screen(page)
+    send(party(30, "playing", [steal(NOW + 600_000)] * 2, format="arena"))
+    await expect(page.locator("#spotlights > div")).to_have_count(2)
+    last = await page.locator("#pairings li").last.bounding_box()
+    assert last["y"] + last["height"] <= (await page.locator("#spotlights").bounding_box())["y"]
 
 
 async def test_a_reveal_keeps_its_secret_and_comes_before_the_podium(node, open_page):

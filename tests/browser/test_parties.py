@@ -21,8 +21,8 @@ from tests.browser.pages import (
     token_of,
 )
 from tests.support.games import scripted
-from tests.support.parties import gather, next_game, until_party
-from tests.support.wire import open_play
+from tests.support.parties import gather, next_game, tables, until_party
+from tests.support.wire import concede, open_play
 
 pytestmark = in_browser
 
@@ -62,7 +62,7 @@ async def test_a_whole_party_with_a_latecomer_a_reload_and_a_restart(start_node,
     screen = await open_page(node.url.replace("127.0.0.1", "localhost"), viewport=PROJECTOR)
     await tap(screen, "Party")
     await check(screen, "#host-party")
-    await tap(screen, "Open the big screen", "Start!")
+    await tap(screen, "180", "Open the big screen", "Start!")
     await expect(screen.get_by_role("alert")).to_contain_text("needs two players")
     link = await scanned(screen)
     code = await screen.locator("#door-code").inner_text()
@@ -90,6 +90,7 @@ async def test_a_whole_party_with_a_latecomer_a_reload_and_a_restart(start_node,
     await expect(screen.locator("#pairings .name")).to_have_text([names[seat] for seat in seats])
     await play(seats, moves[:2])
     await check(ola, "#party-time")
+    await expect(ola.locator("#countdown")).to_have_text(re.compile(r"1\d\d"))
 
     late = await open_page(await scanned(screen), locale="pl-PL", viewport=SMALL_PHONE)
     await join(late, "Zosia", picture=8)
@@ -109,7 +110,7 @@ async def test_a_whole_party_with_a_latecomer_a_reload_and_a_restart(start_node,
     headlines = await record(screen, "document.querySelector('.headline')?.textContent")
     gains = await record(thief, "document.querySelector('#party-on .gain')?.textContent")
     await caller.locator("#match").click()
-    await expect(screen.locator("#pairings .won")).to_have_text(names[thief])
+    await expect(screen.locator("#pairings .won .name")).to_have_text(names[thief])
     assert f"{names[thief]} steals it!" in await headlines()
     await check(jan, coming("paused"))
     assert "+2" in await gains()
@@ -192,6 +193,8 @@ async def test_the_big_screen_of_a_host_who_plays_shows_no_board(start_node, ope
     node = start_node(**PATIENT)
     screen = await open_page(f"{node.url}/#/parties", viewport=PROJECTOR)
     await tap(screen, "Open the big screen", "I’ll play too")
+    await check(screen, "#playing-here")
+    await screen.locator("#play-here").click()
     await join(screen, "Mum")
     await tap(screen, "The host’s controls", "The big screen")
     pieces = await record(screen, "document.querySelectorAll('.hole, .face, .card').length")
@@ -206,7 +209,8 @@ async def test_the_big_screen_of_a_host_who_plays_shows_no_board(start_node, ope
     await expect(screen.locator("#screen-title")).to_have_text("Round 2 of 3")
     assert await pieces() == [0]
 
-    await tap(screen, "The host’s controls", "Play on this device, in place of the big screen")
+    await tap(screen, "The host’s controls", "I’ll play too")
+    await screen.locator("#play-here").click()
     await at_ply(screen, 0)
 
 
@@ -241,6 +245,34 @@ async def test_a_player_is_called_back_and_told_of_a_walkover(start_node, open_p
     await expect(page.locator("#home")).to_be_visible()
     await host.ask("follow_party", party=code)
     await until_party(host, lambda party: party["standings"][0]["state"] == "away")
+
+
+async def test_whoever_finishes_early_plays_a_bot_until_the_next_round(
+    start_node, open_page, rival
+):
+    node = start_node(**PATIENT)
+    host, others = await rival(node), [await rival(node) for _ in range(3)]
+    code = await gather(host, others, rounds=2)
+    page = await open_page(f"{node.url}/#party={code}")
+    await join(page, "Ola")
+    await expect(page.locator(coming("start"))).to_be_visible()
+    await host.ask("start_party", party=code)
+    [slow] = await tables(others)
+    [quick] = set(others).difference(slow)
+    await at_ply(page, 0)
+    await quick.ask("resign", room=quick.room)
+    await expect(page.locator("#coming-words")).to_have_text("1 game is still being played.")
+    await button(page, "Play a bot meanwhile").dblclick()
+    await hole(page, "a1").click()
+    await at_ply(page, 2)
+    await expect(page.locator("#opponent-name")).to_have_text("Easy bot")
+
+    await concede(*slow)
+    await at_ply(page, 0)
+    await tap(page, "First screen")
+    await expect(page.locator("#unfinished button", has_text="Easy bot")).to_have_count(1)
+    await host.ask("end_party", party=code)
+    await expect(page.locator(coming("over"))).to_be_visible()
 
 
 async def test_the_next_game_waits_for_the_reveal(start_node, open_page, rival):

@@ -8,6 +8,7 @@ from cubematch_protocol import replay_file
 from cubematch_protocol.board import HOLES
 from cubematch_protocol.replay import positions
 from cubematch_protocol.replay_check import check
+from tests.browser.looks import check as check_looks
 from tests.browser.pages import button, holding, in_browser, play, shared_link, tap, token_of
 from tests.support.games import scripted
 from tests.support.ladder import give_place
@@ -52,6 +53,8 @@ async def test_history_is_paged_and_the_leaderboard_marks_you(start_node, open_p
     node = start_node("--no-rate-limits")
     page = await open_page(f"{node.url}/#/leaders")
     await expect(page.get_by_text("Nobody yet")).to_be_visible()
+    career = page.locator("#ladder-career")
+    await expect(career).to_contain_text("you need: 20 more quick matches, 7 new opponents.")
     await page.goto(f"{node.url}/icon.svg")  # The page itself would follow each pairing.
     me, other = await rival(node, token=await token_of(page)), await rival(node)
     for number in range(21):
@@ -66,8 +69,18 @@ async def test_history_is_paged_and_the_leaderboard_marks_you(start_node, open_p
     await page.goto(f"{node.url}/#/me")
     await tap(page, "Best players")
     await expect(page.locator("#ladder .sun")).to_contain_text(me.player["name"])
+    await expect(career.locator("p:visible")).to_have_text(
+        ["11 wins · 10 losses · 0 draws", "Your rank: 1"]
+    )
+    bot = await rival(node, bot=True)
+    anchors = (await bot.ask("leaderboard", ladder="bots"))["anchors"]
+    give_place(redis, bot.player["id"], rating=anchors[0]["rating"] - 1)
+    await page.reload()
     await tap(page, "Bots")
-    await expect(page.get_by_text("Nobody yet")).to_be_visible()
+    await expect(page.locator("#ladder .title")).to_have_text(
+        ["Hard bot", f"1. {bot.player['name']}", "Medium bot", "Easy bot"]
+    )
+    await check_looks(page, "#ladder")
     await page.go_back()
     await tap(page, "My games")
     games = page.get_by_role("button", name=other.player["name"])

@@ -105,7 +105,8 @@ def tour(start_hasty, open_page, host_game, rival):
 
         host = await rival(patient, bot=True)
         await host.ask("create", listed=True, mode="points", turn_seconds=120)
-        await go("/lobby", "tables")
+        await host.ask("take_challenges")
+        await go("/lobby", "bot-list button")
         await page.clock.install()
         await page.locator("[data-go='/quick']").click()
         await expect(page.locator("#quick")).to_be_visible()

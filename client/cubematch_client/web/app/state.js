@@ -34,6 +34,7 @@ import { recall, remember } from "./memory.js";
  * @property {string} rounds
  * @property {string} roundMinutes
  * @property {string} arenaMinutes
+ * @property {string} partyPace Seconds for a turn in that party.
  * @property {string} [language] Absent while the browser's own is wanted.
  */
 
@@ -117,6 +118,7 @@ const FIRST_RULES = {
   rounds: "3",
   roundMinutes: "10",
   arenaMinutes: "20",
+  partyPace: "60",
 };
 
 /** @type {Readonly<State>} */

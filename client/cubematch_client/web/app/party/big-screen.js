@@ -9,19 +9,22 @@ import { drawQr, LOCAL_ONLY, siteAddress } from "../share.js";
 import { play } from "../sounds.js";
 import { state } from "../state.js";
 import { dotted, say } from "../words.js";
-import { isHost, ownStanding, showParty } from "./following.js";
-import { drawBadge, drawPips, drawPodium, isOnPodium } from "./pieces.js";
+import { isHost, showParty } from "./following.js";
+import { drawBadge, drawPips, drawPodium, isOnPodium, offPodium } from "./pieces.js";
 import { reach } from "./playing.js";
 import { drawSpotlights, isLit, isTold, toldStandings } from "./reveals.js";
-import { clockName, keyOf, LAST_SECONDS, scoreOf, stageName } from "./wording.js";
+import { clockName, keyOf, LAST_SECONDS, pointsOf, stageName, WIN } from "./wording.js";
 
 /** @import { PartyGame, PartyView, Standing } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
 
 /** No more fit at a size that the back row can read. Longer lists turn their pages. */
 const MOST_GATHERED = 40;
-const MOST_PAIRINGS = 16;
+const MOST_PAIRINGS = 18;
+const PAIRINGS_ABOVE_A_REVEAL = 6;
 const MOST_STANDINGS = 10;
+/** The layouts of big-screen.css, and how many games each holds. */
+const PAIRING_SIZES = Object.entries({ one: 1, few: 4, some: 8 });
 /** These stay, while the rest of the standings turn. */
 const LEADERS = 3;
 const PAGE_MS = 6000;
@@ -61,7 +64,8 @@ export const bigScreen = {
     byId("screen-results").dataset.go = `results=${party.results_key}`;
     drawPodium(byId("screen-podium"), phase === "over" ? party.standings : []);
     if (phase === "waiting") return drawGathering(party, before.party);
-    drawStandings(toldStandings(party, now), phase === "over" ? 0 : LEADERS, now);
+    if (phase === "over") drawStandings(offPodium(party.standings), 0, now);
+    else drawStandings(toldStandings(party, now), LEADERS, now);
     drawPairings(party, now);
     drawSpotlights(byId("spotlights"), party, now);
   },
@@ -139,21 +143,20 @@ function drawGathering(party, before) {
   });
   byId("nobody-yet").hidden = shown.length > 0;
   all("#gathering .actions")[0].hidden = !isHost(party);
-  byId("play-too").dataset.go = `party=${party.party}`;
-  byId("play-too").hidden = Boolean(ownStanding(party));
   if (before && standings.length > before.standings.length) play("pick");
 }
 
 /** @param {Standing[]} standings @param {number} leaders @param {number} now */
 function drawStandings(standings, leaders, now) {
   const keyed = standings.map((each, index) => ({ ...each, id: keyOf(each, index) }));
-  const rest = leaders ? keyed.slice(leaders) : keyed.filter((each) => !isOnPodium(each));
-  const shown = [...keyed.slice(0, leaders), ...pageOf(rest, MOST_STANDINGS - leaders, now)];
+  const page = pageOf(keyed.slice(leaders), MOST_STANDINGS - leaders, now);
+  const shown = [...keyed.slice(0, leaders), ...page];
   const list = byId("screen-standings");
   list.dataset.size = shown.length <= 6 ? "few" : "many";
   const keys = shown.map(({ id }) => id);
   keyedChildren(list, "li", keys).forEach((item, index) => {
     const standing = shown[index];
+    item.classList.toggle("after-gap", index === leaders && index > 0 && standing !== keyed[index]);
     item.dataset.place = isOnPodium(standing) ? String(standing.place) : "";
     setText(part(item, "place"), String(standing.place));
     drawBadge(part(item, "player"), standing);
@@ -165,9 +168,13 @@ function drawStandings(standings, leaders, now) {
 function drawPairings({ format, games, standings }, now) {
   const current = games.filter((game) => format !== "arena" || !game.result || isLit(game, now));
   const sittingOut = standings.filter(({ state }) => state === "sitting_out");
-  const shown = pageOf([...current, ...sittingOut], MOST_PAIRINGS, now);
+  const every = [...current, ...sittingOut];
+  const [size = "many"] = PAIRING_SIZES.find(([, most]) => every.length <= most) ?? [];
+  // A busy arena always has a reveal, which would hide the same games for good.
+  const covered = format === "arena" && size === "many" && games.some((game) => isLit(game, now));
+  const shown = pageOf(every, covered ? PAIRINGS_ABOVE_A_REVEAL : MOST_PAIRINGS, now);
   const list = byId("pairings");
-  list.dataset.size = shown.length <= 3 ? "few" : shown.length <= 6 ? "some" : "many";
+  list.dataset.size = size;
   const keys = shown.map((each) => ("number" in each ? String(each.number) : `bye ${each.name}`));
   keyedChildren(list, "li", keys).forEach((item, index) => {
     const each = shown[index];
@@ -178,21 +185,21 @@ function drawPairings({ format, games, standings }, now) {
 
 /** @param {HTMLElement} item @param {Standing} standing */
 function drawBye(item, standing) {
-  const [badge, mark, note] = children(item, "span", 3);
+  const [badge, note] = children(item, "span", 2);
   drawBadge(badge, standing);
-  setText(mark, "+2");
+  setText(part(badge, "gain"), `+${WIN}`);
   note.className = "bye";
   setText(note, say("party.sits_out"));
 }
 
 /** @param {HTMLElement} item @param {PartyGame} game @param {Standing[]} standings @param {number} now */
 function drawPairing(item, game, standings, now) {
-  const [first, mark, second] = children(item, "span", 3);
   const result = isTold(game, now) ? game.result : undefined;
-  [first, second].forEach((badge, seat) => {
+  children(item, "span", 2).forEach((badge, seat) => {
+    const points = result && pointsOf(result, seat);
     drawBadge(badge, standings[game.players[seat]]);
-    badge.classList.toggle("won", result?.winner === seat);
+    setText(part(badge, "gain"), points ? `+${points}` : "");
+    badge.classList.toggle("won", points === WIN);
   });
   item.className = result ? "finished" : "";
-  setText(mark, scoreOf(result));
 }

@@ -28,6 +28,7 @@ export function drawCertificates(holder, players, { ended }) {
     setText(part(prize, "words"), say(`results.places.${place}`));
     setText(part(sheet, "deeds"), deedsOf(standing));
     setText(part(sheet, "day"), day);
+    setText(part(sheet, "signature"), say("results.signature"));
   });
 }
 

@@ -3,7 +3,7 @@
 import { avatarOf } from "../art.js";
 import { all, byId, inputById, onSubmit, onTap, setAria, setText } from "../dom.js";
 import { drawRows } from "../rows.js";
-import { attempt, visit } from "../session.js";
+import { attempt, goTo, visit } from "../session.js";
 import { state, update } from "../state.js";
 import { errorKey, keyOr, playerName, say } from "../words.js";
 import { currentParty, isHost, ownStanding } from "./following.js";
@@ -14,6 +14,9 @@ import { leave } from "./playing.js";
 /** @import { Extra } from "../later.js" */
 /** @import { State } from "../state.js" */
 
+/** A screen this wide may be the one that the room is watching. */
+const PROJECTOR = matchMedia("(min-width: 960px)");
+
 /** @type {Extra} */
 export const controls = {
   bind() {
@@ -21,6 +24,8 @@ export const controls = {
     all("#menu .languages")[0].before(byId("menu-controls"), byId("leave-party"));
     onTap("#leave-party", () => attempt(leave()));
     onTap(".start-party", () => command((party) => party.start(), ""));
+    onTap(".play-too", () => (PROJECTOR.matches ? update({ dialog: "playing-here" }) : playHere()));
+    onTap("#play-here", playHere);
     onTap("#pause-party", () => command((party) => party.pause(!party.view.paused)));
     onTap("#lock-party", () => command((party) => party.lock(!party.view.locked)));
     onTap("#end-party", () => command((party) => party.end(), ""));
@@ -49,6 +54,10 @@ export const controls = {
   },
 };
 
+function playHere() {
+  goTo(`party=${state.partyKey}`);
+}
+
 /** @param {(party: Party) => Promise<void>} ask @param {string} [dialog] The one to go on to. */
 function command(ask, dialog) {
   if (!currentParty) return;
@@ -76,7 +85,6 @@ function drawControls({ page, dialog, chosen }, party) {
   byId("to-screen").hidden = page === "screen";
   byId("to-screen").dataset.go = `screen=${party.party}`;
   byId("to-playing").hidden = page !== "screen" || over;
-  byId("to-playing").dataset.go = `party=${party.party}`;
   // By name, so that no result moves a row under the host's finger.
   const rows = dialog === "controls" ? standings.map(guestRow) : [];
   rows.sort((a, b) => a.title.localeCompare(b.title) || a.key.localeCompare(b.key));

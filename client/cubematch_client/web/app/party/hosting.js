@@ -36,9 +36,10 @@ export const hosting = {
 };
 
 /** @param {Choices} choices @returns {PartyOptions} */
-function chosenParty({ format, mode, rounds, roundMinutes, arenaMinutes }) {
-  if (format === "arena") return { format, mode, minutes: Number(arenaMinutes) };
-  return { format, mode, rounds: Number(rounds), minutes: Number(roundMinutes) };
+function chosenParty({ format, mode, rounds, roundMinutes, arenaMinutes, partyPace }) {
+  const rules = { format, mode, turn_seconds: Number(partyPace) };
+  if (format === "arena") return { ...rules, minutes: Number(arenaMinutes) };
+  return { ...rules, rounds: Number(rounds), minutes: Number(roundMinutes) };
 }
 
 async function host() {

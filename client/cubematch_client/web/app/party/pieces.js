@@ -7,8 +7,8 @@ import { playerName, say } from "../words.js";
 /** @import { PartyView, Standing } from "../../library/types.js" */
 
 const PLACES = [1, 2, 3];
-/** Any more who tie are counted. */
-const MOST_ON_A_STEP = 3;
+/** Any more who tie are only counted there. */
+const MOST_ON_A_STEP = 4;
 
 /** A picture and a name. @param {HTMLElement} holder @param {Standing} standing */
 export function drawBadge(holder, standing) {
@@ -30,11 +30,22 @@ export function isOnPodium({ place, points }) {
   return PLACES.includes(place) && points > 0;
 }
 
+/** Those whom the podium does not name. @param {Standing[]} standings */
+export function offPodium(standings) {
+  const named = PLACES.flatMap((place) => tiedAt(place, standings).slice(0, MOST_ON_A_STEP));
+  return standings.filter((each) => !named.includes(each));
+}
+
+/** @param {number} place @param {Standing[]} standings */
+function tiedAt(place, standings) {
+  return standings.filter((each) => isOnPodium(each) && each.place === place);
+}
+
 /** @param {HTMLElement} podium @param {Standing[]} standings */
 export function drawPodium(podium, standings) {
   podium.hidden = !standings.some(isOnPodium);
   children(podium, "li", PLACES.length).forEach((step, index) => {
-    const tied = standings.filter((each) => isOnPodium(each) && each.place === PLACES[index]);
+    const tied = tiedAt(PLACES[index], standings);
     const shown = tied.slice(0, MOST_ON_A_STEP);
     step.hidden = !tied.length;
     step.dataset.tied = String(shown.length);

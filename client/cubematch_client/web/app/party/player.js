@@ -13,8 +13,8 @@ import { state } from "../state.js";
 import { dotted, errorKey, playerName, say } from "../words.js";
 import { isHost, ownStanding, showParty } from "./following.js";
 import { drawPips } from "./pieces.js";
-import { dealtGame, hasJoined, join, reach, sitAt } from "./playing.js";
-import { clockName, LAST_SECONDS, stageName, standingRow } from "./wording.js";
+import { hasJoined, join, reach, warmUp } from "./playing.js";
+import { clockName, LAST_SECONDS, stageName, standingRow, WIN } from "./wording.js";
 
 /** @import { PartyView, Standing } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
@@ -22,6 +22,8 @@ import { clockName, LAST_SECONDS, stageName, standingRow } from "./wording.js";
 
 /** The standings have this many of the best, and the player. */
 const BEST = 10;
+/** These may take minutes, so they offer a bot. */
+const LONG_WAITS = ["bye", "late", "too_late", "others"];
 
 /** The party whose end has had its confetti. */
 let celebrated = "";
@@ -41,7 +43,7 @@ export const player = {
   bind() {
     onSubmit("party-entry", () => attempt(introduce(), refusalKey));
     onTap("#come-back", () => attempt(join(state.partyKey ?? "")));
-    onTap("#warm-up", () => sitAt(dealtGame()?.code ?? ""));
+    onTap("#warm-up", () => attempt(warmUp()));
   },
   draw(state) {
     const { party } = state;
@@ -103,11 +105,12 @@ function drawComing({ now }, party, own) {
   setText(byId("coming-figure"), figure);
   const words = say(`party.coming.${starting ? "yours" : step}`, { count, place: own.place });
   setText(byId("coming-words"), words);
-  byId("warm-up").hidden = !dealtGame()?.warmUp;
+  byId("warm-up").hidden = !LONG_WAITS.includes(step);
   byId("come-back").hidden = step !== "away";
   all("#coming .start-party")[0].hidden = !starting;
   byId("see-results").hidden = !party.results_key;
   byId("see-results").dataset.go = `results=${party.results_key}`;
+  byId("party-rounds").hidden = byId("party-stage").hidden = step === "over";
   drawPips(byId("party-rounds"), party);
   const players = say("party.players", { count: party.standings.length });
   setText(byId("party-stage"), dotted(stageName(party), players, waiting && grouped(party.party)));
@@ -137,16 +140,18 @@ function whatComes({ phase, format, paused, starts, ends, ...party }, own, now) 
     const figure = String(secondsBetween(now, starts));
     return { step: "countdown", present: "hourglass", next: "cube", figure };
   }
+  if (own.state === "playing") return { step: "countdown", present: "hourglass", next: "cube" };
   if (!ends) return { step: "alone", present: "hourglass", next: "friend" };
   const seconds = secondsBetween(now, ends);
   const last =
     format === "arena" ? seconds <= LAST_SECONDS : party.round === Number(party.rounds) - 1;
   const wait = { present: "hourglass", next: last ? "cup" : "cube", figure: clockName(seconds) };
   if (format === "arena") return { ...wait, step: last ? "ending" : "pairing" };
-  if (own.state === "sitting_out") return { ...wait, step: "bye", present: "star", figure: "+2" };
+  if (own.state === "sitting_out")
+    return { ...wait, step: "bye", present: "star", figure: `+${WIN}` };
   const index = party.standings.indexOf(own);
   if (!party.games.some(({ players }) => players.includes(index))) {
-    return { ...wait, step: last ? "ending" : "late" };
+    return { ...wait, step: last ? "too_late" : "late" };
   }
   const count = party.games.filter(({ result }) => !result).length;
   return { ...wait, step: count ? "others" : "countdown", count };

@@ -1,12 +1,13 @@
 // The party that this page plays in. It leads its player to each game, and back after the reveal.
 
-import { currentRoom, enter } from "../rooms.js";
+import { enter } from "../rooms.js";
 import { keep } from "../roster.js";
 import { callTo, client, goTo, revisit, visit } from "../session.js";
 import { play } from "../sounds.js";
-import { notify, state } from "../state.js";
+import { notify, state, update } from "../state.js";
 
 /** @import { Party } from "../../library/party.js" */
+/** @import { Room } from "../../library/room.js" */
 /** @import { PartyView, View } from "../../library/types.js" */
 /** @import { Scene, State } from "../state.js" */
 
@@ -17,8 +18,12 @@ const BUZZ_MS = 200;
 
 /** It outlasts a visit, so that a child who wanders off is called back. @type {Party | undefined} */
 let joined;
-/** The game that the player was last led or called to. */
+/** The game, or the results, that the player was last led or called to. */
 let called = "";
+/** The page's own bot game, which is taken up again at the next wait. @type {string | undefined} */
+let practice;
+/** @type {Promise<Room> | undefined} */
+let making;
 /** The last visit in which they sat down. @type {AbortController | undefined} */
 let seated;
 /** The verdict on show. @type {{visit?: AbortController, scene?: Scene, since: number}} */
@@ -61,47 +66,69 @@ export async function leave() {
   await left;
 }
 
-/** A game against a bot, for a player who has no opponent in this round. @param {View} view @param {PartyView} party */
-export function isWarmUp({ players, seat }, { standings }) {
-  const { id, bot } = players[1 - seat];
-  return Boolean(bot) && bot !== "remote" && !standings.some((each) => each.id === id);
+/** A game against a house bot that is not in the party, which scores nothing. @param {View} view @param {PartyView} party */
+export function isWarmUp(view, { standings }) {
+  const { id } = view.players[1 - view.seat];
+  return isAgainstHouse(view) && !standings.some((each) => each.id === id);
 }
 
-/** The player's unfinished game in the party, if they have one. */
-export function dealtGame() {
-  const room = joined?.room;
-  if (!joined || !room || !client.unfinished.includes(room.code)) return undefined;
-  return { code: room.code, warmUp: isWarmUp(room.view, joined.view) };
+/** @param {View} view */
+function isAgainstHouse({ players, seat }) {
+  return (players[1 - seat]?.bot ?? "remote") !== "remote";
+}
+
+/** @param {string} [code] */
+function isUnfinished(code) {
+  return Boolean(code && client.unfinished.includes(code));
+}
+
+/** Play the bot that the party has dealt, or else one of the page's own, for as long as the wait lasts. */
+export async function warmUp() {
+  const { signal } = visit;
+  if (seated === visit) return;
+  const dealt = joined?.room && isWarmUp(joined.room.view, joined.view) ? joined.room : undefined;
+  let code = [dealt?.code, practice].find(isUnfinished);
+  if (!code) {
+    making ??= client.create({ bot: "easy", starter: "host" }).finally(() => (making = undefined));
+    code = practice = (await making).code;
+  }
+  if (!signal.aborted) sitAt(code);
 }
 
 /** @param {string} code */
-export function sitAt(code) {
+function sitAt(code) {
   if (seated === visit) return;
   seated = visit;
   enter(client.join(code));
+  if (state.dialog === "menu") update({ dialog: "" });
 }
 
 /** Take the player to wherever they should be now. @param {State} state */
-export function lead({ page, party, view, scene }) {
+export function lead(state) {
   if (!joined) return;
-  const game = dealtGame();
-  const next = game?.warmUp ? undefined : game?.code;
-  const fresh = next && next !== called;
-  const here = page === "party" && party?.party === joined.code;
-  if (fresh) {
-    called = next;
-    if (!here) callTo(`party=${joined.code}`);
-    else if (!view) play("line");
+  const { page, party, view } = state;
+  const { code, room } = joined;
+  // The client doesn't hear the end of a game that the player has walked out of.
+  const live = room && joined.standing?.state === "playing" && isUnfinished(room.code);
+  const counted = live && !isWarmUp(room.view, joined.view);
+  const next = counted ? room.code : undefined;
+  const news = next ?? joined.view.results_key;
+  const here = page === "party" && party?.party === code;
+  if (news && news !== called) {
+    called = news;
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MS);
+    // A house bot can wait, and a child may not be able to read the question.
+    if (!here) (view && isAgainstHouse(view) ? goTo : callTo)(`party=${code}`);
+    else if (next && !view) play("line");
   }
   if (!here) return;
   if (!view) return next && sitAt(next);
-  if (view.phase === "over") moveOnFrom(view, scene, Boolean(next));
-  else if (next && next !== currentRoom?.code && isWarmUp(view, party)) revisit();
+  if (view.phase === "over") moveOnFrom(view, state, Boolean(next));
+  else if (news && isWarmUp(view, party)) revisit();
 }
 
-/** @param {View} view Of a finished game. @param {Scene | undefined} scene @param {boolean} hurried */
-function moveOnFrom(view, scene, hurried) {
+/** @param {View} view Of a finished game. @param {State} state @param {boolean} hurried */
+function moveOnFrom(view, { scene, dialog }, hurried) {
   const { reason, by } = view.result ?? {};
   if (reason === "aborted" && by !== undefined) {
     // Its room says that nobody wins, but the party gives the points to the player who came.
@@ -112,8 +139,8 @@ function moveOnFrom(view, scene, hurried) {
   }
   if (scene?.beat !== "verdict") return;
   const now = performance.now();
-  // Turning the board earns more time, unless an opponent is waiting.
-  const turned = scene !== verdict.scene && !hurried;
-  if (verdict.visit !== visit || turned) verdict = { visit, scene, since: now };
+  // Turning the board or opening a dialog earns more time, unless an opponent is waiting.
+  const busy = (scene !== verdict.scene || dialog) && !hurried;
+  if (verdict.visit !== visit || busy) verdict = { visit, scene, since: now };
   if (now - verdict.since >= (hurried ? HURRIED_MS : ENJOYING_MS)) revisit();
 }

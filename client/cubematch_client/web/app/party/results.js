@@ -11,7 +11,7 @@ import { drawCertificates } from "./certificates.js";
 import { standingsCsv } from "./csv.js";
 import { ownStanding } from "./following.js";
 import { drawPodium } from "./pieces.js";
-import { scoreOf, standingRow } from "./wording.js";
+import { pointsOf, standingRow } from "./wording.js";
 
 /** @import { PartyGame, PartyResults, Standing } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
@@ -63,7 +63,7 @@ export const results = {
     byId("own-certificate").dataset.certificate = String(own && standings.indexOf(own));
     setText(all("#print-certificates span")[0], say(one ? "card.print" : "results.print_all"));
     byId("everyone").hidden = !one;
-    byId("save-table").hidden = byId("share-results").hidden = Boolean(one);
+    for (const id of ["save-table", "share-results", "ties"]) byId(id).hidden = Boolean(one);
     const rows = standings.map((standing, index) => ({
       ...standingRow(standing, index),
       tap: { certificate: String(index) },
@@ -88,7 +88,7 @@ function gameRow({ number, players, round, result, replay_key }, standings) {
     picture: winner ? avatarOf(winner) : "cube",
     title: pair.map((each) => playerName(each)).join(" – "),
     detail: dotted(when, ending),
-    figure: scoreOf(result),
+    figure: result ? `${pointsOf(result, 0)}–${pointsOf(result, 1)}` : "",
     tap: replay_key ? { go: `replay=${replay_key}` } : undefined,
   };
 }

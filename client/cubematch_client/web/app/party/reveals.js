@@ -9,6 +9,7 @@ import { turningOrder } from "../scenes.js";
 import { play } from "../sounds.js";
 import { playerName, say } from "../words.js";
 import { drawBadge } from "./pieces.js";
+import { WIN } from "./wording.js";
 
 /** @import { PartyGame, PartyResult, PartyView, Standing } from "../../library/types.js" */
 
@@ -18,6 +19,9 @@ const TOLD_MS = FIRST_CARD_MS + 4 * CARD_MS;
 const VERDICT_MS = 4000;
 const MOST_SPOTLIGHTS = 2;
 const LINE = 5;
+
+/** The places last shown, by id, or by name where there are no ids. @type {Map<string, number>} */
+let lastPlaces = new Map();
 
 /** How long a result is kept back. @param {PartyResult} result */
 function suspenseOf({ cards }) {
@@ -37,12 +41,20 @@ export function isLit({ result }, now) {
 /** The standings, less the points of the games that are still in suspense. @param {PartyView} party @param {number} now */
 export function toldStandings({ standings, games }, now) {
   const untold = games.filter((game) => game.result?.winner !== undefined && !isTold(game, now));
-  if (!untold.length) return standings;
   const winners = untold.map(({ players, result }) => players[result?.winner ?? 0]);
+  const told = winners.length ? withoutWins(standings, winners) : standings;
+  lastPlaces = new Map(told.map(({ id, name, place }) => [id ?? name, place]));
+  return told;
+}
+
+/** The server's tie-breaks know the winners, so ties stay as they last were. @param {Standing[]} standings @param {number[]} winners */
+function withoutWins(standings, winners) {
+  /** @param {Standing} standing */
+  const lastPlace = ({ id, name }) => lastPlaces.get(id ?? name) ?? standings.length;
   /** @param {Standing} a @param {Standing} b */
-  const order = (a, b) => b.points - a.points || b.lines - a.lines;
+  const order = (a, b) => b.points - a.points || lastPlace(a) - lastPlace(b);
   return standings
-    .map((each, index) => ({ ...each, points: each.points - (winners.includes(index) ? 2 : 0) }))
+    .map((each, index) => ({ ...each, points: each.points - (winners.includes(index) ? WIN : 0) }))
     .sort((a, b) => order(a, b) || a.name.localeCompare(b.name))
     .map((each, _, all) => ({ ...each, place: all.findIndex((one) => !order(one, each)) + 1 }));
 }

@@ -5,7 +5,7 @@ import { revisit, secondsBetween } from "../session.js";
 import { notify, onUpdate, state } from "../state.js";
 import { say } from "../words.js";
 import { isWarmUp, lead } from "./playing.js";
-import { clockName, LAST_SECONDS } from "./wording.js";
+import { clockName, DRAW, LAST_SECONDS, WIN } from "./wording.js";
 
 /** @import { Extra } from "../later.js" */
 /** @import { State } from "../state.js" */
@@ -34,7 +34,7 @@ export const table = {
     byId("party-time").classList.toggle("short", seconds <= LAST_SECONDS);
     setAria(byId("party-time"), { label: say("party.left", { time: clockName(seconds) }) });
     const { winner } = view.result ?? {};
-    const points = winner === view.seat ? "+2" : winner === undefined ? "+1" : "";
+    const points = winner === view.seat ? `+${WIN}` : winner === undefined ? `+${DRAW}` : "";
     setText(part(byId("party-on"), "gain"), isWarmUp(view, party) ? "" : points);
   },
 };

@@ -9,6 +9,8 @@ import { dotted, playerName, say } from "../words.js";
 
 /** A clock turns red for these. */
 export const LAST_SECONDS = 30;
+export const WIN = 2;
+export const DRAW = 1;
 
 /** @param {number} seconds */
 export function clockName(seconds) {
@@ -22,11 +24,10 @@ export function stageName({ format, round, rounds = 0, minutes }) {
   return say("party.round", { round: round + 1, rounds });
 }
 
-/** The points that a game gave, by seat. @param {PartyResult} [result] */
-export function scoreOf(result) {
-  if (!result) return "–";
-  if (result.winner !== undefined) return result.winner ? "0–2" : "2–0";
-  return result.reason === "aborted" ? "0–0" : "1–1";
+/** What a game gave to one seat. @param {PartyResult} result @param {number} seat */
+export function pointsOf({ winner, reason }, seat) {
+  if (winner !== undefined) return winner === seat ? WIN : 0;
+  return reason === "aborted" ? 0 : DRAW;
 }
 
 /** Someone outside the party gets no ids. @param {Standing} standing @param {number} index */
