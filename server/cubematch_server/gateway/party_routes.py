@@ -6,7 +6,7 @@ from functools import partial
 
 from cubematch_protocol import codes, frames, requests
 from cubematch_protocol.errors import Code, Refused
-from cubematch_server.gateway.room_routes import leave_old_rooms
+from cubematch_server.gateway.room_routes import count_party_game, leave_old_rooms
 from cubematch_server.gateway.session import Session
 from cubematch_server.parties import roster, timetable
 from cubematch_server.parties.followed_party import LINES_A_UNIT, Dealt
@@ -34,6 +34,8 @@ async def join(session: Session, request: requests.JoinParty) -> frames.Party:
         party = await services.parties.find(code)
     if not party.has_inside(session.player):
         services.admission.require(session.player, strangers=False)
+    if not (party.over or party.expects(session.player)):
+        services.limits.count_room(session.address, session.player)
     services.party_followers.make_space(session, code)
     party = await services.parties.join(session.player, party)
     return services.party_followers.follow(session, party, joins=True)
@@ -123,6 +125,7 @@ async def show_game(session: Session, news: Dealt) -> None:
     except Exception:
         session.services.party_followers.show_room_again(session, news.party)
         raise
+    await count_party_game(session, news.room)
 
 
 async def _as_host(session: Session, request: requests.PartyRequest, step: Step) -> frames.Party:

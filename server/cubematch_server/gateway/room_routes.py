@@ -112,6 +112,21 @@ async def join(session: Session, request: requests.Join) -> None:
         await services.seating.join(session.player, code, session)
     services.open_tables.offer(code, session.address)
     await services.placeholders.check(services.rooms.shown(code), session.player)
+    await count_party_game(session, code)
+
+
+async def count_party_game(session: Session, code: str) -> None:
+    """A seat in a party's game counts as a room, once its player has come.
+
+    It is too late to refuse it, so a player who is past the limit is left out of the next games.
+    """
+    services, room = session.services, session.services.rooms.shown(code)
+    if room and room.fixture and room.game.ply < 2 and not room.over:
+        try:
+            services.limits.count_room(session.address, session.player)
+        except Refused:
+            session.budget.charge(LEAVE_COST)
+            await services.parties.leave(session.player, room.fixture.event)
 
 
 async def watch(session: Session, request: requests.Watch) -> None:

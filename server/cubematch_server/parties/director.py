@@ -18,6 +18,7 @@ from cubematch_server.parties.pairer import Pairer
 from cubematch_server.parties.party import Member, Pairing, Party
 from cubematch_server.parties.party_records import PartyRecords
 from cubematch_server.players import names
+from cubematch_server.players.admission import Admission
 from cubematch_server.players.blocks import Blocks
 from cubematch_server.players.seating import Seating
 from cubematch_server.rooms import fixtures, forfeits
@@ -32,6 +33,9 @@ _PRACTICE_BOT = Occupant("bot_easy", names.of_house_bot("easy"), "", "easy")
 
 _ROOMS_AT_ONCE = 10
 
+_WHILE_CLOSED_MS = 2000
+"""How often a party with games to deal looks whether the server has opened."""
+
 
 class Director:
     def __init__(
@@ -41,6 +45,7 @@ class Director:
         rooms: Rooms,
         seating: Seating,
         blocks: Blocks,
+        admission: Admission,
     ) -> None:
         self.pairer = Pairer()
         self._runtime = runtime
@@ -49,6 +54,7 @@ class Director:
         self._rooms = rooms
         self._seating = seating
         self._blocks = blocks
+        self._admission = admission
         self._filed = FiledGames(runtime)
         self._live = LiveParties(runtime)
 
@@ -61,7 +67,9 @@ class Director:
             party = await self.mind_rooms(party)
         elif now >= timetable.check_due(party, settings):
             party = await self._records.change(code, self._checked)
-        elif now >= (timetable.pairing_due(party, settings) or now + 1):
+        elif (pairing_due := timetable.pairing_due(party, settings)) and now >= pairing_due:
+            if self._admission.closed:
+                return min(now + _WHILE_CLOSED_MS, timetable.check_due(party, settings))
             party = await self._pair(party, now)
         return timetable.due(party, settings)
 

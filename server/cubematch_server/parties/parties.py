@@ -1,4 +1,4 @@
-"""What people can ask of a party, and what a deletion does to theirs."""
+"""What people can ask of a party."""
 
 import asyncio
 import hashlib
@@ -7,8 +7,6 @@ from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
-from msgspec import Struct
-
 from cubematch_protocol import codes, frames
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.party import YourParty
@@ -16,25 +14,17 @@ from cubematch_protocol.requests import CreateParty
 from cubematch_server import metrics
 from cubematch_server.parties import roster, timetable
 from cubematch_server.parties.filed_games import PAGE, FiledGames
-from cubematch_server.parties.lists import (
-    MOST_LISTED,
-    Listed,
-    Listing,
-    LiveParties,
-    PartyLists,
-    made_with,
-)
+from cubematch_server.parties.lists import Listed, Listing, LiveParties, made_with
+from cubematch_server.parties.memberships import Memberships
 from cubematch_server.parties.party import PARTIES, Member, Party, Rules
 from cubematch_server.parties.party_records import PartyRecords, Step
 from cubematch_server.parties.shown import Shown, summary
 from cubematch_server.players import names
 from cubematch_server.players.blocks import Blocks
-from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import Profiles
 from cubematch_server.rooms.codes import new_code, new_key
 from cubematch_server.rooms.room import Room
-from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.connection import Unavailable
@@ -43,20 +33,7 @@ _ROUNDS, _TURN_SECONDS = 5, 60
 _MINUTES, _MINUTES_FOR_A_CLASSIC_ROUND = 20, 10
 
 _LISTED_IN_A_REPLY = 20
-_MEMBERS_A_UNIT = 20
-_FORGET_COST = 4
 _REPORT_SECONDS = 5
-
-
-class Held(Struct, frozen=True):
-    """All that one party holds on one player."""
-
-    created: int
-    format: str
-    phase: str
-    hosting: bool
-    removed: bool
-    member: Member | None
 
 
 class Parties:
@@ -69,15 +46,18 @@ class Parties:
         profiles: Profiles,
         blocks: Blocks,
     ) -> None:
+        self._memberships = memberships = Memberships(runtime, budgets, records, players)
         self.find = records.find
+        self.forget = memberships.forget
+        self.held_on = memberships.held_on
+        self.show_name = memberships.show_name
         self._runtime = runtime
         self._settings = runtime.settings
-        self._budgets = budgets
         self._records = records
         self._players = players
         self._profiles = profiles
         self._blocks = blocks
-        self._lists = PartyLists(runtime, players)
+        self._lists = memberships.lists
         self._live = LiveParties(runtime)
         self._filed = FiledGames(runtime)
 
@@ -89,14 +69,14 @@ class Parties:
         if not made_with(key, listing := await self._lists.get(host), now):
             await self._check_limits(host, listing)
         new = Listed(new_code(codes.PARTY_LENGTH), now, hosting=True, key=key)
-        code = made_with(key, await self._list(host, new), now) or new.code
+        code = made_with(key, await self._memberships.add(host, new), now) or new.code
         party = await self._records.create(Party(code, new_key(code), host, rules, now, now))
         if party.host != host:
             await self._lists.remove(host, code)
             return await self.create(host, request)
         if not party.over:
             await self._live.add(code, party.created)
-        await self._look_for_deletion(host, code)
+        await self._memberships.forget_if_deleted(host, code)
         return party
 
     async def join(self, player_id: str, seen: Party) -> Party:
@@ -111,9 +91,9 @@ class Parties:
         if not seen.has_inside(player_id):
             if seen.host and await self._blocks.between(player_id, seen.host):
                 raise Refused(Code.PARTY_LOCKED)
-            await self._list(player_id, Listed(seen.code, now))
+            await self._memberships.add(player_id, Listed(seen.code, now))
         party = await self._records.change(seen.code, step)
-        await self._look_for_deletion(player_id, seen.code)
+        await self._memberships.forget_if_deleted(player_id, seen.code)
         return party
 
     async def leave(self, player_id: str, code: str) -> Party:
@@ -135,7 +115,8 @@ class Parties:
         return await self.as_host(host, code, step)
 
     async def of(self, player_id: str) -> tuple[YourParty, ...]:
-        found = await self._read(player_id, (await self._lists.get(player_id))[:_LISTED_IN_A_REPLY])
+        newest = (await self._lists.get(player_id))[:_LISTED_IN_A_REPLY]
+        found = await self._memberships.read(player_id, newest)
         return tuple(summary(party, player_id) for party in found if party.has_inside(player_id))
 
     async def results(self, key: str, page: int, asker: str) -> frames.PartyResults:
@@ -145,7 +126,7 @@ class Parties:
         if page and page * PAGE >= party.dealt:
             raise Refused(Code.BAD_MESSAGE, "`page` must be the `next` of another page.")
         if not page:
-            party = await self._without_the_deleted(party, asker)
+            party = await self._memberships.without_the_deleted(party, asker)
         return Shown(party, public_names=self._settings.public_names).results(
             await self._filed.page(party, page),
             page + 1 if (page + 1) * PAGE < party.dealt else None,
@@ -162,32 +143,6 @@ class Parties:
                 metrics.PARTIES_LIVE.set(await self.count_live())
             await asyncio.sleep(_REPORT_SECONDS)
 
-    async def held_on(self, player_id: str) -> list[Held]:
-        def held(party: Party) -> Held:
-            index, hosting = party.index_of(player_id), party.host == player_id
-            member = None if index is None else party.members[index]
-            removed = player_id in party.unwelcome
-            return Held(party.created, party.rules.format, party.phase, hosting, removed, member)
-
-        return list(map(held, await self._read(player_id, await self._lists.get(player_id))))
-
-    async def show_name(self, player: Player) -> None:
-        """For a name that the operator has changed. It stays, as one that a host gave does."""
-
-        def renamed(party: Party, now: int) -> Party:
-            if party.index_of(player.id) is None:
-                return party
-            return roster.renamed(party, now, player_id=player.id, name=player.chosen_name)
-
-        listing = await self._lists.get(player.id)
-        await in_batches(lambda one: self._records.amend(one.code, renamed), listing, 4)
-
-    async def forget(self, player: Player) -> None:
-        listing = await self._lists.get(player.id)
-        self._budgets.charge(player.id, _FORGET_COST * len(listing))
-        await in_batches(lambda one: self._forget_in(one.code, player.id), listing, 4)
-        await self._lists.forget(player)
-
     async def _check_limits(self, host: str, listing: Listing) -> None:
         live, settings = await self._live.codes(), self._settings
         if len(live) >= settings.live_parties:
@@ -196,45 +151,9 @@ class Parties:
         hosted = tuple(one for one in listing if one.hosting and one.code in live)
         if len(hosted) < (most := settings.parties_per_host):
             return
-        if sum(not party.over for party in await self._read(host, hosted)) >= most:
+        if sum(not party.over for party in await self._memberships.read(host, hosted)) >= most:
             message = f"You can host at most {most:g} unfinished parties. End one first."
             raise Refused(Code.TOO_MANY_PARTIES, message)
-
-    async def _list(self, player_id: str, new: Listed) -> Listing:
-        """A deletion finds only listed parties, so one that drops off the list forgets them now."""
-        listing = await self._lists.add(player_id, new)
-        for oldest in listing[MOST_LISTED:]:
-            await self._forget_in(oldest.code, player_id)
-            await self._lists.remove(player_id, oldest.code)
-        return listing
-
-    async def _read(self, payer: str, listing: Listing) -> list[Party]:
-        found = await in_batches(self._records.get, [one.code for one in listing], 4)
-        parties = [party for party in found if party]
-        members = sum(len(party.members) for party in parties)
-        self._budgets.charge(payer, len(listing) + members / _MEMBERS_A_UNIT)
-        return parties
-
-    async def _look_for_deletion(self, player_id: str, code: str) -> None:
-        """A deletion marks its player and then clears their parties. This comes after a write, so
-        whichever of the two is second takes the player out."""
-        if not await self._players.those_left([player_id]):
-            await self._forget_in(code, player_id)
-
-    async def _without_the_deleted(self, party: Party, payer: str) -> Party:
-        """Catch what no deletion did: a player expired, or a 0.1.0 node deleted them."""
-        people = {one.id for one in party.members if not (one.gone or one.is_house_bot)}
-        self._budgets.charge(payer, len(people))
-        gone = people.difference(await self._players.those_left(people))
-        await asyncio.gather(*(self._forget_in(party.code, one) for one in gone))
-        return await self.find(party.code) if gone else party
-
-    async def _forget_in(self, code: str, player_id: str) -> None:
-        def forgotten(party: Party, now: int) -> Party:
-            party = roster.forgotten(party, now, player_id=player_id)
-            return party if party.host else timetable.without_host(party, now, self._settings)
-
-        await self._records.amend(code, forgotten)
 
 
 async def count_in_party(runtime: Runtime, records: PartyRecords, room: Room) -> None:

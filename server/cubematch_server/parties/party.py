@@ -14,7 +14,7 @@ PARTIES = "parties"
 """The ability to keep a party going, and to delete a player from one."""
 
 LONGEST_LIFE_MS = ms(30 * DAY)
-"""A party that is still waiting or paused after so long is ended."""
+"""A party that is not over after so long is ended."""
 
 
 class Phase(StrEnum):
@@ -42,7 +42,9 @@ class Member(Struct, frozen=True, array_like=True, gc=False):
     away: bool = False
     """They are not paired until they join again."""
     removed: bool = False
+    """They have no line in the standings."""
     deleted: bool = False
+    """Their line stays, with no name, since their games count for others."""
     points: int = 0
     lines: int = 0
     byes: int = 0
@@ -179,6 +181,10 @@ class Party(Struct, frozen=True, array_like=True, gc=False):
             if member.id == player_id and not member.gone:
                 return index
         return None
+
+    def expects(self, player_id: str) -> bool:
+        """Whether this player would be paired as things stand."""
+        return any(one.id == player_id and one.present for one in self.members)
 
     def has_inside(self, player_id: str) -> bool:
         return player_id == self.host or self.index_of(player_id) is not None

@@ -1,20 +1,27 @@
 """Who is in a party. Pure: each step gives the next party, or the same one, or raises `Refused`."""
 
+import math
+
 from msgspec.structs import replace
 
-from cubematch_protocol import names
 from cubematch_protocol.errors import Code, Refused
+from cubematch_protocol.names import DELETED
 from cubematch_server.parties.dealing import with_practice
 from cubematch_server.parties.party import Member, Party, Phase
+from cubematch_server.players import names
 from cubematch_server.settings import Settings
 
 MOST_HOUSE_BOTS = 4
 
 _MOST_UNWELCOME = 500
 
+_MOST_NAME_BYTES = 160
+"""Every frame has every name, and a name of emoji can take 1,000 bytes."""
+
 
 def joined(party: Party, now: int, *, member: Member, settings: Settings) -> Party:
     """Take a newcomer in, or a member back with the name and the picture that they have now."""
+    member = _named(member, member.name)
     if (index := party.index_of(member.id)) is None:
         if member.id in party.unwelcome:
             raise Refused(Code.REMOVED)
@@ -55,8 +62,7 @@ def locked(party: Party, _now: int, *, locked: bool) -> Party:
 def renamed(party: Party, now: int, *, player_id: str, name: str | None) -> Party:
     if (index := party.index_of(player_id)) is None:
         raise Refused(Code.BAD_MESSAGE, "`player` is not in this party.")
-    member = party.members[index]
-    member = replace(member, name=name or member.generated_name, named_by_host=True)
+    member = replace(_named(party.members[index], name), named_by_host=True)
     after = party.with_member(index, member)
     return party if after is party else after.with_orders(now)
 
@@ -78,7 +84,15 @@ def forgotten(party: Party, now: int, *, player_id: str) -> Party:
         party = replace(party, host=None)
     if (index := party.index_of(player_id)) is None:
         return party
-    return _erased(party, index, now, removed=False)
+    known = party.members[index]
+    took_part = known.opponents or known.byes or any(index in game.players for game in party.live)
+    return _erased(party, index, now, removed=not took_part)
+
+
+def _named(member: Member, name: str | None) -> Member:
+    if name and len(encoded := name.encode()) > _MOST_NAME_BYTES:
+        name = names.cleaned(encoded[:_MOST_NAME_BYTES].decode(errors="ignore"), math.inf)
+    return replace(member, name=name or member.generated_name)
 
 
 def _added(party: Party, member: Member, now: int, settings: Settings) -> Party:
@@ -95,8 +109,7 @@ def _added(party: Party, member: Member, now: int, settings: Settings) -> Party:
 def _erased(party: Party, index: int, now: int, *, removed: bool) -> Party:
     if party.phase is not Phase.PLAYING and not party.paired:
         return _without(party, index)
-    name = names.DELETED
-    member = replace(party.members[index], id=f"gone_{index}", name=name, generated_name=name)
+    member = replace(party.members[index], id=f"gone_{index}", name=DELETED, generated_name=DELETED)
     member = replace(member, picture=None, removed=removed, deleted=not removed)
     return party.with_member(index, member).with_orders(now)
 

@@ -73,7 +73,7 @@ def checked(party: Party, now: int, *, steady_since: int, settings: Settings) ->
     """Give back what an outage took, call time if it is up, and have every live room looked at."""
     if party.over or now < check_due(party, settings):
         return party
-    if now >= (_abandoned_at(party, settings) or now + 1):
+    if now >= _abandoned_at(party, settings):
         return ended(party, now, settings=settings)
     if (ends := party.ends) is None:
         return replace(party, checked=now)
@@ -104,10 +104,10 @@ def rooms_due(party: Party) -> int | None:
 
 def check_due(party: Party, settings: Settings) -> int:
     abandoned = _abandoned_at(party, settings)
-    if abandoned and (party.phase is Phase.WAITING or party.paused):
+    if party.phase is Phase.WAITING or party.paused:
         return abandoned
-    check = party.checked + ms(settings.party_check_seconds)
-    return min(check, abandoned or check, check if party.time_up else party.ends or check)
+    check = min(party.checked + ms(settings.party_check_seconds), abandoned)
+    return min(check, party.ends) if party.ends and not party.time_up else check
 
 
 def pairing_due(party: Party, settings: Settings) -> int | None:
@@ -148,9 +148,10 @@ def length_ms(party: Party, settings: Settings) -> int:
     return ms(party.rules.minutes * settings.minute_seconds)
 
 
-def _abandoned_at(party: Party, settings: Settings) -> int | None:
+def _abandoned_at(party: Party, settings: Settings) -> int:
+    latest = party.created + LONGEST_LIFE_MS
     if party.phase is Phase.WAITING or party.paused:
-        return min(party.moved + ms(settings.idle_room_seconds), party.created + LONGEST_LIFE_MS)
+        return min(party.moved + ms(settings.idle_room_seconds), latest)
     if party.starts and len(party.present) < 2:
-        return party.starts + length_ms(party, settings)
-    return None
+        return min(party.starts + length_ms(party, settings), latest)
+    return latest

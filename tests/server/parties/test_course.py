@@ -5,11 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from cubematch_protocol.errors import Refused
 from cubematch_protocol.view import Phase, Reason
 from cubematch_server.game.game import Ending
 from cubematch_server.parties import dealing, filed_games, roster, scoring, timetable
 from cubematch_server.parties.pairing import pair
-from cubematch_server.parties.party import Member, Party, Rules
+from cubematch_server.parties.party import LONGEST_LIFE_MS, Member, Party, Rules
 from cubematch_server.parties.shown import Shown
 from cubematch_server.settings import DAY, Settings
 from tests.support.records import room_in
@@ -58,7 +59,9 @@ def checked(party, now, steady_since=0):
 
 
 def kept_going(party, until):
-    while (due := timetable.check_due(party, SETTINGS)) <= until and not party.over:
+    while (due := timetable.check_due(party, SETTINGS)) <= until and not (
+        party.over or party.time_up
+    ):
         party = checked(party, due)
     return party
 
@@ -136,6 +139,34 @@ def test_a_party_that_is_left_alone_ends():
     alone = roster.left(party_of(2), START, player_id="p0")
     assert not kept_going(alone, START + 10 * MINUTE - 1).over
     assert kept_going(alone, START + 10 * MINUTE).over
+
+
+def test_no_party_outlives_the_list_by_which_a_deletion_finds_it():
+    late = LONGEST_LIFE_MS - MINUTE
+    party = paired(party_of(2, now=late), late)
+    assert not kept_going(party, LONGEST_LIFE_MS).time_up
+    assert kept_going(party, LONGEST_LIFE_MS + 1).time_up
+
+
+def test_those_who_come_and_are_removed_leave_a_party_of_bounded_size():
+    waiting = Party("CODE", "key", "host", Rules("rounds", "classic", 3, 10, 60), 1, 1)
+    for number in range(600):
+        waiting = roster.removed(joined(waiting, f"t{number}"), 1, player_id=f"t{number}")
+    assert (waiting.members, len(waiting.unwelcome)) == ((), 500)
+
+    playing = paired(party_of(2), START)
+    for number in range(398):
+        playing = roster.removed(joined(playing, f"t{number}"), 1, player_id=f"t{number}")
+    with pytest.raises(Refused, match="at most 200 players"):
+        joined(playing, "one more")
+
+
+def test_a_deleted_player_keeps_a_line_only_if_they_took_part():
+    party = joined(paired(party_of(2), START), "late")
+    for player in ("p0", "late"):
+        party = roster.forgotten(party, START, player_id=player)
+    lines = Shown(party, public_names=False).frame(inside=True).standings
+    assert [(line.id, line.name) for line in lines] == [(None, "Deleted player"), ("p1", "p1")]
 
 
 def test_an_arena_waits_a_while_for_someone_other_than_the_last_opponent():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.parties import gather, line_of, next_game, points, tables, until_party
+from tests.support.parties import gather, line_of, points, tables, until_party
 from tests.support.wire import concede, open_play
 
 
@@ -127,44 +127,3 @@ async def test_ending_early_draws_the_live_games(node, connect, guests, format):
     key = party["results_key"]
     assert await host.refusal("party_results", key=code + "é" * 16) == "no_such_party"
     assert await host.refusal("party_results", key=key, page=1) == "bad_message"
-
-
-async def test_each_limit_has_a_clear_refusal(start_node, connect, guests):
-    node = start_node(
-        players_per_party=6, parties_per_host=2, live_parties=3, wrong_codes_per_hour=2
-    )
-    host, other, *players = await guests(node, 5)
-
-    async def refusal(wire, type, **fields):
-        error = await wire.ask(type, **fields)
-        return error["code"], error["message"]
-
-    code = await gather(host, players[:2])
-    for key in "abcd":
-        await host.ask("add_to_party", party=code, bot="easy", key=key)
-    assert await refusal(host, "add_to_party", party=code, bot="easy", key="e") == (
-        "party_full",
-        "A party can have at most 4 house bots.",
-    )
-    assert await refusal(players[2], "join_party", party=code) == (
-        "party_full",
-        "A party can have at most 6 players.",
-    )
-    await players[1].ask("leave_party", party=code)
-    assert len((await players[2].ask("join_party", party=code))["standings"]) == 6
-
-    spare = await gather(host, [])
-    assert await refusal(host, "create_party", format="arena") == (
-        "too_many_parties",
-        "You can host at most 2 unfinished parties. End one first.",
-    )
-    await host.ask("end_party", party=spare)
-    await gather(host, [])
-    await gather(other, [])
-    assert "This server has" in (await refusal(other, "create_party", format="arena"))[1]
-
-    guesses = [await other.refusal("follow_party", party=one) for one in ("A", "B", code)]
-    assert guesses == ["no_such_party", "no_such_party", "rate_limited"]
-    await host.ask("start_party", party=code)
-    await (phone := await connect(node, token=players[0].token)).ask("join_party", party=code)
-    await next_game(phone)

@@ -1,0 +1,46 @@
+"""A party on a closed server, and a banned player in one."""
+
+import asyncio
+
+import pytest
+
+from tests.support.operator import Operator
+from tests.support.parties import gather, play_round, points, tables, until_party
+from tests.support.wire import concede
+
+
+@pytest.fixture
+def admin(node):
+    return Operator.of(node)
+
+
+@pytest.mark.parametrize("format", ["rounds", "arena"])
+async def test_a_closed_server_lets_games_finish_and_deals_the_next_once_it_opens(
+    node, admin, connect, guests, format
+):
+    host, players = await connect(node), await guests(node, 2)
+    code = await gather(host, players, format)
+    await host.ask("start_party", party=code)
+    (seats,) = await tables(players)
+    await admin("close")
+    try:
+        phone = await connect(node, token=seats[0].token)
+        await phone.ask("join_party", party=code)
+        await concede(phone, seats[1])
+        counted = await until_party(host, lambda party: points(party, seats) == [0, 2])
+        # An open server would have dealt again 50 ms after the game.
+        while (party := await host.ask("follow_party", party=code))["now"] < counted["now"] + 600:
+            await asyncio.sleep(0.1)
+        assert [game["number"] for game in party["games"]] == [0]
+    finally:
+        await admin("open")
+    await until_party(host, lambda party: party["games"][-1]["number"] == 1)
+
+
+async def test_a_banned_player_keeps_their_parties_as_they_keep_their_friends(node, admin, guests):
+    host, banned = await guests(node, 2)
+    await admin("ban", banned.player["id"])
+    assert await banned.refusal("queue") == "banned"
+    await host.ask("start_party", party=await gather(host, [host, banned], rounds=1))
+    await play_round([banned, host])
+    assert points(await until_party(host, phase="over"), [banned, host]) == [2, 0]
