@@ -139,7 +139,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
         runtime, takers, players, profiles, admission, standings.is_provisional
     )
     challenges = Challenges(runtime, budgets, rooms, friends, takers, inbox, seating, live_games)
-    director = Director(runtime, party_records, rooms, seating, blocks)
+    director = Director(runtime, party_records, rooms, seating, blocks, admission)
     queue = QueueRecord(runtime)
     pairings = Pairings(queue, seating, player_news, standings.with_stakes, tasks)
     subscribers, notifier = Subscribers(runtime, budgets, players, tasks), None
