@@ -15,12 +15,13 @@ from pathlib import Path
 
 from bot import greedy
 
-from cubematch_client import Client, Code, Refused, Unreachable
+from cubematch_client import Client, Code, Refused, Room, Unreachable
 
 URL = os.environ.get("CUBEMATCH_URL", "http://127.0.0.1:8765")
 TOKEN_FILE = Path(os.environ.get("CUBEMATCH_TOKEN_FILE", "all_day.token"))
 MOST_GAMES = 6
-RETRY_SECONDS = 5
+PAUSE_SECONDS = 5
+ABANDONED_SECONDS = 15 * 60
 
 PASSING = (Code.SERVER_CLOSED, Code.NOT_YET, Code.TOO_MANY_ROOMS)
 """The refusals that are worth waiting out. A ban is not."""
@@ -46,6 +47,7 @@ class Shift:
             try:
                 room = await self._client.quick_match(house_bots=True)
                 await self.sit_down(room.code)
+                await asyncio.sleep(PAUSE_SECONDS)  # A server limits a player's games an hour.
             except Refused as refused:
                 await wait_out(refused)
 
@@ -70,7 +72,11 @@ class Shift:
         try:
             room = await self._client.join(code)
             log.info("%s: playing", code)
-            result = await room.play(greedy)
+            minding = self._tasks.create_task(resign_if_abandoned(room))
+            try:
+                result = await room.play(greedy)
+            finally:
+                minding.cancel()
             outcome = {None: "no winner", room.view.seat: "won"}.get(result.winner, "lost")
             log.info("%s: %s (%s)", code, outcome, result.reason)
             await room.leave()
@@ -80,15 +86,27 @@ class Shift:
             del self._games[code]
 
 
+async def resign_if_abandoned(room: Room) -> None:
+    """A challenge is unrated and may have no timer, so a challenger who left would keep a seat."""
+    with suppress(Refused):  # The room is gone.
+        while True:
+            ply = room.view.ply
+            await asyncio.sleep(ABANDONED_SECONDS)
+            if room.view.ply == ply and not room.view.turn_seconds:
+                await room.resign()
+
+
 async def wait_out(refused: Refused) -> None:
     if refused.code not in PASSING:
         raise refused
     log.info("waiting: %s", refused.message)
-    await asyncio.sleep(RETRY_SECONDS)
+    await asyncio.sleep(PAUSE_SECONDS)
 
 
 def kept_token() -> str | None:
-    return TOKEN_FILE.read_text().strip() or None if TOKEN_FILE.exists() else None
+    if not TOKEN_FILE.exists():
+        return None
+    return TOKEN_FILE.read_text(encoding="utf-8-sig").strip() or None
 
 
 def keep_token(token: str) -> None:
@@ -98,9 +116,13 @@ def keep_token(token: str) -> None:
 
 
 def log_notice(text: str | None, closed: bool) -> None:
-    log.info(
-        "the operator's notice is %r, and the server is %s", text, "closed" if closed else "open"
-    )
+    log.info("the server is %s, and announces %r", "closed" if closed else "open", text)
+
+
+def why_stopped(error: BaseException) -> str:
+    if isinstance(error, Refused) and error.code == Code.BAD_TOKEN:
+        return f"The server doesn't know this bot. To start as a new one, delete {TOKEN_FILE}."
+    return f"The server refused: {error}"
 
 
 async def work() -> None:
@@ -121,7 +143,7 @@ async def main() -> None:
             await work()
         except* Unreachable as lost:
             log.warning("%s", lost.exceptions[0])
-        await asyncio.sleep(RETRY_SECONDS)
+        await asyncio.sleep(PAUSE_SECONDS)
 
 
 if __name__ == "__main__":
@@ -129,6 +151,6 @@ if __name__ == "__main__":
     try:
         asyncio.run(main())
     except* Refused as refusals:
-        sys.exit(f"The server refused: {refusals.exceptions[0]}")
+        sys.exit(why_stopped(refusals.exceptions[0]))
     except* KeyboardInterrupt:
         pass

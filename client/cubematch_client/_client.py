@@ -29,11 +29,12 @@ class Client:
     `name` renames you, `device` labels this client among your devices, and `bot` declares you a
     program, for good.
 
-    `on_online` is told when the link is lost and when it is
-    back. A node is pinged after `patience` seconds of silence in a game, and has as long again to
-    answer. After `give_up_after` seconds with no server, whatever is waiting raises `Unreachable`.
-    `on_store_full` is called when a request has to wait because the server's store is full,
-    and `on_notice` with `notice` and `server_closed`, when the operator changes either.
+    A node is pinged after `patience` seconds of silence in a game, and has as long again to answer.
+    After `give_up_after` seconds with no server, whatever is waiting raises `Unreachable`.
+
+    `on_online` is told when the link is lost and when it is back. `on_store_full` is called when a
+    request has to wait because the server's store is full. `on_notice` is given `notice` and
+    `server_closed` whenever the operator changes either.
     """
 
     def __init__(

@@ -19,7 +19,7 @@ from cubematch_client._signal import Signal
 from cubematch_protocol import SIGNED_OUT, frames
 from cubematch_protocol.codec import ProtocolError
 from cubematch_protocol.errors import STORE_FULL, Code, Refused
-from cubematch_protocol.requests import Hello, Request
+from cubematch_protocol.requests import Hello, Ping, Request
 
 SLOWEST_HANDSHAKE_SECONDS = 10.0
 
@@ -190,6 +190,8 @@ class Connection:
                 await link.ask(self._hello)
                 await self._rejoin(link)
                 await self.parties.resume(link)
+                if self.notices.in_doubt:
+                    await link.ask(Ping())
         except TimeoutError:
             raise Unreachable("the server is up, but can't take players now") from None
         self.link = link

@@ -13,7 +13,9 @@ _NOTHING = frames.Notice(text="")
 class Notices:
     def __init__(self, on_notice: NoticeHook | None) -> None:
         self._on_notice = on_notice
-        self._standing = self._told = _NOTHING
+        self._standing = _NOTHING
+        self.in_doubt = False
+        """True on a new link, until a frame shows whether the last link's notice still stands."""
 
     @property
     def closed(self) -> bool:
@@ -24,11 +26,14 @@ class Notices:
         return notice.text if notice.text and (notice.until is None or now < notice.until) else None
 
     def hear(self, frame: frames.ServerMessage) -> None:
-        match frame:
-            case frames.Welcome():
-                # A notice that still stands follows at once, and is no news.
-                self._standing = _NOTHING
-            case frames.Notice():
-                told, self._standing, self._told = self._told, frame, frame
-                if self._on_notice and frame != told:
-                    self._on_notice(frame.text or None, frame.closed)
+        if isinstance(frame, frames.Welcome):
+            self.in_doubt = self._standing != _NOTHING
+        elif isinstance(frame, frames.Notice):
+            self._show(frame)
+        elif self.in_doubt:  # A notice that stands comes straight after `welcome`.
+            self._show(_NOTHING)
+
+    def _show(self, notice: frames.Notice) -> None:
+        before, self._standing, self.in_doubt = self._standing, notice, False
+        if self._on_notice and notice != before:
+            self._on_notice(notice.text or None, notice.closed)

@@ -1,8 +1,15 @@
 """Players who have a game under way, or have finished one and so are friends."""
 
+from contextlib import aclosing
+
 import pytest
 
 from cubematch_client import Refused, legal_moves
+from tests.support import games
+
+
+def greedy(views, chance):
+    return games.greedy(views[-1], chance)
 
 
 async def push(room):
@@ -30,3 +37,13 @@ async def refusal_of(call):
     with pytest.raises(Refused) as refusal:
         await call
     return refusal.value
+
+
+async def listing(client, bot, *, listed=True):
+    """Wait until the lobby lists the bot, and give its line. Or wait until it does not."""
+    async with aclosing(client.lobby()) as lobbies:
+        async for lobby in lobbies:
+            line = next((one for one in lobby.bots if one.id == bot.player.id), None)
+            if bool(line) == listed:
+                return line
+    raise AssertionError("a lobby's updates never end")

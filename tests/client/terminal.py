@@ -2,6 +2,7 @@
 
 import re
 import sys
+import termios
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,7 +18,18 @@ class Terminal:
         self._screen = screen or process.stdout
 
     def type(self, *lines):
-        self._keys.write("".join(f"{line}\n" for line in lines).encode(self.encoding))
+        self.press("".join(f"{line}\n" for line in lines))
+
+    def press(self, keys):
+        self._keys.write(keys.encode(self.encoding))
+
+    async def prompted(self):
+        """Wait until the line editor has drawn its prompt."""
+        self.said += (await self._screen.readuntil(b">")).decode(self.encoding)
+
+    def echoes(self):
+        """Whether the terminal is in its usual mode, as a shell expects to find it."""
+        return bool(termios.tcgetattr(self._keys)[3] & termios.ECHO)
 
     async def expect(self, pattern):
         while not (found := re.search(pattern, self.said)):

@@ -6,21 +6,11 @@ import re
 import pytest
 
 from cubematch_client._terminal import words
-from cubematch_client._terminal.profile import Profile
 from cubematch_client._terminal.text import duration
 from tests.client.friendship import befriend, push
 from tests.client.test_games_list import next_with
 
 LEFT = "(3 days|2 days 23 hours) left"
-
-
-@pytest.fixture
-async def me(player, node, tmp_path, monkeypatch):
-    """The terminal's player, on another device."""
-    client = await player(name="Zosia")
-    monkeypatch.setenv("CUBEMATCH_PROFILE", str(tmp_path / "profile.json"))
-    Profile(node.url, pytest.fail).keep_token(client.token)
-    return client
 
 
 @pytest.fixture

@@ -9,8 +9,6 @@ class Exit(IntEnum):
     FINE = 0
     FAILED = 1
     MISUSED = 2
-    BANNED = 3
-    SERVER_CLOSED = 4
     INTERRUPTED = 130
 
 

@@ -3,7 +3,17 @@
 import asyncio
 from contextlib import aclosing, suppress
 
-from cubematch_client import Client, Code, CubematchError, Party, PartyView, Phase, Refused, Room
+from cubematch_client import (
+    Client,
+    Closed,
+    Code,
+    CubematchError,
+    Party,
+    PartyView,
+    Phase,
+    Refused,
+    Room,
+)
 from cubematch_client._terminal import party_story, reactions, story
 from cubematch_client._terminal.exits import Failed
 from cubematch_client._terminal.parties import show_results
@@ -12,9 +22,6 @@ from cubematch_client._terminal.sitting import Sitting, await_arrival
 from cubematch_client._terminal.text import bold, phrase
 from cubematch_client._terminal.visit import Visit
 from cubematch_client._terminal.words import command, spellings
-
-DEALING_SECONDS = 1
-"""A game can come before the party's view that gives its round, and waits this long for it."""
 
 LEAVING_SECONDS = 2
 WARNING_SECONDS = 60
@@ -117,14 +124,15 @@ class _Guest:
 
     async def _play(self, room: Room) -> bool:
         """True when the game is over, and False if the player has quit."""
-        await asyncio.gather(await_arrival(room), self._await_dealing())
+        await asyncio.gather(await_arrival(room), self._catch_up())
         if you := self._party.standing:
             now = self._client.now()
             self._screen.show(*party_story.dealt(self._party.view, you, room.view, now))
+        seat = Sitting(self._visit, self._client, room, self._show_standings)
         async with (
             meanwhile(reactions.show(self._visit, room)),
             meanwhile(self._tell_of_clock()) as clock,
-            meanwhile(Sitting(self._visit, self._client, room).play()) as sitting,
+            meanwhile(seat.play()) as sitting,
         ):
             await either(sitting, clock)
             if clock.done():
@@ -133,14 +141,10 @@ class _Guest:
             self._screen.say("replay_link", link=self._visit.address.link("replay", key))
         return sitting.result()
 
-    async def _await_dealing(self) -> None:
-        def is_dealt(view: PartyView) -> bool:
-            you = self._party.standing
-            return not view.starts and you is not None and you.state != "ready"
-
-        with suppress(TimeoutError):
-            async with asyncio.timeout(DEALING_SECONDS):
-                await self._party.until(is_dealt)
+    async def _catch_up(self) -> None:
+        """A game can come before the party's view that gives its round and its clock."""
+        with suppress(Closed):  # The player has just been removed, which the party will raise.
+            await self._client.follow_party(self._party.code)
 
     async def _tell_of_clock(self) -> None:
         while True:

@@ -1,6 +1,7 @@
 """One room, from sitting down to the reveal: views go to the screen, and lines to the room."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import aclosing, suppress
 from functools import partial
 
@@ -47,7 +48,14 @@ async def await_arrival(room: Room) -> None:
 
 
 class Sitting:
-    def __init__(self, visit: Visit, client: Client, room: Room) -> None:
+    def __init__(
+        self,
+        visit: Visit,
+        client: Client,
+        room: Room,
+        show_standings: Callable[[], None] | None = None,
+    ) -> None:
+        self._show_standings = show_standings
         self._client = client
         self._now = client.now
         self._visit = visit
@@ -77,7 +85,8 @@ class Sitting:
     def _choices(self) -> list[str]:
         view = self._view
         pushes = [spelt(view, hole, face) for hole, face in legal_moves(view) if face is not None]
-        return [*sorted(pushes), *spellings(*COMMANDS)]
+        commands = (*COMMANDS, "standings") if self._show_standings else COMMANDS
+        return [*sorted(pushes), *spellings(*commands)]
 
     async def _obey_until(self, coming: asyncio.Future[View]) -> bool:
         """Obey lines until there is a newer view to show. False if the player quits."""
@@ -141,6 +150,8 @@ class Sitting:
                 self._screen.say("help")
             case "hint":
                 self._screen.show(hints.hint(view))
+            case "standings" if self._show_standings:
+                self._show_standings()
             case "board":
                 self._screen.show(*story.position(view))
                 self._show_turn()

@@ -51,9 +51,6 @@ _AFTER_A_LINK = ".,;:!?…)>\"'”»"
 
 _SYSTEMS = {"linux": "Linux", "darwin": "macOS", "win32": "Windows"}
 
-_STATUSES: dict[str, Exit] = {Code.BANNED: Exit.BANNED, Code.SERVER_CLOSED: Exit.SERVER_CLOSED}
-"""The refusals that a script can tell from the rest."""
-
 TOO_NEW = (Code.UNKNOWN_TYPE, Code.NOT_YET)
 """How a server refuses what it, or another of its nodes, is too old for."""
 
@@ -222,7 +219,6 @@ class Visit:
             screen.complain(
                 phrase("signed_out") if signed_out else refusal(refused.code, refused.message)
             )
-            return _STATUSES.get(refused.code, Exit.FAILED)
         except ProtocolError as error:
             screen.complain(phrase("broken_protocol", detail=error))
         except Closed:

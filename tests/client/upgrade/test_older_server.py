@@ -61,3 +61,12 @@ async def test_the_terminal_says_that_there_are_no_friends_or_slow_games_yet(out
     assert "too old" in await output("friends", status=1)
     assert "upgrade" in await output("play", "--turn-days=2", status=1)
     assert "Your room is" in await output("play")
+
+
+async def test_parties_and_bots_that_can_be_met_are_missing_and_the_rest_goes_on(player, output):
+    bot = await player(bot=True)
+    calls = [bot.create_party(format="arena"), bot.join_party("2" * 8), bot.parties()]
+    calls += [bot.follow_party("2" * 8), bot.party_results("k" * 24), anext(bot.challenges())]
+    assert {(await refusal_of(call)).code for call in calls} == {Code.UNKNOWN_TYPE}
+    assert (await bot.anchors(), await bot.career(), bot.notice) == ((), None, None)
+    assert "too old" in await output("play", "2" * 8, status=1)
