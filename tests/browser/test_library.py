@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,11 @@ from tests.support.push_service import push_service
 
 ROOT = Path(__file__).parents[2]
 SUITES = sorted((Path(__file__).parent / "library").glob("*.test.js"))
+HURRIED = {
+    "RIGGED_ABSENCE_MS": "1000",
+    "CUBEMATCH_INTERNAL_PARTY_REST_SECONDS": "0.2",
+    "CUBEMATCH_INTERNAL_HOUSE_WAIT_SECONDS": "0.1",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +29,7 @@ def node_22():
 
 @pytest.mark.parametrize("suite", SUITES, ids=lambda path: path.name)
 async def test_the_library_under_node(suite, own, redis):
-    node = own(Node, redis.url, "--no-rate-limits", env={"RIGGED_ABSENCE_MS": "1000"})
+    node = own(Node, redis.url, "--no-rate-limits", env=HURRIED)
 
     async def restart(reader, writer):
         halt = {b"kill\n": node.kill, b"stop\n": node.stop}[await reader.readline()]
@@ -33,14 +39,18 @@ async def test_the_library_under_node(suite, own, redis):
 
     async with await asyncio.start_server(restart, "127.0.0.1") as control:
         port = control.sockets[0].getsockname()[1]
-        run = await asyncio.to_thread(
-            subprocess.run,
-            ["node", "--test-reporter=tap", suite],
-            env=os.environ | {"NODE_WS": node.ws, "NODE_CONTROL": str(port)},
-            capture_output=True,
-            text=True,
-            timeout=100,
-        )
+        for_admin = {"PYTHON": sys.executable, "CUBEMATCH_REDIS": redis.url}
+        try:
+            run = await asyncio.to_thread(
+                subprocess.run,
+                ["node", "--test-reporter=tap", suite],
+                env=os.environ | for_admin | {"NODE_WS": node.ws, "NODE_CONTROL": str(port)},
+                capture_output=True,
+                text=True,
+                timeout=100,
+            )
+        except subprocess.TimeoutExpired as hung:
+            pytest.fail(f"The test after these hung:\n{(hung.stdout or b'').decode()}", False)
     assert run.returncode == 0, run.stdout + run.stderr
     assert "\nok 1 " in run.stdout
 

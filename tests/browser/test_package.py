@@ -102,6 +102,13 @@ def test_the_manuals_bot_plays_a_game(project, node):
     assert re.fullmatch(r"(match|steal|draw) seal holds\n", run_from_the_manual(BOT, project, node))
 
 
+def test_the_manuals_party_is_played_to_its_standings(project, start_node):
+    node = start_node(party_rest_seconds=0.1, bot_pause_seconds=0.0001)
+    lines = run_from_the_manual(PARTY, project, node).splitlines()
+    assert len(lines) == 2
+    assert sum(int(line.split()[-1]) for line in lines) == 4
+
+
 def test_a_checkout_can_be_installed_too(tmp_path, node):
     install(tmp_path, "--install-links", ROOT)
     assert "seal holds" in run_from_the_manual(BOT, tmp_path, node)

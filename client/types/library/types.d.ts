@@ -44,8 +44,8 @@ export type Result = {
         seat: number;
     })[];
     /**
-     * Of an abort: `resign`, `timeout`, `absent`, `idle` or `declined`.
-     * With `timeout`: `absent` if the game was claimed.
+     * Of an abort: `resign`, `timeout`, `absent`, `idle`, `declined`,
+     * `banned` or `time_up`. With `timeout`: `absent` if the game was claimed.
      */
     cause?: string;
     /**
@@ -84,6 +84,10 @@ export type View = {
     listed?: boolean;
     claim_at?: number;
     rating_change?: Pair;
+    /**
+     * Why a rated game left your rating alone.
+     */
+    rating_held?: string;
     rematch_ended?: {
         seat: number;
         why: string;
@@ -232,6 +236,7 @@ export type Placing = {
     rank?: number;
     games_needed?: number;
     opponents_needed?: number;
+    rating_needed?: number;
 };
 export type Career = Placing & {
     wins: number;
@@ -348,6 +353,7 @@ export type Tally = {
     played: number;
     lines: number;
     opponent_points: number;
+    byes?: number;
 };
 export type Standing = Pictured & Tally & {
     id?: string;
@@ -481,8 +487,8 @@ export type Frame = (Welcome | Snapshot | Change | Refusal | Plain | Listing | R
  * @property {Side} [other_side]
  * @property {string} [deal]
  * @property {(Push & {seat: number})[]} [pushes]
- * @property {string} [cause] Of an abort: `resign`, `timeout`, `absent`, `idle` or `declined`.
- *   With `timeout`: `absent` if the game was claimed.
+ * @property {string} [cause] Of an abort: `resign`, `timeout`, `absent`, `idle`, `declined`,
+ *   `banned` or `time_up`. With `timeout`: `absent` if the game was claimed.
  * @property {number} [by] With `cause`: the seat that caused it.
  */
 /**
@@ -514,6 +520,7 @@ export type Frame = (Welcome | Snapshot | Change | Refusal | Plain | Listing | R
  * @property {boolean} [listed]
  * @property {number} [claim_at]
  * @property {Pair} [rating_change]
+ * @property {string} [rating_held] Why a rated game left your rating alone.
  * @property {{seat: number, why: string}} [rematch_ended]
  * @property {string} [next_key]
  * @property {number} [turn_days]
@@ -575,7 +582,7 @@ export type Frame = (Welcome | Snapshot | Change | Refusal | Plain | Listing | R
  * @typedef {Named & {provisional?: boolean}} OnlineBot
  * @typedef {{pools: Pool[], tables: Table[], bots: OnlineBot[]}} Lobby
  * @typedef {{bot: string, rating: number}} Anchor
- * @typedef {{rank?: number, games_needed?: number, opponents_needed?: number}} Placing
+ * @typedef {{rank?: number, games_needed?: number, opponents_needed?: number, rating_needed?: number}} Placing
  * @typedef {Placing & {wins: number, losses: number, draws: number}} Career
  * @typedef {Named & {games: number}} Ranked
  * @typedef {Pictured & {name?: string, bot?: string}} Participant
@@ -617,7 +624,7 @@ export type Frame = (Welcome | Snapshot | Change | Refusal | Plain | Listing | R
  * @property {number} now
  */
 /**
- * @typedef {{points: number, played: number, lines: number, opponent_points: number}} Tally
+ * @typedef {{points: number, played: number, lines: number, opponent_points: number, byes?: number}} Tally
  * @typedef {Pictured & Tally & {id?: string, name: string, place: number, state: string, bot?: string}} Standing
  * @typedef {{reason: string, ended: number, winner?: number, caller?: number, character?: number, cards?: [Pair, Pair]}} PartyResult
  * @typedef {{number: number, players: Pair, round?: number, result?: PartyResult, replay_key?: string}} PartyGame

@@ -22,6 +22,7 @@ export class Party extends /** @type {PartyEmitter} */ (EventTarget) {
   #client;
   #ask;
   #ended = false;
+  #leaving = false;
   /** @type {Refused | undefined} */
   #error;
 
@@ -83,6 +84,7 @@ export class Party extends /** @type {PartyEmitter} */ (EventTarget) {
   /** Be paired no more until you join again, and stop hearing of this party. */
   async leave() {
     if (this.#ended) return;
+    this.#leaving = true;
     if (this.standing && this.view.phase !== "over") await this.#ask({ type: "leave_party" });
     await this.unfollow();
   }
@@ -107,7 +109,8 @@ export class Party extends /** @type {PartyEmitter} */ (EventTarget) {
         continue;
       }
       const news = firstOf(this, ["change", "game", "gone"]);
-      if (this.standing?.state === "away") await this.#client.joinParty(this.code);
+      const leftOut = this.standing?.state === "away" && !this.#leaving;
+      if (leftOut) await this.#client.joinParty(this.code);
       await news;
     }
     if (this.#error) throw this.#error;

@@ -29,8 +29,8 @@
  * @property {Side} [other_side]
  * @property {string} [deal]
  * @property {(Push & {seat: number})[]} [pushes]
- * @property {string} [cause] Of an abort: `resign`, `timeout`, `absent`, `idle` or `declined`.
- *   With `timeout`: `absent` if the game was claimed.
+ * @property {string} [cause] Of an abort: `resign`, `timeout`, `absent`, `idle`, `declined`,
+ *   `banned` or `time_up`. With `timeout`: `absent` if the game was claimed.
  * @property {number} [by] With `cause`: the seat that caused it.
  */
 
@@ -63,6 +63,7 @@
  * @property {boolean} [listed]
  * @property {number} [claim_at]
  * @property {Pair} [rating_change]
+ * @property {string} [rating_held] Why a rated game left your rating alone.
  * @property {{seat: number, why: string}} [rematch_ended]
  * @property {string} [next_key]
  * @property {number} [turn_days]
@@ -129,7 +130,7 @@
  * @typedef {Named & {provisional?: boolean}} OnlineBot
  * @typedef {{pools: Pool[], tables: Table[], bots: OnlineBot[]}} Lobby
  * @typedef {{bot: string, rating: number}} Anchor
- * @typedef {{rank?: number, games_needed?: number, opponents_needed?: number}} Placing
+ * @typedef {{rank?: number, games_needed?: number, opponents_needed?: number, rating_needed?: number}} Placing
  * @typedef {Placing & {wins: number, losses: number, draws: number}} Career
  * @typedef {Named & {games: number}} Ranked
  * @typedef {Pictured & {name?: string, bot?: string}} Participant
@@ -174,7 +175,7 @@
  */
 
 /**
- * @typedef {{points: number, played: number, lines: number, opponent_points: number}} Tally
+ * @typedef {{points: number, played: number, lines: number, opponent_points: number, byes?: number}} Tally
  * @typedef {Pictured & Tally & {id?: string, name: string, place: number, state: string, bot?: string}} Standing
  * @typedef {{reason: string, ended: number, winner?: number, caller?: number, character?: number, cards?: [Pair, Pair]}} PartyResult
  * @typedef {{number: number, players: Pair, round?: number, result?: PartyResult, replay_key?: string}} PartyGame
