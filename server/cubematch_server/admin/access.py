@@ -59,3 +59,7 @@ class Access:
 def moment(time: int) -> datetime:
     """A stored time, to the second."""
     return EPOCH + timedelta(seconds=time // 1000)
+
+
+def outcome(winner: int | None, seat: int) -> str:
+    return {seat: "won", 1 - seat: "lost", None: "drawn"}[winner]

@@ -67,10 +67,14 @@ async def rename(access: Access, player: Player, typed: str) -> Player:
     return player
 
 
-async def approve_name(access: Access, bot: Player) -> None:
-    """`bot` is as the operator saw it."""
+async def approve_name(access: Access, bot: Player, name: str) -> None:
+    """`name` is what the operator has read. The bot may have taken another since."""
+    if not (bot.bot and bot.chosen_name):
+        raise CannotStart(f"{bot.id} is not a declared bot with a name of its own.")
+    if bot.chosen_name != name:
+        raise CannotStart(f"That bot's name is {bot.chosen_name!r}, so nothing was approved.")
     async with access.logged("approve", bot.id):
-        if not await access.services.bot_names.approve(bot.id, bot.name):
+        if not await access.services.bot_names.approve(bot.id, name):
             raise CannotStart("The bot has just changed its name, so nothing was approved.")
 
 

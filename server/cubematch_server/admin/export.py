@@ -8,11 +8,10 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from msgspec.structs import asdict
-
 from cubematch_protocol.replay import Participant
 from cubematch_server.admin.access import Access, moment
 from cubematch_server.admin.action_log import ACTION_LOG
+from cubematch_server.admin.export_parties import parties_of
 from cubematch_server.matchmaking.online_bots import ONLINE_BOTS
 from cubematch_server.matchmaking.postings import TABLES
 from cubematch_server.matchmaking.queue import NAME, QUEUE, Queue
@@ -148,14 +147,6 @@ async def _ladders(access: Access, player: Player) -> object:
     }
 
 
-async def _parties(access: Access, player: Player) -> object:
-    return [
-        asdict(held)
-        | {"created": moment(held.created), "member": held.member and asdict(held.member)}
-        for held in await access.services.parties.held_on(player.id)
-    ]
-
-
 async def _rooms(access: Access, player: Player) -> object:
     """Without the deal and the pushes, which hold the opponent's secrets until the game is over."""
     codes = sorted(await access.services.placeholders.rooms_naming(player))
@@ -214,7 +205,7 @@ SECTIONS = {
     "lobby": Section(_lobby, (QUEUE, TABLES, ONLINE_BOTS)),
     "ladders": Section(_ladders, (LADDER, STANDING, SCORE, SUSPECTS)),
     "operator": Section(_operator, (BANS, ACTION_LOG)),
-    "parties": Section(_parties, (PARTY, PARTY_LIST)),
+    "parties": Section(parties_of, (PARTY, PARTY_LIST, PARTY_GAMES)),
     "rooms": Section(_rooms, (ROOM, ABORTED)),
     "games": Section(_games, (GAME,)),
 }
@@ -223,7 +214,6 @@ LEFT_OUT: dict[Kind[Any], str] = {
     TRANSFER: "For five minutes, a secret's hash that leads to the player",
     KEY: "A hash that leads to a room, which is listed",
     CHALLENGE: "The same",
-    PARTY_GAMES: "The results of a party's games, which are listed",
     **dict.fromkeys(
         (ANNOUNCEMENT, CLOSED, DAILY_COUNT, LIVE_PARTIES, PUSH_KEY, UPTIME), "About no player"
     ),

@@ -1,4 +1,4 @@
-"""Finding players: by an id, a room, a link, or a part of a name."""
+"""Finding players: by an id, a room, a party, a link, or a part of a name."""
 
 import heapq
 import re
@@ -11,14 +11,16 @@ from msgspec import Struct
 
 from cubematch_protocol import codes
 from cubematch_server.admin.access import Access, moment
+from cubematch_server.parties.party import PARTY
 from cubematch_server.players.player import Player
 from cubematch_server.results.archived import GAME
 from cubematch_server.rooms.codes import code_in
 from cubematch_server.store.pages import OnProgress, each_record
 
 _ID = re.compile(r"p_[\w-]{12}", re.ASCII)
-_KEY = re.compile(rf"[{codes.ALPHABET}]{{{codes.LENGTH}}}[\w-]{{16}}", re.ASCII)
-_LINK = re.compile(r"(?:\S+/|\S+\.html|)#(?:\w+=)?(\S+)")
+_KEY = re.compile(rf"[{codes.ALPHABET}]{{{codes.LENGTH},{codes.PARTY_LENGTH}}}[\w-]{{16}}", re.A)
+_LINK = re.compile(r"(?:\S+/|\S+\.html|)#(?:\w+=)?([\w%-]+)\S*")
+"""With whatever an e-mail has put around it, such as brackets or a full stop."""
 
 _MARKS = re.compile("[\u0300-\u036f]")
 _STROKES = str.maketrans("łøđ", "lod")
@@ -53,14 +55,18 @@ def line_of(access: Access, player: Player) -> PlayerLine:
 
 
 async def find(access: Access, query: str, limit: int, on_progress: OnProgress) -> Found:
-    """Only a name needs a search. A word such as DANNY2 is tried as a room's code first."""
-    link = _LINK.fullmatch(query := query.strip())
+    """Only a name needs a search. A word such as DANNY2 is tried as a code first."""
+    link = _LINK.fullmatch(query)
     word = unquote(link[1]) if link else query
-    ids = [word] if _ID.fullmatch(word) else await _players_in(access, word)
+    if _ID.fullmatch(word):
+        ids = [word]
+    else:
+        ids = await _in_game(access, word) or await _in_party(access, word)
     if not (ids or link or _KEY.fullmatch(word)):
         return await _by_name(access, query, limit, on_progress)
     left = await access.services.players.those_left(ids)
-    return Found([line_of(access, left[one]) for one in ids if one in left], len(left))
+    lines = [line_of(access, left[one]) for one in dict.fromkeys(ids) if one in left]
+    return Found(lines[:limit], len(lines))
 
 
 async def banned(access: Access) -> list[PlayerLine]:
@@ -69,7 +75,7 @@ async def banned(access: Access) -> list[PlayerLine]:
     return [line_of(access, left[one]) for one in sorted(left, key=bans.__getitem__, reverse=True)]
 
 
-async def _players_in(access: Access, word: str) -> list[str]:
+async def _in_game(access: Access, word: str) -> list[str]:
     """By seat: in the room of a code or a watch key, or in the game of a replay key."""
     rooms = access.services.rooms
     if not _KEY.fullmatch(word):
@@ -80,6 +86,16 @@ async def _players_in(access: Access, word: str) -> list[str]:
         # The code may since have gone to another room.
         room = room if word in (room.replay_key, *(one.watch_key for one in room.people)) else None
     return [one.id for one in room.people] if room else []
+
+
+async def _in_party(access: Access, word: str) -> list[str]:
+    """The host and then the players, of the party of a code or a results' key."""
+    is_key = _KEY.fullmatch(word)
+    code = word[: codes.PARTY_LENGTH] if is_key else codes.tidy(word)
+    party = await access.records(PARTY).get(code)
+    if party is None or (is_key and word != party.results_key):
+        return []
+    return [one for one in (party.host, *(member.id for member in party.members)) if one]
 
 
 async def _by_name(access: Access, query: str, limit: int, on_progress: OnProgress) -> Found:

@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from cubematch_protocol.lobby import Career
-from cubematch_server.admin.access import Access, moment
+from cubematch_server.admin.access import Access, moment, outcome
 from cubematch_server.admin.search import PlayerLine, line_of
 from cubematch_server.players.player import Player
 from cubematch_server.results.archived import GAME, Archived
@@ -76,7 +76,7 @@ def _game_line(key: str, one: Archived, seat: int) -> GameLine:
     assert ending, "only finished games are kept"
     return GameLine(
         moment(one.ended),
-        {seat: "won", 1 - seat: "lost", None: "drawn"}[ending.winner],
+        outcome(ending.winner, seat),
         ending.reason,
         one.game.ply,
         one.rated,

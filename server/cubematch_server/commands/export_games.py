@@ -41,6 +41,9 @@ def export(
 
     async def work(access: Access) -> tuple[int, range]:
         span = _span(since, until, store_time(access))
+        kept_from = store_time(access) - ms(access.runtime.settings.history_seconds)
+        if span.start < kept_from:
+            output.warn(f"Games that ended before {moment(kept_from):%Y-%m-%d} have expired.")
         with output.progress_bar("Reading", wanted=not sys.stdout.isatty()) as on_progress:
             return await export_games(access, span, write, on_progress), span
 

@@ -13,7 +13,8 @@ def _fleet(tmp_path_factory):
     folder = tmp_path_factory.mktemp("administered")
     redis = Redis(folder / "redis").start()
     settings = variables(idle_player_seconds=10**6, store_timeout_seconds=10)
-    nodes = [Node(folder / name, redis.url, "--no-rate-limits", env=settings) for name in "ab"]
+    flags = "--no-rate-limits", "--contact", "olga@example.org"
+    nodes = [Node(folder / name, redis.url, *flags, env=settings) for name in "ab"]
     try:
         with ThreadPoolExecutor() as threads:
             list(threads.map(Node.start, nodes))

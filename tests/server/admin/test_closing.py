@@ -1,5 +1,7 @@
 """Announcements, and closing the server to new games."""
 
+import re
+
 import pytest
 
 from tests.support.friends import beat, challenge, id_of, meet
@@ -82,7 +84,7 @@ async def test_a_closed_server_starts_no_game_of_any_kind(admin, here, there, co
 async def test_a_live_game_is_resumed_and_finished_while_closed(admin, here, there, connect):
     ann, bob = await connect(here), await connect(there)
     await meet(ann, bob, key="once")
-    await admin("close")
+    assert re.search(r"Live games: [1-9]", (await admin("close"))["done"])
     assert (await ann.ask("create", key="once"))["room"] == bob.room
     again = await connect(here, token=bob.token)
     await again.ask("join", room=bob.room)

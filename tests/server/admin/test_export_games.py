@@ -61,3 +61,10 @@ async def test_runs_that_follow_each_other_give_each_game_once(
 )
 async def test_a_span_that_makes_no_sense_is_refused(admin, flags, said):
     assert said in await admin.refusal("export-games", *flags)
+
+
+async def test_a_span_that_reaches_past_the_history_is_warned_of(admin):
+    span = ["--since", "2020-01-01", "--until", "2020-01-02"]
+    assert "have expired" in (await admin.run("export-games", *span)).stderr
+    span = ["--since", "yesterday", "--until", "yesterday"]
+    assert "have expired" not in (await admin.run("export-games", *span)).stderr

@@ -57,9 +57,9 @@ async def test_a_bots_name_shows_only_while_it_is_approved(admin, here, there, c
     await bot.ask("take_challenges")
     await listed_as(child, bot, generated)
     assert [one["name"] for one in await admin("bot-names")] == ["Deep Cube"]
-    assert "not a declared bot" in await admin.refusal("admin", "approve", id_of(child), "--yes")
+    assert "not a declared bot" in await admin.refusal("admin", "approve", id_of(child), "Ola")
 
-    await admin("approve", id_of(bot), "--yes")
+    await admin("approve", id_of(bot), "Deep Cube")
     assert await admin("bot-names") == []
     await listed_as(child, bot, "Deep Cube")
     await bot.ask("join", room=await challenge(child, bot))
@@ -69,14 +69,15 @@ async def test_a_bots_name_shows_only_while_it_is_approved(admin, here, there, c
 
 
 async def test_only_the_name_that_the_operator_read_is_approved(
-    here, connect, their_redis, tmp_path
+    admin, here, connect, their_redis, tmp_path
 ):
     bot = await connect(here, name="Nice", bot=True)
     async with visit(their_redis.url, tmp_path) as access:
         [as_read] = await access.players(id_of(bot))
         await bot.ask("rename", name="Rude")
         with pytest.raises(CannotStart, match="just changed its name"):
-            await actions.approve_name(access, as_read)
+            await actions.approve_name(access, as_read, "Nice")
+    assert "name is 'Rude'" in await admin.refusal("admin", "approve", id_of(bot), "Nice")
     assert "public_name" in (await bot.ask("profile"))["player"]
 
 

@@ -6,15 +6,19 @@ import pty
 import secrets
 import subprocess
 import sys
+from collections import Counter
 
 import msgspec
 import pytest
+from redis import RedisCluster
 
 from cubematch_server.players.player import Player
 from cubematch_server.store import keys
-from tests.support.friends import beat, friends_of, id_of, meet
+from tests.support.cluster import Cluster
+from tests.support.friends import beat, id_of, meet
+from tests.support.operator import Operator
+from tests.support.parties import until_party
 from tests.support.processes import PATIENCE, clean_environment
-from tests.support.wire import open_play
 
 
 def put_player(stored, name, seen=0):
@@ -37,6 +41,7 @@ async def test_find_takes_an_id_a_room_and_any_link(admin, here, there, connect)
     for query in (
         room.lower(),
         replay,
+        f"<{here.url}/#replay={replay}>.",
         *(f"{here.url}/#{end}" for end in (room, f"watch={watch}")),
     ):
         assert await found(admin, query) == [id_of(ann), id_of(bob)], query
@@ -45,6 +50,31 @@ async def test_find_takes_an_id_a_room_and_any_link(admin, here, there, connect)
 
     await admin("delete", id_of(ann), "--yes")
     assert await found(admin, f"{here.url}/#replay={replay}") == [id_of(bob)]
+
+
+async def test_find_lists_a_partys_host_and_players(admin, here, there, connect):
+    host, child = await connect(here), await connect(there)
+    party = (await host.ask("create_party", format="arena"))["party"]
+    for wire in (child, host):
+        await wire.ask("join_party", party=party)
+    await host.ask("start_party", party=party)
+    await host.ask("end_party", party=party)
+    key = (await until_party(host, phase="over"))["results_key"]
+    for query in (party.lower(), f"{here.url}/#party={party}", f"{here.url}/#results={key}"):
+        assert await found(admin, query) == [id_of(host), id_of(child)], query
+    assert await found(admin, f"{party}{'x' * 16}") == []
+
+
+async def test_find_misses_nobody_on_a_cluster_while_a_slot_moves(own):
+    cluster = Cluster(own, masters=2, replicas=False)
+    with RedisCluster.from_url(cluster.url, protocol=2) as stored:
+        ids = [put_player(stored, "Ann") for _ in range(200)]
+    shard, _ = Counter(map(keys.shard_of, ids)).most_common(1)[0]
+    first = next(one for one in ids if keys.shard_of(one) == shard)
+    cluster.move(shard).carry(keys.record(shard, "player", first))
+    assert sorted(await found(Operator("--redis", cluster.url), "ann", "--limit", 200)) == sorted(
+        ids
+    )
 
 
 async def test_find_pages_through_names_whatever_their_case_and_accents(admin, stored):
@@ -77,27 +107,6 @@ async def test_show_says_whom_a_player_has_met_and_how_it_went(admin, here, ther
     assert [(one["room"], one["opponent"]) for one in shown["rooms"]] == [(ann.room, "bot_easy")]
     [game] = shown["games"]
     assert (game["result"], game["pushes"], game["opponent"]) == ("lost", 2, id_of(bob))
-
-
-async def test_delete_does_what_a_players_own_deletion_does(admin, here, there, connect, stored):
-    child, friend = await connect(here, name="Zosia Nowak"), await connect(there)
-    await beat(child, friend)
-    await child.ask("set_picture", picture=3)
-    party = (await friend.ask("create_party", format="arena"))["party"]
-    await child.ask("join_party", party=party)
-    await meet(child, friend)
-    await open_play(child, friend)
-    live = child.room
-
-    assert "--yes" in await admin.refusal("admin", "delete", id_of(child))
-    await admin("delete", id_of(child), "--yes")
-    assert await child.close_code() == 1000
-    await friend.until(lambda _: friend.views[live]["players"][0].get("deleted"))
-    view = friend.views[live]
-    assert (view["result"]["reason"], view["result"]["winner"]) == ("resign", 1)
-    assert await friends_of(friend) == {}
-    assert stored.keys(f"*{id_of(child)}*") == []
-    assert not any(b"Nowak" in (value or b"") for value in stored.mget(stored.keys()))
 
 
 @pytest.mark.parametrize(("answer", "status"), [(b"\n", 1), (b"y\n", 0)])

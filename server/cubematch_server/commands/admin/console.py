@@ -52,12 +52,10 @@ class Console(NamedTuple):
         _warn_of_gaps(roll, old_nodes)
 
     def confirm(self, question: str, player_ids: Sequence[str]) -> None:
-        self.ask(question, self.read(lambda access: access.players(*player_ids)))
-
-    def ask(self, question: str, players: Sequence[Player]) -> None:
         """The store is not held open while the operator thinks."""
+        players = self.read(lambda access: access.players(*player_ids))
         if not (sys.stdin and sys.stdin.isatty()):
-            raise CannotStart("That command asks first, and this is no terminal. Add --yes.")
+            raise CannotStart("That can't be undone. Add --yes, or run it at a terminal.")
         for player in players:
             output.warn(f"{named(player)}, with {counted(len(player.history), 'game')}")
         if not typer.confirm(question, err=True):

@@ -1,6 +1,7 @@
 """The commands about ratings, and about the names that bots may show to strangers."""
 
 from datetime import datetime
+from typing import Annotated
 
 import typer
 from msgspec import Struct
@@ -9,7 +10,6 @@ from cubematch_server.admin import actions
 from cubematch_server.admin.access import Access, moment
 from cubematch_server.admin.search import PlayerLine, line_of
 from cubematch_server.commands.admin.console import Console, PlayerId, PlayerIds, Yes, named
-from cubematch_server.settings import CannotStart
 
 
 class SuspectLine(Struct, frozen=True):
@@ -73,20 +73,19 @@ def bot_names(context: typer.Context) -> None:
     console.list(console.read(work), "No bot in the lobby or on the ladder has a name to approve.")
 
 
-def approve(context: typer.Context, player: PlayerId, yes: Yes = False) -> None:
-    """Let strangers see a bot's own name."""
-    console = Console.of(context)
-    [bot] = console.read(lambda access: access.players(player))
-    if not (bot.bot and bot.chosen_name):
-        raise CannotStart(f"{player} is not a declared bot with a name of its own.")
-    if not yes:
-        console.ask("Show this name to everyone, children included?", [bot])
+def approve(
+    context: typer.Context,
+    player: PlayerId,
+    name: Annotated[str, typer.Argument(help="The bot's name, just as `bot-names` lists it.")],
+) -> None:
+    """Let strangers, children among them, see a bot's own name."""
 
     async def work(access: Access) -> str:
-        await actions.approve_name(access, bot)
+        [bot] = await access.players(player)
+        await actions.approve_name(access, bot, name)
         return f"Approved the name of {named(bot)}."
 
-    console.act(work, "can't show approved names")
+    Console.of(context).act(work, "can't show approved names")
 
 
 def unapprove(context: typer.Context, player: PlayerId) -> None:

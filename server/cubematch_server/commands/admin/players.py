@@ -18,14 +18,14 @@ def find(
     context: typer.Context,
     words: Annotated[
         list[str],
-        typer.Argument(metavar="TEXT", help="Part of a name, an id, a room's code, or a link."),
+        typer.Argument(metavar="TEXT", help="Part of a name, an id, a code, or a link."),
     ],
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="List at most so many.")] = 50,
 ) -> None:
-    """Find players by name, id, room or replay link."""
+    """Find players by name, id, room, party or link."""
     console, query = Console.of(context), " ".join(" ".join(words).split())
     if not query:
-        raise CannotStart("Give part of a name, an id, a room's code, or a link.")
+        raise CannotStart("Give part of a name, an id, a room's or a party's code, or a link.")
     with output.progress_bar("Searching") as on_progress:
         found = console.read(lambda access: search.find(access, query, limit, on_progress))
     console.list(found.players, "Nobody was found.")

@@ -66,7 +66,11 @@ def close(context: typer.Context) -> None:
 
     async def work(access: Access) -> str:
         await actions.set_closed(access, True)
-        return "Closed to new games, until `admin open`."
+        left = await gather(access)
+        return (
+            "Closed to new games, until `admin open`. "
+            f"Live games: {left.games_live:,}. Unfinished parties: {left.parties:,}."
+        )
 
     Console.of(context).act(work, "can't be closed, so games can still start there")
 
