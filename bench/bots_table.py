@@ -1,6 +1,7 @@
 """The measured table of docs/bots.md. `python -m bench.bots_table`
 
-A row has the same games as `cubematch-server arena A B --games N`. Never tune a bot on its seed.
+A row has the same games as `cubematch-server arena A B --games N --seed 7001`. Never tune a bot on
+that seed.
 """
 
 import time
@@ -13,7 +14,7 @@ from cubematch_server.bots import hard
 from cubematch_server.commands.arena import entrant
 from cubematch_server.tools.arena import Entrant, Tally, series
 
-SEED = 0
+SEED = 7001
 MATCHES = (
     ("easy", "greedy", 1000),
     ("medium", "greedy", 1000),
