@@ -16,9 +16,11 @@ import typing
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 from typer.main import get_command
 
 import cubematch_client
+import cubematch_env
 from cubematch_server.settings import Settings
 from tests.release.stage import get
 from tests.spec.support import ROOT
@@ -31,7 +33,7 @@ ROUTES = (
     *("/cubematch.js", "/schema.json", "/asyncapi.yaml"),
 )
 
-_OWN_CONSTRUCTORS = ("Client", "Move")
+_OWN_CONSTRUCTORS = ("Client", "Move", "env")
 """The library makes its other objects itself."""
 
 
@@ -51,6 +53,8 @@ async def surface(stage):
         *protocol(SCHEMA["$defs"]),
         *(f"error {code}" for code in cubematch_client.Code),
         *python(cubematch_client),
+        *python(cubematch_env),
+        *_observation(),
         *javascript(ROOT / "client/cubematch_client/web", stage.node.ws),
         *_programs(),
         *_variables(),
@@ -137,6 +141,14 @@ def _function(path, function):
             yield f"{path} takes {parameter.name} as argument {place}"
         if parameter.default is parameter.empty and "VAR" not in parameter.kind.name:
             yield f"{path} needs {parameter.name}"
+
+
+def _observation():
+    """A trained policy depends on the size of each array, and on the place of each part."""
+    space = cubematch_env.env().observation_space("player_0")
+    yield from (f"observation {key} is {array.shape}" for key, array in space.items())
+    for name, part in cubematch_env.parts(np.arange(*space["observation"].shape)).items():
+        yield f"observation has {name} of {part.shape} at {part.min()}"
 
 
 def javascript(folder, url):
