@@ -251,6 +251,42 @@ async def devices(tape):
 
 
 @scene
+async def parties(tape):
+    """Unasked frames come by the clock, so nobody follows a party while it changes."""
+    tape.start(CUBEMATCH_PLAYERS_PER_PARTY="2", CUBEMATCH_PARTIES_PER_HOST="1")
+    host, pest = await tape.player("host"), await tape.player("pest", name="Jan")
+    player = await tape.player("player", name="Ola")
+    terms = {"rounds": 2, "minutes": 60, "mode": "classic", "turn_seconds": 600, "key": "once"}
+    code = (await host.ask("create_party", format="rounds", **terms))["party"]
+    await host.ask("follow_party", party=code, follow=False)
+    await host.ask("create_party", format="arena")
+    await host.ask("start_party", party=code)
+    await host.ask("add_to_party", party=code, bot="easy", key="first")
+
+    await pest.ask("join_party", party="no party")
+    await pest.ask("join_party", party=code)
+    await pest.ask("follow_party", party=code, follow=False)
+    await pest.ask("start_party", party=code)
+    await player.ask("join_party", party=code)
+    await host.ask("rename_in_party", party=code, player=pest.player["id"], name="Ola")
+    await host.ask("remove_from_party", party=code, player=pest.player["id"])
+    await pest.ask("join_party", party=code)
+    await pest.ask("leave_party", party=code)
+    await host.ask("lock_party", party=code, locked=True)
+    await player.ask("join_party", party=code)
+    await host.ask("lock_party", party=code, locked=False)
+
+    await player.ask("join_party", party=code)
+    tape.deal(scripted("match")[0])
+    await host.ask("start_party", party=code)
+    await player.meet()
+    await host.ask("pause_party", party=code, paused=True)
+    key = (await host.ask("end_party", party=code))["results_key"]
+    await host.ask("parties")
+    await pest.ask("party_results", key=key, page=0)
+
+
+@scene
 async def limits(tape):
     tape.start(CUBEMATCH_ROOMS_PER_PLAYER="1", CUBEMATCH_GUESTS_PER_HOUR="1")
     wire = await tape.player("player")

@@ -21,7 +21,7 @@ from collections import Counter
 from tests.support.wire import Wire, online
 
 _NUMBERS = {"now", "seq", "deadline", "ended", "expires", "retry_ms", "delay_ms"}
-_NUMBERS |= {"moved", "claim_at", "seen", "card_made"}
+_NUMBERS |= {"moved", "claim_at", "seen", "card_made", "starts", "ends", "created"}
 _OPAQUE = {
     "id": "player",
     "opponent": "player",
@@ -34,6 +34,8 @@ _OPAQUE = {
     "replay_key": "key",
     "next_key": "key",
     "key": "key",
+    "party": "party",
+    "results_key": "key",
 }
 
 
