@@ -83,6 +83,7 @@ async def test_every_query_draws_a_fleet_under_load(own, start_node, table, conn
         await player.ask("queue")
     await concede(*paired)
     await paired[0].refusal("join", room="222222")
+    await paired[0].ask("create_party", format="arena")
     load = own(Load, here)
 
     def blank():
@@ -97,7 +98,8 @@ async def test_every_query_draws_a_fleet_under_load(own, start_node, table, conn
     def shows(wanted):
         return all(prometheus.drawn(stats[title])[-1] == n for title, n in wanted.items())
 
-    await soon(lambda: shows({"Games live": 10, "Players online": 22, "Nodes ready": 2}))
+    await soon(lambda: shows({"Games live": 10, "Players online": 22}))
+    await soon(lambda: shows({"Parties": 1, "Nodes ready": 2}))
     load.stop(signal.SIGINT)
     await soon(lambda: shows({"Games live": 0, "Players online": 2, "Nodes down": 0}))
 

@@ -14,6 +14,7 @@ import typer
 from cubematch_server import cli
 from tests.support.faults import get
 from tests.support.needs import need
+from tests.support.parties import until_party
 from tests.support.processes import Node, eventually, free_port
 
 UNIT = Path(__file__).parent.parent / "deploy" / "cubematch.service"
@@ -23,6 +24,9 @@ for name, value in re.findall(r"^(\w+)=(.*)", UNIT.read_text(), re.M):
     SETTINGS[name].append(value)
 
 VARIABLES = dict(line.split("=", 1) for line in SETTINGS["Environment"])
+
+_UNTRACED = {"read", "write", "newfstatat", "lseek", "close", "ioctl", "getdents64", "brk", "futex"}
+"""Most of what Python's imports call. Stopping at each would make the start many times slower."""
 
 _WRITES = r"^(?:open\w*\(.*O_(?:WRONLY|RDWR)|(?:creat|mkdir|rename|unlink|link|chmod|bind)\w*\().*"
 
@@ -46,7 +50,7 @@ def allowed_calls():
 
 
 class TracedService(Node):
-    """Two workers and a private Redis, with the unit's variables."""
+    """Two workers, a private Redis and notifications, with the unit's variables."""
 
     def __init__(self, folder):
         self.data, self.metrics_port = folder / "data", free_port()
@@ -54,11 +58,13 @@ class TracedService(Node):
         free_port()  # The second worker's.
         # Python gets by where it can't write its caches.
         env = VARIABLES | own | {"TMPDIR": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
-        super().__init__(folder, None, "--workers", 2, env=env, script=None)
-        self.command[:0] = need("strace"), "-D", "-ff", "-s", "0", "-o", str(folder / "trace")
+        flags = "--workers", 2, "--push-contact", "ola@example.org"
+        super().__init__(folder, None, *flags, env=env, script=None)
+        only = "--seccomp-bpf", f"--trace=!{','.join(_UNTRACED)}"
+        self.command[:0] = need("strace"), *only, "-D", "-ff", "-s0", "-o", str(folder / "trace")
 
     def trace(self):
-        """Every call of every process and thread, once all have ended."""
+        """The calls of every process and thread, once all have ended."""
 
         def whole():
             traces = [file.read_text() for file in self.folder.glob("trace.*")]
@@ -92,6 +98,11 @@ async def test_the_server_does_nothing_that_the_unit_forbids(own, connect):
     await player.push("a1")
     await player.until(ply=2)
     await player.ask("resign", room=player.room)
+    party = (await player.ask("create_party", format="rounds"))["party"]
+    for key in ("one", "another"):
+        await player.ask("add_to_party", party=party, bot="easy", key=key)
+    await player.ask("start_party", party=party)
+    await until_party(player, lambda frame: frame["games"])
     assert "process_cpu_seconds_total" in get(service.metrics_port, "/metrics")[1]
 
     assert service.stop() == 0  # As with KillMode=mixed, no other process is signalled.
@@ -99,7 +110,7 @@ async def test_the_server_does_nothing_that_the_unit_forbids(own, connect):
     trace = service.trace()
     calls = set(re.findall(r"^(\w+)\(", trace, re.M))
     assert {"fdatasync", "setpriority"} <= calls, "Redis and a bot's process were traced"
-    assert calls - allowed_calls() == set()
+    assert (calls | _UNTRACED) - allowed_calls() == set()
     families = set(re.findall(r"^socket(?:pair)?\((\w+)", trace, re.M))
     assert families - set(SETTINGS["RestrictAddressFamilies"][0].split()) == set()
     paths = re.findall(r'"(/[^"]*)"', "\n".join(re.findall(_WRITES, trace, re.M)))

@@ -106,18 +106,25 @@ async def test_two_pages_play_by_an_invitation_and_no_log_has_a_secret(
 
     host = await visit(nginx.url.rstrip("/"))
     link = await invite(host)
-    screen = Image.open(io.BytesIO(await host.screenshot()))
-    assert scan(screen) == [link] == [f"{nginx.url}#{link[-6:]}"]
+    shot = Image.open(io.BytesIO(await host.screenshot()))
+    assert scan(shot) == [link] == [f"{nginx.url}#{link[-6:]}"]
     guest = await accept(await visit(link))
     await play((host, guest), moves)
     await tap(host, "MATCH!", "Replay", "Link")
     replay = await shared_link(host)
     await expect((await visit(replay)).get_by_role("button", name="Save")).to_be_visible()
 
+    screen = await visit(nginx.url)
+    await tap(screen, "Party", "Open the big screen")
+    await expect(screen.locator("#door-code")).to_contain_text(re.compile(r"\w"))
+    [door] = scan(Image.open(io.BytesIO(await screen.locator("#door-qr").screenshot())))
+    await expect((await visit(door)).locator("#join-party")).to_be_visible()
+
     logged = [json.loads(line) for line in (nginx.folder / "cubematch.log").open()]
     assert {entry["status"] for entry in logged} <= {101, 200, 301, 304}
     assert all(entry["path"].startswith("/cubematch") for entry in logged)
-    secrets = await token_of(host), await token_of(guest), link[-6:], replay.partition("=")[2]
+    secrets = await token_of(host), await token_of(guest), link[-6:]
+    secrets += replay.partition("=")[2], door.partition("=")[2]
     await host.close()
     eventually(lambda: '"status":101' in nginx.logs, "a closed WebSocket's line")
     assert [secret for secret in secrets if secret in nginx.logs + node.output] == []

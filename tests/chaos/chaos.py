@@ -51,6 +51,8 @@ CLUBS = [
     _PARTY._replace(party="arena"),
     _PARTY._replace(party="rounds", minutes=4, mode="points"),
     _PARTY._replace(party="arena", mode="points", think_seconds=0.1),
+    # So many games that the party moves its older ones to records of their own.
+    _PARTY._replace(party="arena", members=20, minutes=20, resigns=0.2),
 ]
 """There is a club beside every 15 tables, or part of that."""
 

@@ -9,9 +9,6 @@ from tests.chaos.player import HUNG_SECONDS, raw, unless_stuck
 from tests.chaos.records import Party, Table, plain
 from tests.support.processes import PATIENCE
 
-_ON_TIME = 5
-"""Odd, so that someone sits out each round until the latecomer is there, and nobody after that."""
-
 _ROUNDS = 3
 
 _TURN_SECONDS = 120
@@ -22,7 +19,7 @@ class Club:
     """Its host does not play. A big screen follows each party as an outsider."""
 
     def __init__(self, habits, new_player, chance):
-        self._names = [f"Chosen {number}" for number in range(_ON_TIME + 1)]
+        self._names = [f"Chosen {number:02}" for number in range(habits.members)]
         self.players = [new_player(habits, name) for name in self._names]
         self.watchers = self._host, self._screen = new_player(habits), new_player(habits)
         self.parties = []

@@ -36,6 +36,8 @@ class Habits(NamedTuple):
     watched: bool = False
     party: str | None = None
     """The format of the parties that a club holds, in place of a table."""
+    members: int = 6
+    """Even, so that someone sits out each round until the last has come, and nobody after that."""
     minutes: int = 8
     """Of a party's round or arena. In a chaos run, a minute takes a second."""
     meddles: float = 0
