@@ -59,10 +59,7 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):
         self._latest: LocalGame | None = None
 
         self.possible_agents = list(AGENTS if opponent is None else AGENTS[:1])
-        self.action_spaces = {
-            agent: spaces.Discrete(len(MOVES))  # type: ignore[misc]
-            for agent in self.possible_agents
-        }
+        self.action_spaces = {agent: spaces.Discrete(len(MOVES)) for agent in self.possible_agents}
         self.observation_spaces = {agent: _observation_space() for agent in self.possible_agents}
 
     def observation_space(self, agent: str) -> spaces.Space[Observation]:
