@@ -7,6 +7,7 @@ import { SIDES } from "./driver/sides.js";
 import { goals, isInAGoal } from "./report/goals.js";
 import { PAGE, writePage } from "./report/page.js";
 import { Results } from "./report/results.js";
+import { TABLES } from "./report/tables.js";
 import { WORKLOADS } from "./workloads/index.js";
 
 const USAGE = `Usage: node bench/run.js [WORKLOAD...] [options]
@@ -22,6 +23,7 @@ With no arguments, or only --save, it runs everything and writes the figures int
   --load FILE   start from saved figures. Repeatable; the later replace the earlier.
                 With no WORKLOAD, nothing is run
   --write PAGE  write the figures into PAGE, such as docs/performance.md
+  --table NAME  with --write, replace only the table under that marker. Repeatable
 
 Workloads: ${Object.keys(WORKLOADS).join(", ")}
 Sides: ${Object.keys(SIDES).join(", ")}`;
@@ -37,6 +39,7 @@ const OPTIONS = {
   save: { type: "string" },
   load: { type: "string", multiple: true, default: [] },
   write: { type: "string" },
+  table: { type: "string", multiple: true },
   help: { type: "boolean", short: "h" },
 };
 
@@ -48,6 +51,7 @@ async function main() {
   });
   if (values.help) return console.log(USAGE);
   const scale = { length: number(values, "length", 20), size: number(values, "size", 1) };
+  for (const name of values.table ?? []) known("table", name, TABLES);
   const everything = !positionals.length && !values.load.length;
   const plan = planned(everything ? Object.keys(WORKLOADS) : positionals, values);
   const results = Results.load(values.load);
@@ -70,7 +74,7 @@ async function main() {
   console.log(`${results}\n\n${goals(results)}`);
   // Only a full run replaces the published figures unasked.
   const full = tokens.every(({ name }) => name === "save") && !process.exitCode;
-  if (values.write || full) writePage(results, values.write ?? PAGE);
+  if (values.write || full) writePage(results, values.write ?? PAGE, values.table);
 }
 
 /** @returns {{workload: string, side: string, rounds: number}[]} */

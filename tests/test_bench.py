@@ -1,6 +1,7 @@
 """The benchmark's harness, briefly and against our own server. No figure here is a timing."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -101,6 +102,24 @@ def test_the_benchmark_runs_with_no_peers_and_writes_its_page(bench, project, pa
     assert "## Method" in text
     assert not (project / "bench" / "node_modules").exists()
     assert not list(scratch.iterdir())
+
+
+def test_a_party_is_measured_on_both_stores_and_only_its_table_is_written(bench, project, page):
+    def around_the_table():
+        return re.split("<!-- /?party -->", page.read_text(encoding="utf-8"))
+
+    before, saved = around_the_table(), project / "figures.json"
+
+    ended = bench("party", *BRIEF, "--save", saved, "--write", page, "--table", "party")
+
+    assert ended.returncode == 0, ended.stderr
+    parts = json.loads(saved.read_text())["parts"]
+    redis, own = (parts[f"party {side}"]["rounds"][0] for side in ("cubematch", "in-process"))
+    assert redis["players"] == own["players"] == 4
+    assert redis["p99_ratio"] == redis["beside_p99_ms"] / redis["alone_p99_ms"]
+    head, table, tail = around_the_table()
+    assert [head, tail] == before[::2]
+    assert re.search(r"first round is dealt, ms \| [\d.,]+ \| [\d.,]+ \|", table)
 
 
 def test_a_run_beside_the_release_prints_the_ratio_and_writes_it(bench, project, page, history):

@@ -11,6 +11,8 @@ export class Connection extends Player {
   view = {};
   room;
   token;
+  /** The newest `party` frame. */
+  party;
   /** Set by a workload that expects to lose the connection. */
   onLost = (/** @type {number} */ code) => {
     throw new Error(`The server closed a connection, with code ${code}`);
@@ -56,6 +58,7 @@ export class Connection extends Player {
       this.room = frame.room;
       this.view = frame.view;
     } else if (frame.type === "welcome") this.token = frame.token;
+    else if (frame.type === "party") this.party = frame;
     else if (TRY_AGAIN.has(frame.code) && frame.re === this.#asked.id) {
       return setTimeout(() => this.#socket.send(JSON.stringify(this.#asked)), frame.retry_ms);
     } else if (frame.type === "error") this.onRefusal(frame.code);

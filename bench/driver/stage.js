@@ -15,6 +15,12 @@ const CLUSTER_SLOTS = [
 
 const sum = (children, reading) => children.reduce((total, child) => total + child[reading], 0);
 
+/**
+ * @typedef {object} NodeOptions
+ * @property {boolean} [limited] Keep the default rate limits.
+ * @property {Record<string, string>} [env]
+ */
+
 export class Stage {
   /** @type {Child[]} */ servers = [];
   /** @type {Child[]} */ stores = [];
@@ -23,8 +29,9 @@ export class Stage {
   adapter;
   #isPeer = false;
 
-  /** @param {number} core @param {string} folder */
-  constructor(core, folder) {
+  /** @param {number} core @param {string} folder @param {NodeOptions} [nodeOptions] */
+  constructor(core, folder, nodeOptions = {}) {
+    this.nodeOptions = nodeOptions;
     this.core = core;
     this.folder = folder;
   }
@@ -74,10 +81,15 @@ export class Stage {
     const data = join(this.folder, `node-${port}`);
     mkdirSync(data);
     const program = redis ? [PYTHON] : ["env", `PATH=${data}`, executableOf(PYTHON)];
-    const flags = ["--no-rate-limits", "--port", port, "--data", data];
+    const flags = ["--port", port, "--data", data];
+    if (!this.nodeOptions.limited) flags.push("--no-rate-limits");
     if (redis) flags.push("--redis", redis);
     const command = pinned(this.core, [...program, "-P", "-m", "cubematch_server", ...flags]);
-    const env = release ? { ...process.env, PYTHONPATH: release } : process.env;
+    const env = {
+      ...process.env,
+      ...this.nodeOptions.env,
+      ...(release && { PYTHONPATH: release }),
+    };
     await this.#start(this.servers, new Child(command, "Ctrl-C stops it", env));
     this.ports.push(port);
     this.adapter = await import("../adapters/cubematch.js");

@@ -97,9 +97,10 @@ export async function closedLoop(tables, seconds, thinkMs = 0) {
  * A fixed schedule: each table pushes every `periodMs`, from a random start. A push that the one
  * before it holds up is timed from when it was due, so a stall can't hide by slowing the load.
  * @param {Table[]} tables
+ * @param {AbortSignal} [signal] Ends it early.
  * @returns {Promise<number[]>} Each push's latency, in milliseconds.
  */
-export async function onSchedule(tables, seconds, periodMs) {
+export async function onSchedule(tables, seconds, periodMs, signal) {
   globalThis.gc();
   const start = performance.now() + tables.length / 100; // Time enough to set every timer.
   const latencies = [];
@@ -108,6 +109,7 @@ export async function onSchedule(tables, seconds, periodMs) {
     for (; due < start + seconds * 1000 && table.playable; due += periodMs) {
       const early = due - performance.now();
       if (early > 0) await sleep(early);
+      if (signal?.aborted) return;
       const from = early > 0 ? performance.now() : due;
       await table.push();
       latencies.push(performance.now() - from);

@@ -8,7 +8,7 @@ import { Stage } from "./stage.js";
 
 const { workload, side, core, folder, length, size } = JSON.parse(process.argv[2]);
 
-const stage = new Stage(core, folder);
+const stage = new Stage(core, folder, WORKLOADS[workload].node);
 await SIDES[side].start(stage);
 const figures = await WORKLOADS[workload].run(stage, {
   seconds: (usual) => usual * length,

@@ -54,6 +54,18 @@ const STORED = [
   ["p99, ms", "fixed_p99_ms"],
 ];
 
+const PARTY = [
+  ["The first round is dealt, ms", "first_deal_ms"],
+  ["The slowest later round is dealt, ms", "later_deal_ms"],
+  ["Other tables' latency with no party, median, ms", "alone_p50_ms"],
+  ["… p99, ms", "alone_p99_ms"],
+  ["Beside the party, median, ms", "beside_p50_ms"],
+  ["… p99, ms", "beside_p99_ms"],
+  ["… the slowest push, ms", "beside_worst_ms"],
+  ["Beside the party ÷ with none, median", "p50_ratio"],
+  ["… p99", "p99_ratio"],
+];
+
 /** @type {Record<string, (results: Results) => string>} */
 export const TABLES = {
   machine: conditions,
@@ -115,6 +127,14 @@ export const TABLES = {
     ["With 100 watchers, median, ms", "watched_p50_ms"],
     ["… p99, ms", "watched_p99_ms"],
   ]),
+  party: (results) =>
+    table(
+      ["", "On Redis", SIDES["in-process"].title],
+      PARTY.map(([title, name]) => [
+        title,
+        ...WORKLOADS.party.sides.map((side) => cell(results.figure("party", side, name))),
+      ]),
+    ),
   million,
 };
 

@@ -3,6 +3,7 @@ import { games, latency, memory, pushes } from "./compare.js";
 import { finished } from "./finished.js";
 import { lobby } from "./lobby.js";
 import { page, pageWithHandshakes } from "./page.js";
+import { PARTY_NODE, party } from "./party.js";
 import { rules } from "./rules.js";
 import { hold1800, hold18000, restart, stores } from "./scale.js";
 
@@ -21,6 +22,7 @@ import { hold1800, hold18000, restart, stores } from "./scale.js";
  * @property {number} [rounds] For the sides that a goal rests on, if the usual number is too few.
  * @property {boolean} [once] Whether one round settles it, since nothing in it is timed.
  * @property {boolean} [oursOnly]
+ * @property {import("../driver/stage.js").NodeOptions} [node]
  */
 
 export const RIVALS = ["cubematch", "colyseus", "colyseus-saving", "colyseus-default", "boardgame"];
@@ -42,4 +44,5 @@ export const WORKLOADS = {
   page: { run: page, sides: RELEASES, rounds: 5, oursOnly: true },
   "page-handshakes": { run: pageWithHandshakes, sides: RELEASES, oursOnly: true },
   lobby: { run: lobby, sides: ["cubematch"], oursOnly: true },
+  party: { run: party, sides: ["cubematch", "in-process"], oursOnly: true, node: PARTY_NODE },
 };
