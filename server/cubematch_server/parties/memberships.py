@@ -2,11 +2,9 @@
 
 import asyncio
 
-from msgspec import Struct
-
 from cubematch_server.parties import roster, timetable
 from cubematch_server.parties.lists import MOST_LISTED, Listed, Listing, PartyLists
-from cubematch_server.parties.party import Member, Party
+from cubematch_server.parties.party import Party
 from cubematch_server.parties.party_records import PartyRecords
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
@@ -17,17 +15,6 @@ from cubematch_server.runtime.runtime import Runtime
 _PARTIES_AT_ONCE = 4
 _MEMBERS_A_UNIT = 20
 _FORGET_COST = 4
-
-
-class Held(Struct, frozen=True):
-    """All that one party holds on one player."""
-
-    created: int
-    format: str
-    phase: str
-    hosting: bool
-    removed: bool
-    member: Member | None
 
 
 class Memberships:
@@ -55,15 +42,6 @@ class Memberships:
         members = sum(len(party.members) for party in parties)
         self._budgets.charge(payer, len(listing) + members / _MEMBERS_A_UNIT)
         return parties
-
-    async def held_on(self, player_id: str) -> list[Held]:
-        def held(party: Party) -> Held:
-            index, hosting = party.index_of(player_id), party.host == player_id
-            member = None if index is None else party.members[index]
-            removed = player_id in party.unwelcome
-            return Held(party.created, party.rules.format, party.phase, hosting, removed, member)
-
-        return list(map(held, await self.read(player_id, await self.lists.get(player_id))))
 
     async def show_name(self, player: Player) -> None:
         """For a name that the operator has changed. It stays, as one that a host gave does."""

@@ -49,7 +49,6 @@ class Parties:
         self._memberships = memberships = Memberships(runtime, budgets, records, players)
         self.find = records.find
         self.forget = memberships.forget
-        self.held_on = memberships.held_on
         self.show_name = memberships.show_name
         self._runtime = runtime
         self._settings = runtime.settings

@@ -1,6 +1,6 @@
 """A party in a backup."""
 
-from tests.support.commands import command
+from tests.support.operator import Operator
 from tests.support.parties import BRISK, gather, play_round, points, tables, until_party
 from tests.support.processes import Node, Redis, variables
 
@@ -14,8 +14,8 @@ async def test_a_party_goes_on_from_a_backup(start_node, redis, own, connect, gu
     await tables(players)
     node.stop()
     fresh, file = own(Redis), tmp_path / "backup.jsonl"
-    command("export", file, "--redis", redis.url)
-    command("import", file, "--redis", fresh.url)
+    await Operator("--redis", redis.url).run("export", file)
+    await Operator("--redis", fresh.url).run("import", file)
 
     node = own(Node, fresh.url, env=variables(**BRISK))
     players = [await connect(node, token=wire.token) for wire in players]
