@@ -4,6 +4,7 @@ python -m bench.admin_search [PLAYERS]
 """
 
 import asyncio
+import resource
 import secrets
 import statistics
 import sys
@@ -14,40 +15,39 @@ from random import Random
 
 import msgspec
 
-from cubematch_client import connect
-from cubematch_protocol.bot import legal_moves
+from cubematch_client import Client, legal_moves
 from cubematch_server.players import names
 from cubematch_server.players.player import Player
 from cubematch_server.store import keys
 from tests.support.processes import Node, Redis
 
-QUIET_SECONDS = 10
+QUIET_SECONDS = 15
 PAUSE_SECONDS = 0.01
+PUSHES_A_GAME = 40
+WRITTEN_AT_ONCE = 10_000
 
 
 def fill(redis: Redis, count: int) -> None:
     """Players with ten games each, of whom a half have chosen a name."""
     history = tuple(secrets.token_urlsafe(16) for _ in range(10))
-    with redis.client.pipeline(transaction=False) as batch:
-        for number in range(count):
-            name = f"Zażółć {number}" if number % 2 else None
-            player = Player(
-                f"p_{number:012}", names.generated(), (bytes(32),), 1, name, history=history
-            )
-            key = keys.record(keys.shard_of(player.id), "player", player.id)
-            batch.set(key, b"\x01" + bytes(16) + msgspec.msgpack.encode(player), ex=3600)
-            if number % 10_000 == 0:
-                batch.execute()
-        batch.execute()
+
+    def record(number: int) -> tuple[str, bytes]:
+        name = f"Zażółć {number}" if number % 2 else None
+        one = Player(f"p_{number:012}", names.generated(), (bytes(32),), 1, name, history=history)
+        key = keys.record(keys.shard_of(one.id), "player", one.id)
+        return key, b"\x01" + bytes(16) + msgspec.msgpack.encode(one)
+
+    for start in range(0, count, WRITTEN_AT_ONCE):
+        redis.client.mset(dict(map(record, range(start, min(count, start + WRITTEN_AT_ONCE)))))
 
 
-async def push_times(url: str, meanwhile: asyncio.Task) -> list[float]:
+async def push_times(url: str, meanwhile: asyncio.Task[None]) -> list[float]:
     """In milliseconds, at one table that plays game after game."""
     times, chance = [], Random(0)
-    async with connect(url) as host, connect(url) as guest:
+    async with Client(url) as host, Client(url) as guest:
         while not meanwhile.done():
             seats = [first := await host.create(starter="host"), await guest.join(first.code)]
-            for ply in range(40):
+            for ply in range(PUSHES_A_GAME):
                 room = seats[ply % 2]
                 view = await room.until(
                     lambda view, ply=ply: view.ply == ply and view.turn is not None
@@ -59,6 +59,7 @@ async def push_times(url: str, meanwhile: asyncio.Task) -> list[float]:
                 times.append((time.perf_counter() - began) * 1000)
                 await asyncio.sleep(PAUSE_SECONDS)
             await first.resign()
+    await meanwhile
     return times
 
 
@@ -66,7 +67,8 @@ async def search(redis: Redis) -> None:
     began = time.monotonic()
     words = "-m", "cubematch_server", "admin", "find", "zazolc 777777", "--redis", redis.url
     assert await (await asyncio.create_subprocess_exec(sys.executable, *words)).wait() == 0
-    print(f"The search took {time.monotonic() - began:.1f} s.")
+    took, used = time.monotonic() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(f"The search took {took:.1f} s, with {used.ru_utime + used.ru_stime:.1f} s of CPU.")
 
 
 async def measure(redis: Redis, node: Node) -> None:

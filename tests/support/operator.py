@@ -23,7 +23,10 @@ class Operator:
 
     async def run(self, *words):
         """Gives the result, with its `stdout` and `stderr`. A refusal is raised."""
-        with mock.patch.object(process, "run", asyncio.run), mock.patch.object(logs, "configure"):
+        with (
+            mock.patch.multiple(process, run=asyncio.run, give_way=mock.DEFAULT),
+            mock.patch.object(logs, "configure"),
+        ):
             words = [*map(str, words), *self._store]
             ended = await asyncio.to_thread(CliRunner().invoke, app, words, catch_exceptions=False)
         assert ended.exit_code == 0, ended.output

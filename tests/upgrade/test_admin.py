@@ -23,6 +23,19 @@ async def test_the_operator_is_told_what_an_old_node_cannot_do(old, new, connect
         assert (await admin("open"))["nodes"] == {"told": 1, "silent": 0, "too_old": 1}
 
 
+async def test_an_old_node_reads_what_the_operator_has_changed(old, new, connect):
+    admin, pest = Operator.of(new), await connect(old, name="Rude")
+    await pest.ask("create", listed=True)
+    await admin("ban", id_of(pest))
+    assert (await pest.until(phase="over"))["result"]["reason"] == "aborted"
+
+    await meet(pest, friend := await connect(old))
+    await admin("rename", id_of(pest), "Polite")
+    await admin("reset-rating", id_of(pest), "--yes")
+    await friend.until(lambda view: view["players"][0]["name"] == "Polite")
+    assert (await pest.ask("profile"))["player"]["name"] == "Polite"
+
+
 async def test_a_player_on_an_old_node_is_found_exported_and_deleted(old, new, connect):
     admin, child, friend = Operator.of(new), await connect(old), await connect(old)
     await beat(child, friend)

@@ -14,7 +14,7 @@ from cubematch_server.admin.games import export_games, store_time
 from cubematch_server.commands import output
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, refuse_servers_flags
 from cubematch_server.commands.target import Target
-from cubematch_server.hosting import logs
+from cubematch_server.hosting import logs, process
 from cubematch_server.settings import DAY, CannotStart, ms
 
 _DAYS_AGO = {"today": 0, "yesterday": 1}
@@ -40,6 +40,7 @@ def export(
         sys.stdout.buffer.write(msgspec.json.encode(game) + b"\n")
 
     async def work(access: Access) -> tuple[int, range]:
+        process.give_way()
         span = _span(since, until, store_time(access))
         kept_from = store_time(access) - ms(access.runtime.settings.history_seconds)
         if span.start < kept_from:

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import signal
 import sys
 from collections.abc import Coroutine
@@ -24,6 +25,12 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     import uvloop
 
     return uvloop.run(work)
+
+
+def give_way() -> None:
+    """For long work on what may be a server's machine: let the games have the processor first."""
+    if sys.platform != "win32":
+        os.nice(19)
 
 
 def stop_signal() -> asyncio.Event:

@@ -11,6 +11,7 @@ from cubematch_server.admin.export import held_on
 from cubematch_server.admin.summary import Summary, summarise
 from cubematch_server.commands import output
 from cubematch_server.commands.admin.console import Console, PlayerId, PlayerIds, Yes, named
+from cubematch_server.hosting import process
 from cubematch_server.settings import CannotStart
 
 
@@ -26,8 +27,13 @@ def find(
     console, query = Console.of(context), " ".join(" ".join(words).split())
     if not query:
         raise CannotStart("Give part of a name, an id, a room's or a party's code, or a link.")
-    with output.progress_bar("Searching") as on_progress:
-        found = console.read(lambda access: search.find(access, query, limit, on_progress))
+
+    async def work(access: Access) -> search.Found:
+        process.give_way()
+        with output.progress_bar("Searching") as on_progress:
+            return await search.find(access, query, limit, on_progress)
+
+    found = console.read(work)
     console.list(found.players, "Nobody was found.")
     if found.total > len(found.players):
         output.warn(f"These are {len(found.players):,} of {found.total:,}. --limit lists more.")
