@@ -1,4 +1,4 @@
-"""The raw client, taught the kit's optional groups. Each argument switches on a fault."""
+"""The raw client, taught the kit's optional groups. An argument switches on a fault or a habit."""
 
 import hashlib
 import json
@@ -28,7 +28,7 @@ class Client:
             try:
                 with connect(os.environ["CUBEMATCH_URL"], close_timeout=0) as self.socket:
                     self.acted = None
-                    self.send("hello", protocols=[1], token=self.token)
+                    self.send("hello", protocols=[1], token=self.token, bot="is-a-bot" in ON)
                     while not self.done():
                         self.hear(json.loads(self.receive()))
             except (ConnectionClosed, TimeoutError):

@@ -72,7 +72,7 @@ async def test_a_client_that_stalls_is_told_what_it_owed(monkeypatch):
 async def test_the_mended_client_and_both_libraries_pass_every_group():
     """The silent links take up to 20 s to notice, so the rest run meanwhile."""
     commands = [
-        [*RAW, "wants-points"],
+        [*RAW, "wants-points", "is-a-bot"],
         [sys.executable, EXAMPLES / "conformance.py"],
         [need("node"), EXAMPLES / "conformance.js"],
     ]
