@@ -78,14 +78,11 @@ async def test_long_lists_turn_their_pages_until_everyone_has_been_shown(node, o
         ranked.update(leaders)
     assert len(paired) == len(ranked) == 40
 
-
-async def test_a_busy_arenas_reveals_hide_no_game_for_good(node, open_page):
-    page = await open_page(node.url, viewport=PROJECTOR)
-    send = await open_big_screen(page)
-    send(party(30, "playing", [steal(NOW + 600_000)] * 2, format="arena"))
+    send(frame | {"games": party(40, "playing", [steal(NOW)] * 2)["games"]})
     await expect(page.locator("#spotlights > div")).to_have_count(2)
     last = await page.locator("#pairings li").last.bounding_box()
     assert last["y"] + last["height"] <= (await page.locator("#spotlights").bounding_box())["y"]
+    assert await page.evaluate(UNREADABLE) == []
 
 
 async def test_a_reveal_keeps_its_secret_and_comes_before_the_podium(node, open_page):

@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from tests.browser.looks import check
-from tests.browser.pages import at_ply, family, hole, in_browser, tap
+from tests.browser.pages import at_ply, button, family, hole, in_browser, tap
 from tests.support.operator import Operator
 
 pytestmark = in_browser
@@ -32,6 +32,7 @@ async def test_a_notice_is_text_and_a_closed_server_lets_a_game_go_on(start_node
     await late.locator("#home [data-bot=easy]").click()
     await expect(late.locator("#problem-text")).to_contain_text("nie można teraz zaczynać")
     await expect(late.locator("#announced")).to_have_text(text)
+    await expect(button(late, "Nowa gra")).to_be_hidden()
     await check(late, "#announcement")
     await admin("open")
     await expect(late.locator("#closed-note")).to_be_empty()

@@ -22,6 +22,8 @@ from tests.browser.pages import (
 )
 from tests.support.games import scripted
 from tests.support.parties import gather, next_game, tables, until_party
+from tests.support.processes import Node, variables
+from tests.support.themes import make_theme
 from tests.support.wire import concede, open_play
 
 pytestmark = in_browser
@@ -43,6 +45,15 @@ async def join(page, name, picture=None):
         await page.locator("#party-pictures button").nth(picture).click()
     await page.locator("#party-name").fill(name)
     await page.locator("#join-party").click()
+
+
+async def by_keys(page, *names):
+    """Reach each button with Tab, and press it."""
+    for name in names:
+        await expect(wanted := button(page, name)).to_be_enabled()
+        while not await wanted.evaluate("button => button === document.activeElement"):
+            await page.keyboard.press("Tab")
+        await page.keyboard.press("Enter")
 
 
 async def by_seat(*pages):
@@ -142,8 +153,9 @@ async def test_a_whole_party_with_a_latecomer_a_reload_and_a_restart(start_node,
     await expect(ola.locator("#progress")).to_contain_text("The party’s time was up")
 
 
-async def test_the_host_runs_it_from_another_device(start_node, open_page, rival):
-    node = start_node(**PATIENT)
+async def test_the_host_runs_it_from_another_device_with_no_redis(own, tmp_path, open_page, rival):
+    home = "--lan", "--host", "127.0.0.1", "--theme", make_theme(tmp_path / "theme")
+    node = own(Node, None, *home, env=variables(**PATIENT) | {"PATH": ""})
     host, rude = await rival(node), await rival(node, name="<img src=x id=made>")
     code = await gather(host, [rude], format="arena")
     child = await open_page(f"{node.url}/#party={code}")
@@ -152,6 +164,7 @@ async def test_the_host_runs_it_from_another_device(start_node, open_page, rival
     await tap(phone, "Party")
     await phone.locator("#open-parties button").click()
     await expect(phone.locator("#gathered .name")).to_have_text(["<img src=x id=made>", "Pest"])
+    await expect(phone.locator("#gathered .portrait img")).to_have_count(1)
     await check(phone, "#gathering")
     await expect(child.locator("#open-controls")).to_be_hidden()
 
@@ -192,16 +205,17 @@ async def test_the_host_runs_it_from_another_device(start_node, open_page, rival
 async def test_the_big_screen_of_a_host_who_plays_shows_no_board(start_node, open_page, rival):
     node = start_node(**PATIENT)
     screen = await open_page(f"{node.url}/#/parties", viewport=PROJECTOR)
-    await tap(screen, "Open the big screen", "I’ll play too")
+    await by_keys(screen, "Open the big screen", "I’ll play too")
     await check(screen, "#playing-here")
-    await screen.locator("#play-here").click()
-    await join(screen, "Mum")
-    await tap(screen, "The host’s controls", "The big screen")
+    await by_keys(screen, "Play here, and close the big screen", "Fox")
+    await screen.locator("#party-name").press_sequentially("Mum\n")
+    await expect(screen.locator(coming("start"))).to_be_visible()
+    await by_keys(screen, "The host’s controls", "The big screen")
     pieces = await record(screen, "document.querySelectorAll('.hole, .face, .card').length")
     child, phone = await rival(node), await rival(node, token=await token_of(screen))
     for wire in (child, phone):
         await wire.ask("join_party", party=screen.url[-8:])
-    await tap(screen, "Start!")
+    await by_keys(screen, "Start!")
     await next_game(phone)
     await open_play(phone, child)
     await expect(screen.locator("#pairings")).to_contain_text("Mum")

@@ -21,6 +21,8 @@ NAMES = {
     "007": "'007",
     "Jan 2": "'Jan 2",
     "Ola 2": "Ola 2",
+    "W" * 32: "W" * 32,
+    "-2+3": "'-2+3",
     "TRUE": "'TRUE",
 }
 """Each as a child typed it, and as its cell has it."""
@@ -57,13 +59,16 @@ async def test_the_host_gets_a_table_and_a_certificate_for_everyone(finished, op
     titles, *rows = await saved_table(page, ";")
     assert titles == ["Imię", "Miejsce", "Punkty", "Gry", "Linie", "Punkty rywali"]
     assert sorted(row[0] for row in rows) == sorted(NAMES.values())
-    assert [row[1:4] for row in rows] == [["1", "2", "1"]] * 4 + [["5", "0", "1"]] * 4
+    assert [row[1:4] for row in rows] == [["1", "2", "1"]] * 5 + [["6", "0", "1"]] * 5
     for name, *_ in (await saved_table(page, ","))[1:]:
         assert any(name.startswith(cell) for cell in NAMES.values())
 
     await page.evaluate("() => { print = () => {} }")
     await tap(page, "Drukuj wszystkie dyplomy")
     assert sorted(await page.locator(".certificate .name").all_text_contents()) == sorted(NAMES)
+    cut_short = "names => names.filter((name) => name.scrollHeight > name.clientHeight + 9).length"
+    await page.emulate_media(media="print")
+    assert await page.locator(".certificate .name").evaluate_all(cut_short) == 0
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", await page.pdf(format=paper))) == len(NAMES)
 
@@ -82,8 +87,8 @@ async def test_a_player_finds_their_own_and_a_stranger_sees_no_names(finished, o
     await tap(page, "Everyone", "Link")
 
     stranger = await open_page(await shared_link(page))
-    await expect(stranger.locator("#results-games button")).to_have_count(4)
+    await expect(stranger.locator("#results-games button")).to_have_count(5)
     _, *rows = await saved_table(stranger, ",")
-    assert [bool(re.fullmatch(r"[A-Z][a-z]+ [A-Z][a-z]+", row[0])) for row in rows] == [True] * 8
+    assert [bool(re.fullmatch(r"[A-Z][a-z]+ [A-Z][a-z]+", row[0])) for row in rows] == [True] * 10
     await stranger.goto(link[:-1])
     await expect(stranger.locator("#problem-text")).to_contain_text("no such party")

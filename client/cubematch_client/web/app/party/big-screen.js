@@ -20,11 +20,10 @@ import { clockName, keyOf, LAST_SECONDS, pointsOf, stageName, WIN } from "./word
 
 /** No more fit at a size that the back row can read. Longer lists turn their pages. */
 const MOST_GATHERED = 40;
-const MOST_PAIRINGS = 18;
-const PAIRINGS_ABOVE_A_REVEAL = 6;
 const MOST_STANDINGS = 10;
-/** The layouts of big-screen.css, and how many games each holds. */
-const PAIRING_SIZES = Object.entries({ one: 1, few: 4, some: 8 });
+/** How many games each layout of lists.css holds, alone and above a reveal. */
+const LAYOUTS = Object.entries({ one: 1, few: 4, some: 8, many: 18 });
+const LAYOUTS_ABOVE_A_REVEAL = Object.entries({ few: 2, many: 9 });
 /** These stay, while the rest of the standings turn. */
 const LEADERS = 3;
 const PAGE_MS = 6000;
@@ -169,10 +168,9 @@ function drawPairings({ format, games, standings }, now) {
   const current = games.filter((game) => format !== "arena" || !game.result || isLit(game, now));
   const sittingOut = standings.filter(({ state }) => state === "sitting_out");
   const every = [...current, ...sittingOut];
-  const [size = "many"] = PAIRING_SIZES.find(([, most]) => every.length <= most) ?? [];
-  // A busy arena always has a reveal, which would hide the same games for good.
-  const covered = format === "arena" && size === "many" && games.some((game) => isLit(game, now));
-  const shown = pageOf(every, covered ? PAIRINGS_ABOVE_A_REVEAL : MOST_PAIRINGS, now);
+  const layouts = games.some((game) => isLit(game, now)) ? LAYOUTS_ABOVE_A_REVEAL : LAYOUTS;
+  const [size, most] = layouts.find(([, most]) => every.length <= most) ?? layouts.slice(-1)[0];
+  const shown = pageOf(every, most, now);
   const list = byId("pairings");
   list.dataset.size = size;
   const keys = shown.map((each) => ("number" in each ? String(each.number) : `bye ${each.name}`));

@@ -3,9 +3,12 @@
 import { drawPicture, hangPictures } from "../art.js";
 import { all, byId, children, part, setText } from "../dom.js";
 import { dotted, localeName, say } from "../words.js";
-import { drawBadge, isOnPodium } from "./pieces.js";
+import { drawBadge, isOnPodium, prizeOf } from "./pieces.js";
 
 /** @import { PartyResults, Standing } from "../../library/types.js" */
+
+/** Any longer is written smaller, so that none is cut short. */
+const LONG_NAME = 20;
 
 /** @param {HTMLElement} holder @param {Standing[]} players @param {PartyResults} results */
 export function drawCertificates(holder, players, { ended }) {
@@ -19,12 +22,12 @@ export function drawCertificates(holder, players, { ended }) {
     }
     const standing = players[index];
     const place = isOnPodium(standing) ? standing.place : 0;
-    sheet.className = "certificate";
+    sheet.className = standing.name.length > LONG_NAME ? "certificate long" : "certificate";
     sheet.dataset.place = String(place);
     setText(all("h3", sheet)[0], say("results.certificate"));
-    drawBadge(part(sheet, "holder"), { ...standing, state: "ready" });
+    drawBadge(part(sheet, "holder"), standing);
     const prize = part(sheet, "prize");
-    drawPicture(prize, place === 1 ? "cup" : place ? "medal" : "star");
+    drawPicture(prize, prizeOf(standing));
     setText(part(prize, "words"), say(`results.places.${place}`));
     setText(part(sheet, "deeds"), deedsOf(standing));
     setText(part(sheet, "day"), day);

@@ -30,6 +30,12 @@ export function isOnPodium({ place, points }) {
   return PLACES.includes(place) && points > 0;
 }
 
+/** Its picture. @param {Standing} standing */
+export function prizeOf(standing) {
+  if (!isOnPodium(standing)) return "star";
+  return standing.place === 1 ? "cup" : "medal";
+}
+
 /** Those whom the podium does not name. @param {Standing[]} standings */
 export function offPodium(standings) {
   const named = PLACES.flatMap((place) => tiedAt(place, standings).slice(0, MOST_ON_A_STEP));

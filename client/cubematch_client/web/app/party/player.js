@@ -12,7 +12,7 @@ import { play } from "../sounds.js";
 import { state } from "../state.js";
 import { dotted, errorKey, playerName, say } from "../words.js";
 import { isHost, ownStanding, showParty } from "./following.js";
-import { drawPips } from "./pieces.js";
+import { drawPips, isOnPodium, prizeOf } from "./pieces.js";
 import { hasJoined, join, reach, warmUp } from "./playing.js";
 import { clockName, LAST_SECONDS, stageName, standingRow, WIN } from "./wording.js";
 
@@ -129,9 +129,10 @@ function drawComing({ now }, party, own) {
  */
 function whatComes({ phase, format, paused, starts, ends, ...party }, own, now) {
   if (phase === "over") {
-    const prize = own.place === 1 ? "cup" : "medal";
     if (!own.played && !own.points) return { step: "unplayed", present: "heart", next: "heart" };
-    return { step: "over", present: prize, next: prize, figure: String(own.place) };
+    // Nobody is shown a huge last place.
+    const figure = isOnPodium(own) ? String(own.place) : "";
+    return { step: "over", present: prizeOf(own), next: prizeOf(own), figure };
   }
   if (own.state === "away") return { step: "away", present: "asleep", next: "finger" };
   if (phase === "waiting") return { step: "start", present: "hourglass", next: "cube" };

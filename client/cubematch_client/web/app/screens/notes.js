@@ -19,6 +19,7 @@ export const problem = {
   shows: ({ problem, view }) => problem || (view?.result && !view.board),
   draw({ view, problem = UNDEALT[view?.result?.cause ?? ""] ?? "room_cancelled" }) {
     setText(byId("problem-text"), say(errorKey(problem)));
+    setText(byId("way-out"), say(problem === "server_closed" ? "frame.home" : "new_game"));
     byId("retype").hidden = !["no_such_room", "no_such_party"].includes(problem);
   },
 };
