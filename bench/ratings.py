@@ -1,62 +1,107 @@
-"""Do ratings find the players' true order, despite the steal? `python bench/ratings.py`
+"""Do ladders find the true order, and what does farming cost? `python -m bench.ratings`
 
-Players of known strength are paired by the server's own queue and rated by its own code. The
-stronger of two gets the line by the Elo curve, and then 2 lines in 15 are stolen.
+It prints the tables of docs/ladders.md. Each figure is the median over the seeds.
 """
 
-import statistics
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
+from statistics import median, median_low
 
-from cubematch_server.matchmaking.queue import Queue, Ticket
-from cubematch_server.players.player import PROVISIONAL_GAMES
-from cubematch_server.rooms.skill import Skill, after
+from bench.ladder_farms import DEAR, FUTILE, Farm
+from bench.ladder_model import Ladder
 
+SEEDS = range(9)
 PLAYERS = 100
-SPREAD = 200
-"""The deviation of true strength, in Elo points: a gap of 200 gets 76% of the lines."""
+REPORT_AT = (10, 20, 50, 100)
 
-SEEDS = range(20)
-REPORT_AT = (5, 10, PROVISIONAL_GAMES, 50, 100, 200)
-ARRIVAL_MS = 1000
+Row = Sequence[object]
 
 
-def simulate(chance: Random, steal: float, games: int) -> dict[int, float]:
-    """By games for each player: the rank correlation of rating and true strength."""
-    strength = [chance.gauss(0, SPREAD) for _ in range(PLAYERS)]
-    skills = [Skill()] * PLAYERS
-    queue, now, played, found = Queue(), 0, 0, {}
-    while played < games * PLAYERS // 2:
-        now += ARRIVAL_MS
-        name = str(chance.randrange(PLAYERS))
-        ticket = Ticket(
-            name, name, "", "", "classic", 30, skills[int(name)], False, False, now, now
+def true_order() -> Iterator[Row]:
+    def correlations(ladder: Ladder, passing: float) -> Iterator[float]:
+        names, played = ladder.guests(PLAYERS), 0
+        for games in REPORT_AT:
+            ladder.play_honestly(names, games - played, passing)
+            played = games
+            yield ladder.order(names)
+
+    servers: list[tuple[str, Callable[[Random], Ladder], float]] = [
+        ("With these rules", Ladder, 0),
+        ("If every game counted", lambda chance: Ladder(chance, guarded=False), 0),
+        ("With these rules, and no steal", lambda chance: Ladder(chance, steal=0), 0),
+        ("With these rules, and half of all seats taken by passing guests", Ladder, 0.5),
+    ]
+    yield "Games each", *REPORT_AT
+    for title, make, passing in servers:
+        runs = [list(correlations(make(Random(seed)), passing)) for seed in SEEDS]
+        yield title, *(f"{median(column):.2f}" for column in zip(*runs, strict=True))
+
+
+def new_servers() -> Iterator[Row]:
+    def figures(players: int, seed: int) -> tuple[float, ...]:
+        ladder = Ladder(Random(seed))
+        names, places = ladder.guests(players), []
+        for _ in range(100):
+            ladder.play_honestly(names, 1)
+            places.append(sum(map(ladder.has_place, names)))
+        first, half = (1 + sum(count < enough for count in places) for enough in (1, players / 2))
+        return first, half, places[-1], ladder.order(names), len(ladder.reported) / players
+
+    yield (
+        "Players",
+        "Games each until the first place",
+        "Until half have places",
+        "Places after 100 games each",
+        "Correlation then",
+        "Reported by then",
+    )
+    for players in (8, 10, 15, 30):
+        runs = [figures(players, seed) for seed in SEEDS]
+        first, half, places, order, reported = map(median_low, zip(*runs, strict=True))
+        yield players, first, half, places, f"{order:.2f}", f"{reported:.0%}"
+
+
+def established(seed: int, players: int = PLAYERS) -> tuple[Ladder, str]:
+    """A ladder after 60 games each, and the player in the middle of it."""
+    ladder = Ladder(Random(seed))
+    ladder.play_honestly(names := ladder.guests(players), 60)
+    placed = sorted(filter(ladder.has_place, names), key=ladder.rating)
+    return ladder, placed[len(placed) // 2]
+
+
+def farmed(ladder: Ladder, farmer: str, farm: Farm) -> Ladder:
+    after = ladder.branch()
+    farm(after, farmer)
+    return after
+
+
+def farming() -> Iterator[Row]:
+    def figures(ladder: Ladder, middling: str, farm: Farm) -> tuple[int, ...]:
+        [newcomer] = ladder.guests(1)
+        entered, lifted = farmed(ladder, newcomer, farm), farmed(ladder, middling, farm)
+        return (
+            entered.games - ladder.games,
+            entered.rank(newcomer) or 0,
+            lifted.rating(middling) - ladder.rating(middling),
+            entered.reported.get(newcomer, 0),
         )
-        queue = Queue(queue.tickets).advanced({name: ticket}, {""}, now)
-        for pairing in queue.pairings:
-            one, other = (int(ticket.player) for ticket in pairing.tickets)
-            lined = chance.random() < 1 / (1 + 10 ** ((strength[other] - strength[one]) / 400))
-            won = lined != (chance.random() < steal)
-            skills[one], skills[other] = after(skills[one], skills[other], 0 if won else 1)
-            played += 1
-            if played % (PLAYERS // 2) == 0:
-                rated = _ranks([skill.mu for skill in skills])
-                found[2 * played // PLAYERS] = statistics.correlation(_ranks(strength), rated)
-    return found
+
+    ladders = [established(seed) for seed in SEEDS]
+    yield "The farmer beats", "Games in all", "A new account's rank", "Lift", "Reported at win"
+    for title, farm in (FUTILE | DEAR).items():
+        runs = [figures(*each, farm) for each in ladders]
+        games, rank, lift, reported = map(median_low, zip(*runs, strict=True))
+        yield title, games, rank or "none", lift, reported or "never"
 
 
-def _ranks(values: list[float]) -> list[int]:
-    ordered = sorted(values)
-    return [ordered.index(value) for value in values]
-
-
-def main() -> None:
-    print("| Games each |", " | ".join(map(str, REPORT_AT)), "|")
-    print("|---" * (len(REPORT_AT) + 1) + "|")
-    for title, steal in (("with the steal", 2 / 15), ("if there were none", 0)):
-        runs = [simulate(Random(seed), steal, max(REPORT_AT)) for seed in SEEDS]
-        medians = (statistics.median(run[games] for run in runs) for games in REPORT_AT)
-        print(f"| {title} |", " | ".join(f"{median:.2f}" for median in medians), "|")
+def print_table(rows: Iterable[Row]) -> None:
+    for number, row in enumerate(rows):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+        if number == 0:
+            print("|---" * len(row) + "|")
+    print()
 
 
 if __name__ == "__main__":
-    main()
+    for table in (farming, new_servers, true_order):
+        print_table(table())

@@ -1,4 +1,4 @@
-"""Players with a past, put straight into a test's Redis, since earning a place takes a crowd."""
+"""Reading the ladders, and putting players straight onto them, since a place takes a crowd."""
 
 from msgspec.structs import replace
 
@@ -9,6 +9,19 @@ from cubematch_server.rooms.skill import Skill
 from cubematch_server.store import keys
 
 _HEAD = bytes([1]) + b"restamp!" + bytes(8)
+
+
+async def career_of(wire):
+    return (await wire.ask("profile"))["career"]
+
+
+async def rating_of(wire):
+    return (await wire.ask("profile"))["player"].get("rating")
+
+
+async def leaderboard(wire, field="id", ladder="people"):
+    """One field of each player, best first."""
+    return [one[field] for one in (await wire.ask("leaderboard", ladder=ladder))["players"]]
 
 
 def stored(redis, kind, name):

@@ -27,6 +27,9 @@ FIRST_OPPONENTS = 5
 MOST_WITH_ONE = 3
 """Of a player's last `PROVISIONAL_GAMES` games that counted."""
 
+_MOST_UNVOUCHED = Skill(30)
+"""A rating of 1700. Wins over players with no place prove no more: one person may own them all."""
+
 _REMEMBERED_MS = ms(30 * DAY)
 """After this a meeting frees its place, or a ladder of a few players would stand still for good."""
 
@@ -142,6 +145,8 @@ def advanced(standing: Standing, room: Room, seat: int, began: int) -> Standing:
     if bar or standing.ranked:
         return standing
     skill = skill_after(standing.skill, own.stake.against, seat, game.ending.winner)
+    if opponent.stake and not opponent.stake.ranked:
+        skill = replace(skill, mu=min(skill.mu, max(standing.skill.mu, _MOST_UNVOUCHED.mu)))
     standing = replace(standing, skill=skill, games=standing.games + was_finished(game))
     return replace(standing, ranked_at=room.moved, first_pairs=()) if standing.ranked else standing
 

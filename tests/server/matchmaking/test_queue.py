@@ -86,7 +86,7 @@ async def test_a_pairing_is_published_only_to_its_players_nodes(start_node, pair
     node, _bystander = start_node(), start_node()
     with redis.client.monitor() as commands:
         wires = await paired(node)
-        eventually(lambda: len(redis.client.pubsub_channels("cm:topic:*")) == 2)
+        eventually(lambda: len(redis.client.pubsub_channels("cm:topic:player:*")) == 2)
         await wires[0].ask("unqueue")
         redis.client.echo("done")
         heard = takewhile(lambda one: "done" not in one["command"], commands.listen())
@@ -96,7 +96,7 @@ async def test_a_pairing_is_published_only_to_its_players_nodes(start_node, pair
     assert [count for _, count in redis.client.pubsub_numsub(*published)] == [1, 1]
     for wire in wires:
         await wire.close()
-    eventually(lambda: not redis.client.pubsub_channels("cm:topic:*"))
+    eventually(lambda: not redis.client.pubsub_channels("cm:topic:player:*"))
 
 
 async def test_a_player_has_one_ticket_and_never_meets_themselves(start_node, connect):
