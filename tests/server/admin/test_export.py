@@ -13,6 +13,7 @@ from cubematch_server.store import keys
 from tests.support.friends import beat, challenge, friends_of, id_of, meet
 from tests.support.ladder import give_place
 from tests.support.parties import next_game, until_party
+from tests.support.processes import eventually
 from tests.support.wire import concede, open_play
 
 EXPORTED = [kind for section in SECTIONS.values() for kind in section.kinds]
@@ -105,4 +106,6 @@ async def test_a_deletion_leaves_no_name_and_an_id_only_where_it_names_nobody(ad
     assert friend.views[live]["result"]["winner"] == 1
     assert await friends_of(friend) == {}
     assert kinds_holding(stored, "Nowak") == set()
-    assert kinds_holding(stored, id_of(child)) == {"room", "blocks", "transfer", "action_log"}
+    # A node may be settling the same ending, and takes the id out after it has written it.
+    left = {"room", "blocks", "transfer", "action_log"}
+    eventually(lambda: kinds_holding(stored, id_of(child)) == left)
