@@ -33,6 +33,14 @@ def test_two_games_that_were_paired_at_one_rating_both_count(name, ratings):
     assert ([first.skill.rating, second.skill.rating], second.rated_games) == (ratings, 2)
 
 
+def test_a_history_is_cut_to_its_cap_with_the_newest_first():
+    player = replace(new("ann"), history=tuple(map(str, range(300))))
+    assert counted(player, room_in("over"), keys_kept=300).history == (
+        "replay",
+        *player.history[:-1],
+    )
+
+
 def test_each_further_abort_within_the_hour_doubles_the_wait():
     player, waits = new("ann"), []
     for at in (1, 2, 2, 3, 4, 4_000_000):
