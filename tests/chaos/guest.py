@@ -97,6 +97,8 @@ class Guest:
     async def _read(self):
         with suppress(ConnectionClosed):
             async for text in self._socket:
+                if not any(field in text for field in ('"re":', '"view":', '"patch":')):
+                    continue  # Parsing every long list would hold the flood back.
                 frame = json.loads(text)
                 if "view" in frame:
                     self.views[frame["room"]] = frame["view"]
