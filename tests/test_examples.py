@@ -38,7 +38,7 @@ COMMANDS = {
 
 @pytest.mark.parametrize("language", COMMANDS)
 def test_an_example_passes_the_kit(language, tmp_path):
-    kit = [sys.executable, Path(__file__).parent / "support/rigged_node.py", "conform", "--"]
+    kit = [sys.executable, "-P", Path(__file__).parent / "support/rigged_node.py", "conform", "--"]
     done = subprocess.run(
         [*kit, *COMMANDS[language](tmp_path)],
         env=os.environ | {"RIGGED_CHECKS": "1", "RIGGED_DEALS": str(tmp_path)},
