@@ -1,7 +1,7 @@
 """The operator's commands beside a 0.1.0 node, which knows nothing of them."""
 
+from tests.support.administrator import Operator, next_of
 from tests.support.friends import beat, id_of, meet
-from tests.support.operator import Operator, next_of
 from tests.support.wire import open_play
 
 

@@ -33,8 +33,6 @@ class Census:
     async def players_online(self) -> float:
         """A player who is on two nodes is half a player on each."""
         here = self._player_news.connected_here()
-        if not self._leases.others:
-            return len(here)
         share = 0.0
         try:
             for start in range(0, len(here), _PAGE):
@@ -48,7 +46,11 @@ class Census:
         """Keep the metrics of both up to date."""
         metrics.GAMES_LIVE.set_function(self.games_live)
         while True:
-            metrics.PLAYERS_ONLINE.set(online := await self.players_online())
+            if self._leases.others:
+                online = await self.players_online()
+            else:  # This is wrong for a second after another node starts, but costs nothing.
+                online = len(self._player_news.connected_here())
+            metrics.PLAYERS_ONLINE.set(online)
             await asyncio.sleep(1 + online / _PLAYERS_A_SECOND)
 
 

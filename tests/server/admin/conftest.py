@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.operator import Operator
+from tests.support.administrator import Operator
 from tests.support.processes import Node, Redis, variables
 
 

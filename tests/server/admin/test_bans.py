@@ -1,8 +1,8 @@
 """A ban keeps a player from strangers, on every node, and leaves them their friends."""
 
 from cubematch_server.admin import actions
+from tests.support.administrator import next_of
 from tests.support.friends import beat, challenge, id_of, meet
-from tests.support.operator import next_of
 from tests.support.wire import concede
 
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from tests.support.administrator import next_of
 from tests.support.friends import beat, challenge, id_of, meet
-from tests.support.operator import next_of
 from tests.support.wire import concede
 
 

@@ -9,8 +9,8 @@ import pytest
 from cubematch_protocol.replay import SavedGame
 from cubematch_protocol.replay_check import check
 from cubematch_server.hosting.visit import visit
+from tests.support.administrator import Operator
 from tests.support.friends import beat, id_of, meet
-from tests.support.operator import Operator
 from tests.support.wire import open_play
 
 

@@ -6,9 +6,9 @@ from cubematch_server.admin import actions
 from cubematch_server.hosting.visit import visit
 from cubematch_server.results.runs import Suspicion
 from cubematch_server.settings import CannotStart
+from tests.support.administrator import next_of
 from tests.support.friends import beat, challenge, id_of
 from tests.support.ladder import give_place
-from tests.support.operator import next_of
 
 
 async def board(wire):

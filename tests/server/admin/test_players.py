@@ -14,9 +14,9 @@ from redis import RedisCluster
 
 from cubematch_server.players.player import Player
 from cubematch_server.store import keys
+from tests.support.administrator import Operator
 from tests.support.cluster import Cluster
 from tests.support.friends import beat, id_of, meet
-from tests.support.operator import Operator
 from tests.support.parties import until_party
 from tests.support.processes import PATIENCE, clean_environment
 

@@ -4,8 +4,8 @@ import asyncio
 
 from cubematch_server.hosting.visit import visit
 from cubematch_server.store import keys
+from tests.support.administrator import Operator
 from tests.support.friends import beat, id_of, meet
-from tests.support.operator import Operator
 from tests.support.wire import open_play
 
 

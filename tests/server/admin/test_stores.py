@@ -9,9 +9,9 @@ import pytest
 
 from cubematch_server.hosting import admin_port, embedded
 from cubematch_server.hosting.open_store import in_process
+from tests.support.administrator import Operator, next_of
 from tests.support.friends import id_of, meet
 from tests.support.needs import need
-from tests.support.operator import Operator, next_of
 from tests.support.processes import PATIENCE, Node
 from tests.support.wire import open_play
 
