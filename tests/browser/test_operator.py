@@ -4,7 +4,7 @@ from playwright.async_api import expect
 
 from tests.browser.looks import check
 from tests.browser.pages import at_ply, button, family, hole, in_browser, tap
-from tests.support.operator import Operator
+from tests.support.administrator import Operator
 
 pytestmark = in_browser
 
@@ -64,7 +64,7 @@ async def test_a_listed_bot_is_challenged_by_its_approved_name(start_node, open_
     await bot.ask("games")
     listed = page.locator("#bot-list .title")
     await expect(listed).to_have_text(f"Bot {bot.player['public_name']}")
-    await admin("approve", bot.player["id"], "--yes")
+    await admin("approve", bot.player["id"], "Deep Cube")
     await expect(listed).to_have_text("Bot Deep Cube")
 
     await page.locator("#bot-list button").press("Enter")

@@ -11,7 +11,7 @@ from cubematch_client._terminal import words
 from cubematch_client._terminal.profile import Profile
 from tests.client.relay import CALM, relay_to
 from tests.client.terminal import COMMAND, Terminal
-from tests.support.operator import Operator
+from tests.support.administrator import Operator
 from tests.support.parties import BRISK
 from tests.support.processes import Node, variables
 

@@ -12,7 +12,7 @@ import pytest
 from cubematch_client import Phase
 from tests.client.friendship import greedy, listing, push
 from tests.client.terminal import Terminal
-from tests.support.operator import Operator
+from tests.support.administrator import Operator
 from tests.support.processes import clean_environment
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

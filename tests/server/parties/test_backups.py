@@ -1,6 +1,6 @@
 """A party in a backup."""
 
-from tests.support.operator import Operator
+from tests.support.administrator import Operator
 from tests.support.parties import BRISK, gather, play_round, points, tables, until_party
 from tests.support.processes import Node, Redis, variables
 

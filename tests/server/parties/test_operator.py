@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.support.operator import Operator
+from tests.support.administrator import Operator
 from tests.support.parties import gather, play_round, points, tables, until_party
 from tests.support.wire import concede
 
