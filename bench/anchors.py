@@ -16,7 +16,7 @@ from cubematch_server.rooms.skill import Skill, after
 GAMES = {
     ("hard", "medium"): (0.892, 0.114),
     ("hard", "easy"): (0.992, 0.0),
-    ("medium", "easy"): (0.91, 0.0),
+    ("medium", "easy"): (0.9, 0.0),
 }
 """The first bot's share of the lines, and the share of draws, from `bench.bots_table`."""
 

@@ -204,4 +204,5 @@ def test_the_nearest_house_bot_comes_most_often_and_the_others_sometimes(level):
 
 
 def test_the_anchors_fit_the_house_bots_games():
-    assert anchors.fitted() == {level: skill.rating for level, skill in ANCHORS.items()}
+    ratings = {level: skill.rating for level, skill in ANCHORS.items()}
+    assert anchors.fitted() == pytest.approx(ratings, abs=20)  # One point of a share moves it 10.

@@ -116,6 +116,32 @@ def test_what_was_farmed_is_dropped_when_a_place_is_earned(ladder):
     assert ladder.rating(farmer) == honest.rating(farmer) < 1700
 
 
+def test_only_games_that_are_played_to_their_end_earn_a_place(ladder):
+    [player] = ladder.guests(1)
+    for other in list(filter(ladder.has_place, ladder.players))[:20]:
+        ladder.beat(player, other, RESIGNED)
+    assert ladder.players[player].rated_games == 20
+    assert not ladder.has_place(player)
+
+
+@pytest.mark.parametrize(("opponent", "rating"), [(KNOWN, 1700), (RANKED, 1777)])
+def test_wins_over_players_with_no_place_prove_1700_at_most(opponent, rating):
+    strong = replace(KNOWN, skill=Skill(29.75))
+    room = room_in("over", pushes=8, occupants=seats(opponent, strong), moved=DAY)
+    assert advanced(strong, room, 1, 0).skill.rating == rating
+
+
+@pytest.mark.parametrize(
+    ("bot", "took_ms", "mark"),
+    [(None, 3199, Mark.INHUMAN_SPEED), (None, 3200, Mark.WIN), ("remote", 10, Mark.WIN)],
+)
+def test_only_people_are_doubted_for_their_speed(bot, took_ms, mark):
+    occupants = replace(ANN, bot=bot), replace(BOB, bot=bot)
+    assert (
+        runs.mark(room_in("over", pushes=8, occupants=occupants, moved=took_ms), 1, None, 0) is mark
+    )
+
+
 def test_honest_players_are_put_in_their_true_order_and_seldom_reported():
     ladder = Ladder(Random(1))
     ladder.play_honestly(names := ladder.guests(40), 100)
