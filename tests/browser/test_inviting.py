@@ -112,7 +112,7 @@ async def test_a_wrong_full_finished_or_cancelled_link_says_so(node, open_page, 
     await host.ask("resign", room=host.room)
     await page.goto(f"{node.url}/#{host.room}")
     await expect(page.get_by_text("That game was cancelled.")).to_be_visible()
-    for wrong in ["nonsense", "ZZZZZZ"]:
+    for wrong in ["gibberish", "ZZZZZZ"]:
         await page.goto(f"{node.url}/#{wrong}")
         await expect(page.get_by_text("There is no such game")).to_be_visible()
         await tap(page, "New game")
