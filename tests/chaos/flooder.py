@@ -10,7 +10,7 @@ import os
 import socket
 import struct
 import sys
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 import uvloop
@@ -83,22 +83,40 @@ async def _rude_socket(kind, port, on):
 async def _flood(kind, port, size):
     on, done, under_way = asyncio.Event(), asyncio.Event(), set()
 
+    @asynccontextmanager
+    async def in_a_spell():
+        await on.wait()
+        under_way.add(task := asyncio.current_task())
+        try:
+            yield
+        finally:
+            under_way.discard(task)
+        done.set()
+
+    class Flooder(Guest):
+        """It stops in the middle of a step, whose remainder would spoil the calm that follows."""
+
+        async def ask_once(self, request, pause):
+            async with in_a_spell():
+                return await super().ask_once(request, pause)
+
     async def rude_step():
-        with suppress(OSError, EOFError):
-            await _rude_socket(kind, port, on)
+        async with in_a_spell():
+            with suppress(OSError, EOFError):
+                await _rude_socket(kind, port, on)
 
     async def repeat(step):
         while await on.wait():
-            under_way.add(asyncio.current_task())
             await step()
-            under_way.discard(asyncio.current_task())
-            done.set()
             await asyncio.sleep(0)
 
     if kind in RUDE_FLOODS:
         steps = [rude_step] * _SOCKETS
     else:
-        steps = await LAWFUL_FLOODS[kind](partial(Guest.enter, port, SOURCE), size)
+        on.set()
+        steps = await LAWFUL_FLOODS[kind](partial(Flooder.enter, port, SOURCE), size)
+        on.clear()
+        done.clear()
     async with asyncio.TaskGroup() as group:
         workers = [group.create_task(repeat(step)) for step in steps]
         print("ready", flush=True)
@@ -108,7 +126,6 @@ async def _flood(kind, port, size):
             await asyncio.sleep(float(line))
             on.clear()
             await done.wait()  # A flood that never got an answer would show nothing.
-            # Some steps wait for a partner, and so never end once the flood is off.
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LONGEST_EBB_SECONDS * size):
                     while under_way:

@@ -58,14 +58,18 @@ class Guest:
 
     async def ask(self, type, pause=_REQUEST_SECONDS, **fields):
         while True:
-            number, rested = next(self._ids), asyncio.create_task(asyncio.sleep(pause))
-            self._replies[number] = answer = asyncio.get_running_loop().create_future()
-            await self._socket.send(json.dumps({"type": type, "id": number, **fields}))
-            reply, _ = await answer, await rested
+            reply = await self.ask_once({"type": type, **fields}, pause)
             if reply.get("code") not in ("rate_limited", "unavailable"):
                 assert reply["type"] != "error" or reply["code"] in _OVERTAKEN, (type, reply)
                 return reply
             await asyncio.sleep(reply.get("retry_ms", 1000) / 1000)
+
+    async def ask_once(self, request, pause):
+        number, rested = next(self._ids), asyncio.create_task(asyncio.sleep(pause))
+        self._replies[number] = answer = asyncio.get_running_loop().create_future()
+        await self._socket.send(json.dumps(request | {"id": number}))
+        reply, _ = await answer, await rested
+        return reply
 
     async def until(self, check):
         while not (found := check()):

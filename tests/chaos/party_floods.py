@@ -1,5 +1,6 @@
 """Lawful floods of parties."""
 
+import asyncio
 import itertools
 from functools import partial
 
@@ -52,6 +53,29 @@ async def meddling_hosts(enter, size):
     return await many(4 * size, meddler)
 
 
+async def pausing_hosts(enter, size):
+    """The players don't follow their parties, so all that the address may spend goes on rooms."""
+    players = await many(200 * size, enter)
+
+    async def pauser():
+        host = await enter()
+        code = (await host.ask("create_party", format="rounds", turn_seconds=600))["party"]
+
+        async def enrol(guest):
+            await guest.ask("join_party", party=code)
+            await guest.ask("follow_party", party=code, follow=False)
+
+        async def pause():
+            for on in (True, False):
+                await host.ask("pause_party", party=code, paused=on)
+
+        await asyncio.gather(*map(enrol, players))
+        await host.ask("start_party", party=code)
+        return pause
+
+    return [await pauser() for _ in range(max(1, round(10 * size)))]
+
+
 async def hasty_arenas(enter, size):
     async def resign(guest):
         await guest.resign_all()
@@ -81,4 +105,5 @@ PARTY_FLOODS = {
     "pausing, renaming and removing in four parties of 200": meddling_hosts,
     "four arenas of 200 who resign at once": hasty_arenas,
     "the results of a party of 200": finished_parties,
+    "pausing ten parties of 200": pausing_hosts,
 }

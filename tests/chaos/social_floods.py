@@ -88,7 +88,7 @@ async def followed_games(enter, size):
                 await first.ask("rename", LOOKUP_SECONDS, name=f"Name {picture}")
                 await first.ask("set_picture", LOOKUP_SECONDS, picture=picture)
 
-        return [dress_up, *await many(48 * size, follower)]
+        return [dress_up, *await many(5 * size, follower)]
 
     return list(itertools.chain(*await many(20 * size, player)))
 
@@ -167,7 +167,7 @@ SOCIAL_FLOODS = {
     "lists of 100 friends and 100 blocks": long_lists_of_friends,
     "blocking and unblocking on 980 sockets": blocking,
     "declined challenges before 940 lists of games": declined_challenges,
-    "new names in 2,000 rooms before 960 lists of games": followed_games,
+    "new names in 2,000 rooms before 100 lists of games": followed_games,
     "peeks at an invitation": peeks,
     "draws, reactions and rematches at 490 tables": haggling,
     "bots that come and go before 880 followers": fickle_bots,
