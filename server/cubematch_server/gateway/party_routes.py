@@ -14,8 +14,8 @@ from cubematch_server.parties.party import Party
 from cubematch_server.parties.party_records import Step
 from cubematch_server.players import names
 
-_DRAW_COST = 4
-"""For each game that ending a party cuts short."""
+_ROOM_COST = 4
+"""For each live room that a host's order reaches. That is as much work as a push."""
 
 
 async def create(session: Session, request: requests.CreateParty) -> frames.Party:
@@ -101,7 +101,7 @@ async def end(session: Session, request: requests.EndParty) -> frames.Party:
         step = partial(timetable.ended, settings=services.settings)
         party = await services.parties.as_host(session.player, code, step)
     if not party.over:
-        session.budget.charge(_DRAW_COST * len(party.unfinished))
+        session.budget.charge(_ROOM_COST * len(party.unfinished))
         party = await services.party_director.mind_rooms(party)
     return services.party_followers.show(session, party)
 
@@ -132,7 +132,7 @@ async def _as_host(session: Session, request: requests.PartyRequest, step: Step)
     async with _as_a_guess(session, request) as code:
         party = await session.services.parties.as_host(session.player, code, step)
     if timetable.rooms_due(party):
-        session.budget.charge(len(party.unfinished))
+        session.budget.charge(_ROOM_COST * len(party.unfinished))
     return session.services.party_followers.show(session, party)
 
 
