@@ -23,7 +23,7 @@ async def create(session: Session, request: requests.CreateParty) -> frames.Part
     services.admission.require(session.player, strangers=False)
     services.party_followers.make_space(session, None)
     services.limits.parties.spend(session.address)
-    party = await services.parties.create(session.player, request)
+    party = await services.parties.create(session.player, session.address, request)
     services.party_director.pairer.warm_up()
     return services.party_followers.follow(session, party)
 
@@ -95,14 +95,15 @@ async def add_bot(session: Session, request: requests.AddToParty) -> frames.Part
 
 
 async def end(session: Session, request: requests.EndParty) -> frames.Party:
-    """The scheduler would draw the live games too, but the reply is to have their results."""
+    """The scheduler would sync the rooms too, but only after the reply. By then the live games
+    must have their results, and a party that never started must have given up its place."""
     services = session.services
     async with _as_a_guess(session, request) as code:
         step = partial(timetable.ended, settings=services.settings)
         party = await services.parties.as_host(session.player, code, step)
-    if not party.over:
+    if timetable.rooms_due(party):
         session.budget.charge(_ROOM_COST * len(party.unfinished))
-        party = await services.party_director.mind_rooms(party)
+        party = await services.party_director.sync_rooms(party)
     return services.party_followers.show(session, party)
 
 

@@ -61,7 +61,7 @@ def with_round(
             one = replace(one, points=one.points + scoring.BYE, byes=one.byes + 1)
             party = replace(party.with_member(index, one), sitting_out=(*party.sitting_out, index))
         party = with_practice(party, index)
-    return timetable.moved_on(party, now, settings)
+    return timetable.ended_if_played(party, now, settings)
 
 
 def with_practice(party: Party, index: int) -> Party:

@@ -1,4 +1,4 @@
-"""A party's job for the scheduler: making and minding its rooms, its clock, and its pairings.
+"""A party's job for the scheduler: its rooms, its clock and its pairings.
 
 A pairing is committed before its rooms are made, and a game's number gives its room's code. So any
 node can take over at any point, and deals no game twice.
@@ -64,7 +64,7 @@ class Director:
             return None
         now, settings = self._runtime.clock.now(), self._settings
         if timetable.rooms_due(party):
-            party = await self.mind_rooms(party)
+            party = await self.sync_rooms(party)
         elif now >= timetable.check_due(party, settings):
             party = await self._records.change(code, self._checked)
         elif (pairing_due := timetable.pairing_due(party, settings)) and now >= pairing_due:
@@ -73,12 +73,12 @@ class Director:
             party = await self._pair(party, now)
         return timetable.due(party, settings)
 
-    async def mind_rooms(self, seen: Party) -> Party:
-        """Make the rooms that are owed. After new orders, also bring the others into line, and
+    async def sync_rooms(self, seen: Party) -> Party:
+        """Make the rooms that are owed. If a sync is due, also update the other live rooms, and
         count any whose ending was lost."""
-        every = seen.ordered != seen.carried_out
+        every = seen.sync_due != seen.synced
         games = [game for game in seen.unfinished if every or game.room is None]
-        rooms = await in_batches(partial(self._mind, seen), games, _ROOMS_AT_ONCE)
+        rooms = await in_batches(partial(self._sync_room, seen), games, _ROOMS_AT_ONCE)
         made = {game: room.code for game, room in zip(games, rooms, strict=True)}
         filed = await self._filed.file(seen)
         if seen.over:
@@ -87,20 +87,20 @@ class Director:
         def with_room(game: Pairing) -> Pairing:
             return replace(game, room=made[game]) if game in made else game
 
-        def minded(party: Party, now: int) -> Party:
+        def synced(party: Party, now: int) -> Party:
             party = replace(
                 party,
                 games=tuple(with_room(game) for game in party.games if game.number not in filed),
                 practice=tuple(map(with_room, party.practice)),
-                carried_out=seen.ordered,
+                synced=seen.sync_due,
             )
             over = [room for room in rooms if room.over]
             return timetable.counted(party, now, rooms=over, settings=self._settings)
 
-        return await self._records.change(seen.code, minded)
+        return await self._records.change(seen.code, synced)
 
-    async def _mind(self, party: Party, game: Pairing) -> Room:
-        step = partial(self._in_line, party, game)
+    async def _sync_room(self, party: Party, game: Pairing) -> Room:
+        step = partial(self._as_wanted, party, game)
         if game.room:
             try:
                 return await self._rooms.step(game.room, step)
@@ -122,7 +122,7 @@ class Director:
             [*occupants, _PRACTICE_BOT][:2],
         )
 
-    def _in_line(self, party: Party, game: Pairing, room: Room, now: int) -> Room:
+    def _as_wanted(self, party: Party, game: Pairing, room: Room, now: int) -> Room:
         """A room as the party wants it: ended, or else with the right names and timer."""
         for seat, index in enumerate(game.players):
             member, seated = party.members[index], room.occupants[seat]
@@ -149,7 +149,7 @@ class Director:
         pairs = await self.pairer.pair(dealing.entry(seen, then, blocks, settings))
 
         def dealt(party: Party, now: int) -> Party:
-            """Whoever has come or gone meanwhile changes nothing, or one could hold a party up."""
+            """The pairs stand whoever has come or gone, or a player could stall the party."""
             if party.paired != seen.paired or party.paused or party.ending:
                 return party
             if party.is_arena:

@@ -25,7 +25,7 @@ class Followers:
         self._parties: dict[str, FollowedParty] = {}
         self._followed_by: dict[Guest, dict[str, FollowedParty]] = {}
         self._tasks = TaskPool()
-        runtime.bus.after_gap(lambda _: self._doubt_all())
+        runtime.bus.after_gap(lambda _: self._reload_all())
 
     async def run(self) -> None:
         """Own the parties' tasks until the node stops."""
@@ -89,6 +89,6 @@ class Followers:
     def _drop(self, code: str) -> None:
         self._records.topic.unfollow(code, self._parties.pop(code))
 
-    def _doubt_all(self) -> None:
+    def _reload_all(self) -> None:
         for followed in self._parties.values():
             followed.hear(None)

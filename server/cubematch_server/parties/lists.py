@@ -1,5 +1,7 @@
 """Finding parties: each player's own, and the server's unfinished ones."""
 
+from operator import countOf
+
 from msgspec import Struct
 
 from cubematch_server.parties.party import LONGEST_LIFE_MS
@@ -59,14 +61,25 @@ class LiveParties:
     def __init__(self, runtime: Runtime) -> None:
         self._records = runtime.records(LIVE_PARTIES, keep_ms=lambda _: LONGEST_LIFE_MS)
         self._clock = runtime.clock
+        self._addresses: dict[str, str] = {}
+        """By code, for the parties made on this node. An address is never stored."""
 
     async def codes(self) -> set[str]:
-        return set(self._unexpired(await self._records.get(_ALL) or {}))
+        added_before = set(self._addresses)
+        live = set(self._unexpired(await self._records.get(_ALL) or {}))
+        for finished in added_before - live:
+            self._addresses.pop(finished, None)
+        return live
 
-    async def add(self, code: str, created: int) -> None:
+    def made_from(self, address: str) -> int:
+        """How many this node has made for an address, less those that `codes` found finished."""
+        return countOf(self._addresses.values(), address)
+
+    async def add(self, code: str, created: int, address: str) -> None:
         await self._records.update(
             _ALL, lambda live: live if code in live else self._unexpired(live) | {code: created}, {}
         )
+        self._addresses.setdefault(code, address)
 
     async def remove(self, code: str) -> None:
         def without(live: dict[str, int]) -> dict[str, int] | None:

@@ -6,7 +6,8 @@ the cheapest of the ways to seat as many players as can be seated.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial, reduce
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
+from math import comb
 from random import Random
 
 import networkx
@@ -23,9 +24,15 @@ _SMALL_FIELD = 40
 """Twenty rounds can't corner a larger field, whose players each have half of it still to meet."""
 
 _NEAR = 6
-"""In a large field, so many of the next in the standings are tried before everyone is."""
+"""In a large field, a player is weighed against only so many of the next in the standings."""
+
+_MOST_SECOND_CHOICES = 1000
+"""Games that are weighed as well, shared between the players whom that leaves over."""
 
 _ROUNDS_AHEAD, _TRIES = 4, 24
+
+_MOST_GAMES_TRIED = 4000
+"""Over all the tries at one round, so that a larger field gets fewer."""
 
 Game = tuple[Entrant, Entrant]
 
@@ -80,7 +87,8 @@ def _swiss(entrants: Sequence[Entrant], rounds_after: int, chance: Random) -> li
     if len(entrants) > _SMALL_FIELD or _repeats(best):
         return best
     games, furthest = best, -1
-    for tried in range(1, _TRIES + 1):
+    tries = min(_TRIES, _MOST_GAMES_TRIED // max(1, comb(len(entrants), 2)))
+    for tried in range(1, tries + 1):
         if (ahead := _fresh_rounds_after(entrants, games, wanted, chance)) > furthest:
             best, furthest = games, ahead
         if ahead >= wanted:
@@ -144,12 +152,24 @@ def _circle(numbers: Sequence[int], number: int) -> Pairs:
 
 
 def _cheapest(entrants: Sequence[Entrant], costs: Costs, chance: Random) -> list[Game]:
-    if len(entrants) > _SMALL_FIELD:
-        games = _matching(_neighbours(entrants, chance), costs, chance)
-        left = set(entrants).difference(*games)
-        if len(left) < 2 and all(one.byes <= other.byes for one in left for other in entrants):
-            return games
-    return _matching(filter(_may_meet, combinations(entrants, 2)), costs, chance)
+    """Weighing every game of a large field would take seconds, which other parties would wait."""
+    if len(entrants) <= _SMALL_FIELD:
+        return _matching(filter(_may_meet, combinations(entrants, 2)), costs, chance)
+    near = list(_neighbours(entrants, chance))
+    games = _matching(near, costs, chance)
+    seated = {one.number for game in games for one in game}
+    left = [one for one in entrants if one.number not in seated]
+    if len(left) < 2 and all(one.byes <= other.byes for one in left for other in entrants):
+        return games
+    return _matching(chain(near, _second_choices(left, entrants, chance)), costs, chance)
+
+
+def _second_choices(
+    left: Sequence[Entrant], entrants: Sequence[Entrant], chance: Random
+) -> Iterator[Game]:
+    for one in left:
+        games = [(one, other) for other in entrants if other is not one and _may_meet((one, other))]
+        yield from chance.sample(games, min(len(games), _MOST_SECOND_CHOICES // len(left)))
 
 
 def _neighbours(entrants: Sequence[Entrant], chance: Random) -> Iterator[Game]:

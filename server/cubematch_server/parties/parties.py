@@ -32,6 +32,9 @@ from cubematch_server.store.connection import Unavailable
 _ROUNDS, _TURN_SECONDS = 5, 60
 _MINUTES, _MINUTES_FOR_A_CLASSIC_ROUND = 20, 10
 
+_ADDRESSES_TO_FILL = 10
+"""A party can be kept waiting for weeks, so an hourly limit would let one address fill a server."""
+
 _LISTED_IN_A_REPLY = 20
 _REPORT_SECONDS = 5
 
@@ -60,21 +63,21 @@ class Parties:
         self._live = LiveParties(runtime)
         self._filed = FiledGames(runtime)
 
-    async def create(self, host: str, request: CreateParty) -> Party:
+    async def create(self, host: str, address: str, request: CreateParty) -> Party:
         rules, now = _rules_of(request), self._runtime.clock.now()
         for ability in (PARTIES, f"mode/{rules.mode}"):
             self._runtime.fleet.require(ability)
         key = None if request.key is None else _digest(request.key)
         if not made_with(key, listing := await self._lists.get(host), now):
-            await self._check_limits(host, listing)
+            await self._check_limits(host, address, listing)
         new = Listed(new_code(codes.PARTY_LENGTH), now, hosting=True, key=key)
         code = made_with(key, await self._memberships.add(host, new), now) or new.code
         party = await self._records.create(Party(code, new_key(code), host, rules, now, now))
         if party.host != host:
             await self._lists.remove(host, code)
-            return await self.create(host, request)
+            return await self.create(host, address, request)
         if not party.over:
-            await self._live.add(code, party.created)
+            await self._live.add(code, party.created, address)
         await self._memberships.forget_if_deleted(host, code)
         return party
 
@@ -142,16 +145,19 @@ class Parties:
                 metrics.PARTIES_LIVE.set(await self.count_live())
             await asyncio.sleep(_REPORT_SECONDS)
 
-    async def _check_limits(self, host: str, listing: Listing) -> None:
+    async def _check_limits(self, host: str, address: str, listing: Listing) -> None:
         live, settings = await self._live.codes(), self._settings
         if len(live) >= settings.live_parties:
             message = "This server has as many parties as it can hold. Try again later."
             raise Refused(Code.TOO_MANY_PARTIES, message)
         hosted = tuple(one for one in listing if one.hosting and one.code in live)
-        if len(hosted) < (most := settings.parties_per_host):
-            return
-        if sum(not party.over for party in await self._memberships.read(host, hosted)) >= most:
-            message = f"You can host at most {most:g} unfinished parties. End one first."
+        if len(hosted) >= (most := settings.parties_per_host):
+            parties = await self._memberships.read(host, hosted)
+            if sum(not party.over for party in parties) >= most:
+                message = f"You can host at most {most:g} unfinished parties. End one first."
+                raise Refused(Code.TOO_MANY_PARTIES, message)
+        if self._live.made_from(address) >= max(most, settings.live_parties / _ADDRESSES_TO_FILL):
+            message = "Too many unfinished parties were made from your network. End one first."
             raise Refused(Code.TOO_MANY_PARTIES, message)
 
 

@@ -130,10 +130,10 @@ class Party(Struct, frozen=True, array_like=True, gc=False):
     """When players were last paired, or found to have nobody to play."""
     checked: int = 0
     """Outages until this time have been added to the clock."""
-    ordered: int = 0
+    sync_due: int = 0
     """When something last happened that its live rooms must follow."""
-    carried_out: int = 0
-    """The `ordered` that they have followed."""
+    synced: int = 0
+    """The `sync_due` that they have followed."""
     edition: int = 0
     """How many commits it has had."""
 
@@ -194,9 +194,9 @@ class Party(Struct, frozen=True, array_like=True, gc=False):
             return self
         return replace(self, members=(*self.members[:index], member, *self.members[index + 1 :]))
 
-    def with_orders(self, now: int) -> "Party":
+    def with_sync_due(self, now: int) -> "Party":
         """Have every live room looked at."""
-        return replace(self, ordered=max(now, self.ordered + 1))
+        return replace(self, sync_due=max(now, self.sync_due + 1))
 
 
 PARTY = Kind("party", Party)

@@ -50,9 +50,11 @@ def with_bot(party: Party, now: int, *, bot: Member, settings: Settings) -> Part
 def left(party: Party, _now: int, *, player_id: str) -> Party:
     if (index := party.index_of(player_id)) is None or party.over:
         return party
-    if party.phase is Phase.WAITING:
+    member = party.members[index]
+    # A player whom the host has renamed stays listed, or they could come back under the old name.
+    if party.phase is Phase.WAITING and not member.named_by_host:
         return _without(party, index)
-    return party.with_member(index, replace(party.members[index], away=True))
+    return party.with_member(index, replace(member, away=True))
 
 
 def locked(party: Party, _now: int, *, locked: bool) -> Party:
@@ -64,7 +66,7 @@ def renamed(party: Party, now: int, *, player_id: str, name: str | None) -> Part
         raise Refused(Code.BAD_MESSAGE, "`player` is not in this party.")
     member = replace(_named(party.members[index], name), named_by_host=True)
     after = party.with_member(index, member)
-    return party if after is party else after.with_orders(now)
+    return party if after is party else after.with_sync_due(now)
 
 
 def removed(party: Party, now: int, *, player_id: str) -> Party:
@@ -111,7 +113,7 @@ def _erased(party: Party, index: int, now: int, *, removed: bool) -> Party:
         return _without(party, index)
     member = replace(party.members[index], id=f"gone_{index}", name=DELETED, generated_name=DELETED)
     member = replace(member, picture=None, removed=removed, deleted=not removed)
-    return party.with_member(index, member).with_orders(now)
+    return party.with_member(index, member).with_sync_due(now)
 
 
 def _without(party: Party, index: int) -> Party:

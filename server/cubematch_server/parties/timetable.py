@@ -29,7 +29,7 @@ _LATE_MS = 3000
 def started(party: Party, now: int, settings: Settings) -> Party:
     if party.phase is not Phase.WAITING:
         return party
-    if len(party.members) < 2:
+    if len(party.present) < 2:
         raise Refused(Code.TOO_FEW_PLAYERS)
     party = replace(party, phase=Phase.PLAYING, checked=now)
     if party.is_arena:
@@ -43,16 +43,18 @@ def paused(party: Party, now: int, *, paused: bool) -> Party:
     if party.phase is not Phase.PLAYING:
         raise Refused(Code.WRONG_PHASE, "Only a party that is under way can be paused.")
     if party.paused is None:
-        return replace(party, paused=now, moved=now).with_orders(now)
+        return replace(party, paused=now, moved=now).with_sync_due(now)
     stood = now - party.paused
     starts, ends = party.starts and party.starts + stood, party.ends and party.ends + stood
-    return replace(party, paused=None, starts=starts, ends=ends, checked=now).with_orders(now)
+    return replace(party, paused=None, starts=starts, ends=ends, checked=now).with_sync_due(now)
 
 
 def ended(party: Party, now: int, *, settings: Settings) -> Party:
     if party.over or (party.ending and party.time_up):
         return party
-    return moved_on(replace(party, ending=True, time_up=True).with_orders(now), now, settings)
+    return ended_if_played(
+        replace(party, ending=True, time_up=True).with_sync_due(now), now, settings
+    )
 
 
 def without_host(party: Party, now: int, settings: Settings) -> Party:
@@ -66,7 +68,7 @@ def counted(party: Party, now: int, *, rooms: Iterable[Room], settings: Settings
     before, rested = party, now + ms(settings.party_rest_seconds)
     for room in rooms:
         party = scoring.counted(party, room, max(rested, party.paired + 1))
-    return party if party is before else moved_on(party, now, settings)
+    return party if party is before else ended_if_played(party, now, settings)
 
 
 def checked(party: Party, now: int, *, steady_since: int, settings: Settings) -> Party:
@@ -79,11 +81,11 @@ def checked(party: Party, now: int, *, steady_since: int, settings: Settings) ->
         return replace(party, checked=now)
     if steady_since > party.checked or now > check_due(party, settings) + _LATE_MS:
         ends += now - party.checked
-    party = replace(party, checked=now, ends=ends).with_orders(now)
+    party = replace(party, checked=now, ends=ends).with_sync_due(now)
     if now < ends:
         return party
     party = replace(party, time_up=True, ending=party.ending or party.is_arena)
-    return moved_on(party, now, settings)
+    return ended_if_played(party, now, settings)
 
 
 def due(party: Party, settings: Settings) -> int | None:
@@ -97,8 +99,8 @@ def due(party: Party, settings: Settings) -> int | None:
 
 
 def rooms_due(party: Party) -> int | None:
-    if party.ordered != party.carried_out:
-        return party.ordered
+    if party.sync_due != party.synced:
+        return party.sync_due
     return party.paired if any(game.room is None for game in party.unfinished) else None
 
 
@@ -134,11 +136,11 @@ def patience_ms(settings: Settings) -> int:
     return 2 * ms(settings.party_rest_seconds)
 
 
-def moved_on(party: Party, now: int, settings: Settings) -> Party:
+def ended_if_played(party: Party, now: int, settings: Settings) -> Party:
     """End the round or the party, if no game holds that up."""
     if party.over or party.live or not (party.ending or party.in_round):
         return party
-    party = replace(party, ends=None, time_up=False, sitting_out=()).with_orders(now)
+    party = replace(party, ends=None, time_up=False, sitting_out=()).with_sync_due(now)
     if party.ending or party.rules.rounds == party.next_round:
         return replace(party, phase=Phase.OVER, moved=now, starts=None, paused=None)
     return replace(party, starts=(party.paused or now) + ms(settings.party_rest_seconds))

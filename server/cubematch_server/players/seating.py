@@ -187,7 +187,9 @@ class Seating:
     ) -> None:
         def pictured(room: Room, seat: int, _: int) -> Room:
             own = room.occupants[seat]
-            return room if own.deleted else room.with_occupant(seat, replace(own, picture=picture))
+            if own.deleted or room.fixture:  # An event says how each of its players is shown.
+                return room
+            return room.with_occupant(seat, replace(own, picture=picture))
 
         await self._amend(player_id, rooms, pictured)
 

@@ -41,17 +41,17 @@ def paired(party, now, blocks=None):
     else:
         party = dealing.with_round(party, now, party.present, pairs, SETTINGS)
     games = tuple(replace(game, room=str(game.number)) for game in party.games)
-    return minded(replace(party, games=games, practice=()))
+    return synced(replace(party, games=games, practice=()))
 
 
-def minded(party):
-    return replace(party, carried_out=party.ordered)
+def synced(party):
+    return replace(party, synced=party.sync_due)
 
 
 def finished(party, game, now, winner=0):
     ending = Ending(Reason.DRAW if winner is None else Reason.RESIGN, winner)
     room = replace(PLAYED, code=game.room, moved=now, game=replace(PLAYED.game, ending=ending))
-    return minded(timetable.counted(party, now, rooms=[room], settings=SETTINGS))
+    return synced(timetable.counted(party, now, rooms=[room], settings=SETTINGS))
 
 
 def checked(party, now, steady_since=0):

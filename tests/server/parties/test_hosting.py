@@ -72,6 +72,25 @@ async def test_the_hosts_name_for_a_player_reaches_their_game_and_stays(node, co
         assert await host.refusal("rename_in_party", party=code, **fields) == "bad_message"
 
 
+async def test_a_new_picture_does_not_flash_up_in_a_partys_game(node, connect, guests):
+    host, players = await connect(node), await guests(node, 2)
+    await host.ask("start_party", party=await gather(host, players))
+    (seats,) = await tables(players)
+    await seats[0].ask("set_picture", picture=3)
+    await open_play(*seats)
+    assert "picture" not in str([frame for frame in seats[1].frames if "room" in frame])
+
+
+async def test_leaving_before_the_start_does_not_undo_the_hosts_name(node, connect, guests):
+    host, (rude, other) = await connect(node), await guests(node, 2)
+    code = await gather(host, [rude, other])
+    await host.ask("rename_in_party", party=code, player=rude.player["id"], name="Jan")
+    await rude.ask("leave_party", party=code)
+    assert await host.refusal("start_party", party=code) == "too_few_players"
+    line = line_of(await rude.ask("join_party", party=code), rude)
+    assert (line["name"], line["state"]) == ("Jan", "ready")
+
+
 async def test_a_removed_player_loses_their_game_and_becomes_an_outsider(node, connect, guests):
     host, (troll, other) = await connect(node), await guests(node, 2)
     code = await gather(host, [troll, other])

@@ -1,6 +1,7 @@
 """What a party may hold and cause, and the refusals past that."""
 
 from tests.support.parties import BRISK, gather, line_of, next_game, play_round, until_party
+from tests.support.wire import ELSEWHERE
 
 
 async def test_each_limit_has_a_clear_refusal(start_node, connect, guests):
@@ -34,7 +35,11 @@ async def test_each_limit_has_a_clear_refusal(start_node, connect, guests):
     )
     await host.ask("end_party", party=spare)
     await gather(host, [])
-    await gather(other, [])
+    assert await refusal(other, "create_party", format="arena") == (
+        "too_many_parties",
+        "Too many unfinished parties were made from your network. End one first.",
+    )
+    await gather(await connect(node, options=ELSEWHERE), [])
     assert "This server has" in (await refusal(other, "create_party", format="arena"))[1]
 
     guesses = [await other.refusal("follow_party", party=one) for one in ("A", "B", code)]

@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import combinations
 from random import Random
 
+import networkx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -121,6 +122,36 @@ def test_a_large_field_is_all_seated_though_one_has_blocked_every_neighbour():
     pairs = pair(Entry(tuple(field), "seed", 1, 5))
     assert len(pairs) == 30
     assert {0, 59} in map(set, pairs)
+
+
+@pytest.mark.parametrize(
+    ("size", "barred", "games", "most_weighed"),
+    [
+        (200, {0: range(1, 200)}, 99, 4000),
+        (200, dict.fromkeys(range(120), range(120)), 80, 4000),
+        (40, {0: range(3, 40)}, 20, 15_000),
+    ],
+    ids=["one blocks everyone", "most block each other", "a repeat is bound to come"],
+)
+def test_blocks_do_not_multiply_the_work(monkeypatch, size, barred, games, most_weighed):
+    weighed, matching = [], networkx.max_weight_matching
+
+    def counting(graph, *options):
+        weighed.append(graph.number_of_edges())
+        return matching(graph, *options)
+
+    monkeypatch.setattr(networkx, "max_weight_matching", counting)
+    field = [
+        Entrant(one, one % 5, (999,), barred=frozenset(barred.get(one, ()))) for one in range(size)
+    ]
+    assert len(pair(Entry(tuple(field), "seed", 1, 20))) == games
+    assert sum(weighed) < most_weighed
+
+
+def test_in_a_large_field_nobody_sits_out_twice_for_having_blocked_their_neighbours():
+    field = [Entrant(one, points=one) for one in range(61)]
+    field[60] = Entrant(60, points=60, byes=1, barred=frozenset(range(1, 60)))
+    assert {0, 60} in map(set, pair(Entry(tuple(field), "seed", 1, 5)))
 
 
 def test_an_arena_parts_last_opponents_and_leaves_out_whoever_has_waited_least():

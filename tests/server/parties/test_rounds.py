@@ -56,6 +56,16 @@ async def test_a_stolen_line_loses_the_game_and_still_counts_as_a_line(node, con
         assert shown[field] == revealed[field]
 
 
+async def test_an_agreed_draw_gives_each_player_a_point(node, connect, guests):
+    host, players = await connect(node), await guests(node, 2)
+    await host.ask("start_party", party=await gather(host, players, rounds=1, mode="points"))
+    await open_play(*(await tables(players))[0])
+    for player in players:
+        await player.ask("draw", room=player.room, ply=2)
+    party = await until_party(host, phase="over")
+    assert (points(party, players), party["games"][0]["result"]["reason"]) == ([1, 1], "agreed")
+
+
 async def test_whoever_sits_out_gets_the_points_and_a_game_that_scores_nothing(
     node, connect, guests
 ):
