@@ -112,12 +112,13 @@ class Director:
         return room if as_it_should_be else await self._rooms.step(room.code, step)
 
     async def _make_room(self, party: Party, game: Pairing) -> Room:
+        """A room that replaces a lost one gets another code, so that its players are sent it."""
         occupants = [_occupant(party.members[index]) for index in game.players]
         practice = len(occupants) == 1
         fixture = Fixture(party.code, ms(self._settings.party_grace_seconds))
         turn_ms = None if practice else 1000 * party.rules.turn_seconds
         return await self._seating.bring_together(
-            f"{party.results_key} {game.round} {game.number} {practice}",
+            f"{party.results_key} {game.round} {game.number} {practice} {game.room}",
             Terms(party.rules.mode, 0, turn_ms, Origin.ARRANGED, fixture=fixture),
             [*occupants, _PRACTICE_BOT][:2],
         )

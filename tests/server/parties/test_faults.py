@@ -73,11 +73,11 @@ async def test_what_a_fail_over_loses_is_dealt_or_counted_again(start_node, gues
     await concede(*played)
     await until_party(played[0], lambda party: points(party, played) == [0, 2])
 
-    seal = lost[0].view["seal"]
+    room = lost[0].room
     redis.client.set(key, before, keepttl=True)
-    redis.client.delete(*redis.client.keys(f"*:room:{lost[0].room}"))
-    while (await lost[0].ask("join", room=lost[0].room)).get("view", {}).get("seal", seal) == seal:
-        await asyncio.sleep(0.05)
+    redis.client.delete(*redis.client.keys(f"*:room:{room}"))
+    for wire in lost:
+        await wire.until(lambda _, wire=wire: wire.room != room)
     await lost[0].ask("resign", room=lost[0].room)
     party = await until_party(played[0], phase="over")
     assert points(party, played + lost) == [0, 2, 0, 2]
