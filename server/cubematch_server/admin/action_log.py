@@ -1,4 +1,4 @@
-"""What the operator has done. It holds ids and no names, so a deletion leaves nothing in it."""
+"""What the operator has done. It holds ids and no names, so a deletion need not reach it."""
 
 from msgspec import Struct
 

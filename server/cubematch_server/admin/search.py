@@ -12,12 +12,13 @@ from msgspec import Struct
 from cubematch_protocol import codes
 from cubematch_server.admin.access import Access, moment
 from cubematch_server.parties.party import PARTY
+from cubematch_server.players.names import skeleton
 from cubematch_server.players.player import Player
 from cubematch_server.results.archived import GAME
 from cubematch_server.rooms.codes import code_in
 from cubematch_server.store.pages import OnProgress, each_record
 
-_ID = re.compile(r"p_[\w-]{12}", re.ASCII)
+_ID = re.compile(r"\W*(p_[\w-]{12})\W*", re.ASCII)
 _KEY = re.compile(rf"[{codes.ALPHABET}]{{{codes.LENGTH},{codes.PARTY_LENGTH}}}[\w-]{{16}}", re.A)
 _LINK = re.compile(r"(?:\S+/|\S+\.html|)#(?:\w+=)?([\w%-]+)\S*")
 """With whatever an e-mail has put around it, such as brackets or a full stop."""
@@ -58,8 +59,8 @@ async def find(access: Access, query: str, limit: int, on_progress: OnProgress) 
     """Only a name needs a search. A word such as DANNY2 is tried as a code first."""
     link = _LINK.fullmatch(query)
     word = unquote(link[1]) if link else query
-    if _ID.fullmatch(word):
-        ids = [word]
+    if quoted := _ID.fullmatch(word):
+        ids = [quoted[1]]
     else:
         ids = await _in_game(access, word) or await _in_party(access, word)
     if not (ids or link or _KEY.fullmatch(word)):
@@ -100,18 +101,25 @@ async def _in_party(access: Access, word: str) -> list[str]:
 
 async def _by_name(access: Access, query: str, limit: int, on_progress: OnProgress) -> Found:
     """Whole names come before parts of names, and then whoever was here last."""
-    wanted, matched = _folded(query), set[str]()
+    wanted, outline, matched = _folded(query), skeleton(query), set[str]()
     best: list[tuple[bool, int, str, Player]] = []
 
     def consider(player_id: str, player: Player) -> None:
-        own = player.generated_name.lower(), _folded(player.chosen_name or "")
-        if (wanted in own[0] or wanted in own[1]) and not (player.deleted or player_id in matched):
+        chosen = player.chosen_name or ""
+        own = player.generated_name.lower(), _folded(chosen)
+        alike = wanted in own[0] or wanted in own[1] or _disguises(chosen, outline)
+        if alike and not (player.deleted or player_id in matched):
             matched.add(player_id)
             keep = heapq.heappush if len(best) < limit else heapq.heappushpop
             keep(best, (wanted in own, player.seen, player_id, player))
 
     await each_record(access.runtime.store, access.services.players.records, consider, on_progress)
     return Found([line_of(access, one[-1]) for one in sorted(best, reverse=True)], len(matched))
+
+
+def _disguises(name: str, outline: str) -> bool:
+    """Whether a name spells a skeleton with the help of letters from another script."""
+    return bool(outline) and not name.isascii() and outline in skeleton(name)
 
 
 def _folded(name: str) -> str:

@@ -1,6 +1,5 @@
 """`cubematch-server export-games`: finished games as JSON Lines, with no names or ids."""
 
-import os
 import sys
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
@@ -48,19 +47,16 @@ def export(
         with output.progress_bar("Reading", wanted=not sys.stdout.isatty()) as on_progress:
             return await export_games(access, span, write, on_progress), span
 
-    try:
+    with output.writing():
         (games, span), _ = Target(redis, data).run(work)
-        sys.stdout.buffer.flush()
-    except OSError as error:
-        # Python would try to write the rest as it exits, and complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise CannotStart(f"Can't write every game ({error.strerror}).") from None
     next_since = (EPOCH + timedelta(milliseconds=span.stop)).isoformat().replace("+00:00", "Z")
-    output.warn(f"Wrote {output.counted(games, 'game')}. The next begin at --since {next_since}")
+    output.warn(f"Wrote {output.counted(games, 'game')}. Next time, give --since {next_since}")
 
 
 def _span(since: str, until: str | None, now: int) -> range:
-    span = range(_time("--since", since, now), _time("--until", until, now) if until else now)
+    span = range(
+        _time("--since", since, now), now if until is None else _time("--until", until, now)
+    )
     if max(span.start, span.stop) > now:
         # A later run that began there would miss the games that end meanwhile.
         raise CannotStart(f"That time has not come. It is now {moment(now):%Y-%m-%dT%H:%M:%S}Z.")

@@ -1,6 +1,7 @@
 """What the operator's commands print. A player's text can't move the cursor or change a colour."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,13 +13,27 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import Progress
 
+from cubematch_server.settings import CannotStart
 from cubematch_server.store.pages import OnProgress
 
 _JOINER = "\u200d"
 
 
-def say(text: str) -> None:
-    print(_as_text(text))
+@contextmanager
+def writing() -> Iterator[None]:
+    """For a block that prints. A full disk or a closed pipe must not pass for success."""
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        # Python would try to write the rest as it exits, and complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise CannotStart(f"Can't write all of the output ({error.strerror}).") from None
+
+
+def say(*lines: str) -> None:
+    with writing():
+        print(*map(_as_text, lines), sep="\n")
 
 
 def warn(text: str) -> None:
@@ -29,8 +44,8 @@ def warn(text: str) -> None:
 def print_json(value: object) -> None:
     """As UTF-8, whatever the terminal's code page."""
     lines = msgspec.json.format(msgspec.json.encode(value)).decode().split("\n")
-    sys.stdout.buffer.write("".join(f"{_as_text(line)}\n" for line in lines).encode())
-    sys.stdout.buffer.flush()
+    with writing():
+        sys.stdout.buffer.write("".join(f"{_as_text(line)}\n" for line in lines).encode())
 
 
 def print_table(rows: Sequence[msgspec.Struct]) -> None:
@@ -61,7 +76,7 @@ def _print_columns(rows: list[list[str]]) -> None:
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = zip(row, widths, strict=True)
-        print("  ".join(cell + " " * (width - cell_len(cell)) for cell, width in cells).rstrip())
+        say("  ".join(cell + " " * (width - cell_len(cell)) for cell, width in cells).rstrip())
 
 
 def _label(field: str) -> str:

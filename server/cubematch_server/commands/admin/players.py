@@ -12,6 +12,7 @@ from cubematch_server.admin.summary import Summary, summarise
 from cubematch_server.commands import output
 from cubematch_server.commands.admin.console import Console, PlayerId, PlayerIds, Yes, named
 from cubematch_server.hosting import process
+from cubematch_server.players.visible import visible_characters
 from cubematch_server.settings import CannotStart
 
 
@@ -24,7 +25,8 @@ def find(
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="List at most so many.")] = 50,
 ) -> None:
     """Find players by name, id, room, party or link."""
-    console, query = Console.of(context), " ".join(" ".join(words).split())
+    # As a stored name is, the query is rid of whatever does not show.
+    console, query = Console.of(context), "".join(visible_characters(" ".join(words)))
     if not query:
         raise CannotStart("Give part of a name, an id, a room's or a party's code, or a link.")
 
@@ -54,7 +56,7 @@ def show(context: typer.Context, player: PlayerId) -> None:
     output.print_facts(asdict(facts.pop("player")) | asdict(facts.pop("career")) | facts)
     for title, rows in tables.items():
         if rows:
-            print(f"\n{title}:")
+            output.say("", f"{title}:")
             output.print_table(rows)
 
 
