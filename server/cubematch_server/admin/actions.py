@@ -4,10 +4,12 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from cubematch_protocol.errors import Code, Refused
 from cubematch_server.admin.access import Access
 from cubematch_server.matchmaking.queue_record import QueueRecord
 from cubematch_server.players import names
 from cubematch_server.players.announcements import Announcement
+from cubematch_server.players.challenge_inbox import INBOX
 from cubematch_server.players.player import Player
 from cubematch_server.players.visible import visible_characters
 from cubematch_server.rooms import steps
@@ -62,7 +64,7 @@ async def rename(access: Access, player: Player, typed: str) -> Player:
         raise CannotStart(f"{typed!r} can't be a name: it is blank, or is one of the server's own.")
     async with access.logged("rename", player.id):
         player = await access.services.players.rename(player.id, typed)
-        await _show_name_in_rooms(access, player)
+        await _show_name_in_rooms(access, player, in_parties=True)
         await access.services.parties.show_name(player)
     return player
 
@@ -81,7 +83,7 @@ async def approve_name(access: Access, bot: Player, name: str) -> None:
 async def unapprove_name(access: Access, bot: Player) -> None:
     async with access.logged("unapprove", bot.id):
         await access.services.bot_names.withdraw(bot.id)
-        await _show_name_in_rooms(access, bot)
+        await _show_name_in_rooms(access, bot, in_parties=False)
 
 
 async def announce(access: Access, typed: str | None, minutes: int | None) -> Announcement:
@@ -120,18 +122,30 @@ async def _clear_from_lobby(access: Access, player: Player) -> None:
         await services.rooms.amend(room.code, player.id, ended)
 
 
-async def _show_name_in_rooms(access: Access, player: Player) -> None:
+async def _show_name_in_rooms(access: Access, player: Player, *, in_parties: bool) -> None:
     services = access.services
-    public = services.profiles.shows_name(player, await services.profiles.get(player.id))
+    profile, named_in = await services.profiles.get(player.id), services.seating.named_in
 
-    def renamed(room: Room, seat: int, _: int) -> Room:
-        if room.fixture:  # Its party names its players.
+    def renamed(room: Room, _: int) -> Room:
+        if room.challenged and room.challenged.id == player.id:
+            return replace(room, challenged=named_in(room, room.challenged, player, profile))
+        if (seat := room.seat_of(player.id)) is None:
             return room
-        chosen = public or room.origin is Origin.INVITED
-        return room.with_occupant(seat, player.shown_in(room.occupants[seat], to_friends=chosen))
+        own = room.occupants[seat]
+        if not room.fixture:
+            return room.with_occupant(seat, named_in(room, own, player, profile))
+        if in_parties and room.over:  # A party renames its live games itself.
+            return room.with_occupant(seat, player.shown_in(own, to_friends=True))
+        return room
 
     async def show_in(code: str) -> None:
-        with suppress(Unreadable):
-            await services.rooms.amend(code, player.id, renamed)
+        try:
+            with suppress(Unreadable):
+                await services.rooms.step(code, renamed)
+        except Refused as refusal:
+            if refusal.code != Code.NO_SUCH_ROOM:
+                raise
 
-    await in_batches(show_in, await services.placeholders.rooms_naming(player))
+    challenges = await access.records(INBOX).get(player.id) or ()
+    codes = await services.placeholders.rooms_naming(player)
+    await in_batches(show_in, codes.union(one.room.code for one in challenges))

@@ -25,7 +25,7 @@ class _Shown(TypedDict):
 
 async def friends(session: Session, _: requests.Friends) -> frames.Friends:
     services, me = session.services, session.player
-    await services.my_games.with_endings_settled(me)
+    to_bot = (await services.my_games.with_endings_settled(me)).bot
     own, blocked = await services.friends.up_to_date(me, me), await services.blocks.get(me)
     listed = {*blocked, *(one.id for one in own.friends)}
     session.budget.charge(_LISTED_COST * len(listed))
@@ -37,7 +37,8 @@ async def friends(session: Session, _: requests.Friends) -> frames.Friends:
 
     def shown(player: Player) -> _Shown:
         profile = profiles[player.id]
-        familiar = _is_familiar(player.id, own) or services.profiles.shows_name(player, profile)
+        public = services.profiles.shows_name(player, profile, to_bot=to_bot)
+        familiar = public or _is_familiar(player.id, own)
         return _Shown(
             id=player.id,
             name=player.known_as(to_friends=familiar),

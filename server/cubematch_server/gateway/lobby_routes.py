@@ -60,7 +60,8 @@ async def take_challenges(session: Session, request: requests.TakeChallenges) ->
 
 
 async def leaderboard(session: Session, request: requests.Leaderboard) -> frames.Leaderboard:
-    board = await session.services.ladders.leaderboard(request.ladder or "people")
+    reader = await session.services.players.get(session.player)
+    board = await session.services.ladders.leaderboard(request.ladder or "people", reader)
     session.budget.charge(5 * len(board.players))
     return board
 
@@ -78,7 +79,8 @@ async def replay(session: Session, request: requests.Replay) -> frames.Replay:
     # A player can ask the moment that they see the key, before the game has been archived.
     if (room := await services.rooms.read(code_in(request.key))) and room.owes_ending:
         await services.endings.settle(room)
-    shown = await services.archive.replay(request.key, request.round or 0, session.player)
+    reader = await services.players.get(session.player)
+    shown = await services.archive.replay(request.key, request.round or 0, reader)
     pushes = sum(len(one.pushes) for one in shown.game.rounds)
     session.budget.charge(len(shown.round.steps) + pushes / 8)
     return shown

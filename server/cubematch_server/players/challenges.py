@@ -106,7 +106,8 @@ class Challenges:
         self, player_id: str, other: str, code: str, terms: Terms, viewer: Viewer
     ) -> bool:
         """False means that the code already has a room."""
-        host = await self._seating.newcomer(player_id, code, terms.origin)
+        to_bot = terms.origin is not Origin.INVITED
+        host = await self._seating.newcomer(player_id, code, terms.origin, to_bot=to_bot)
         try:
             challenged = await self._seating.expected(other, terms.origin)
             await self._inbox.add(other, player_id, code)

@@ -48,10 +48,10 @@ class Profiles(SideRecords[Profile]):
         super().__init__(runtime.records(PROFILE, keep_ms=lambda _: keep_ms), players, EMPTY)
         self._public_names = runtime.settings.public_names
 
-    def shows_name(self, player: Player, profile: Profile) -> bool:
-        """Whether strangers see the name that a player has chosen."""
+    def shows_name(self, player: Player, profile: Profile, *, to_bot: bool = False) -> bool:
+        """Whether a stranger, who may be a declared bot, sees the name that a player has chosen."""
         approved = profile.approved_name is not None and profile.approved_name == player.chosen_name
-        return approved or self._public_names
+        return approved or (self._public_names and not to_bot)
 
     async def pictures(self, player_ids: Iterable[str]) -> dict[str, int | None]:
         return {each: one.picture for each, one in (await self.get_many(player_ids)).items()}

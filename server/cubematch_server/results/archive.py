@@ -98,7 +98,7 @@ class Archive:
                 mode=one.game.mode,
                 ended=one.ended,
                 seat=one.players.index(player.id),
-                players=self._participants(one, known, profiles, player.id),
+                players=self._participants(one, known, profiles, player),
                 result=_outcome(one.game),
                 rated=one.rated,
                 opponent=opponents[key] if opponents[key] in friends else None,
@@ -121,7 +121,7 @@ class Archive:
         found = await in_batches(self._records.get, keys)
         return [played(one) for one in found if one and player_id in one.players]
 
-    async def replay(self, key: str, number: int, asker: str) -> frames.Replay:
+    async def replay(self, key: str, number: int, asker: Player) -> frames.Replay:
         one = await self._records.get(key) if _KEY.fullmatch(key) else None
         if one is None:
             raise Refused(Code.NO_SUCH_GAME)
@@ -144,7 +144,7 @@ class Archive:
             caller=line.seat if line else None,
             line=line.holes if line else None,
         )
-        seat = one.players.index(asker) if asker in one.players else None
+        seat = one.players.index(asker.id) if asker.id in one.players else None
         return frames.Replay(game=saved, round=_with_verdict(shown, game), seat=seat)
 
     async def forget(self, player: Player) -> None:
@@ -161,21 +161,22 @@ class Archive:
         await self._records.update(key, without)
 
     def _participants(
-        self, one: Archived, known: dict[str, Player], profiles: dict[str, Profile], asker: str
+        self, one: Archived, known: dict[str, Player], profiles: dict[str, Profile], asker: Player
     ) -> tuple[Participant, Participant]:
         # A replay's link can be passed on, and whoever gets it is a stranger.
-        friends = one.friends and asker in one.players
+        friends = one.friends and asker.id in one.players
 
         def participant(player_id: str | None, bot: str | None) -> Participant:
             if bot and bot != REMOTE:
                 return Participant(name=names.of_house_bot(bot), bot=bot)
             if (player := known.get(player_id or "")) is None:
                 return Participant(bot=bot)
-            named = friends or self._profiles.shows_name(player, profiles[player.id])
+            profile = profiles[player.id]
+            named = friends or self._profiles.shows_name(player, profile, to_bot=asker.bot)
             return Participant(
                 name=player.known_as(to_friends=named),
                 bot=bot,
-                picture=profiles[player.id].picture,
+                picture=profile.picture,
                 generated=player.has_generated_name(to_friends=named),
             )
 

@@ -1,5 +1,7 @@
 """The leaderboards: one of people, and one of programs."""
 
+from collections.abc import Collection
+from functools import partial
 from typing import get_args
 
 from msgspec.structs import replace
@@ -22,6 +24,8 @@ _SHOWN = 50
 
 _KEPT = 250
 """Far more than are shown, so that those who slip down are replaced by the right players."""
+
+_RECHECK_MS = 60_000
 
 Rungs = dict[str, int]
 """Ratings by player id, best first. They only say whom to look up: a player's record is true.
@@ -49,6 +53,9 @@ class Ladders:
         self._profiles = profiles
         self._standings = standings
         self._admission = admission
+        self._clock = runtime.clock
+        self._checked: dict[str, int] = {}
+        """When each rung's player was last read for a rank."""
 
     async def place(self, player: Player) -> Rungs:
         """Give a player who has earned a place the rung for their rating."""
@@ -67,6 +74,8 @@ class Ladders:
     async def rank_of(self, player: Player) -> tuple[int | None, int | None]:
         """A rank for one who has earned a place, or else the rating that they need for a rank."""
         rungs = await self.place(player)
+        if await self._check(_ladder(player), rungs.keys() - {player.id}):
+            rungs = await self.place(player)
         if player.id in (best := self._best(rungs)):
             return best.index(player.id) + 1, None
         return None, min(rungs.values(), default=0) + 1
@@ -74,10 +83,11 @@ class Ladders:
     async def bots_shown(self) -> list[str]:
         return [one.id for one in await self._players_on("bots")]
 
-    async def leaderboard(self, ladder: Ladder) -> frames.Leaderboard:
+    async def leaderboard(self, ladder: Ladder, reader: Player) -> frames.Leaderboard:
         players = await self._with_own_names(await self._players_on(ladder))
         profiles = await self._profiles.get_many(one.id for one in players)
-        public = (one for one in players if self._profiles.shows_name(one, profiles[one.id]))
+        shows_name = partial(self._profiles.shows_name, to_bot=reader.bot)
+        public = (one for one in players if shows_name(one, profiles[one.id]))
         chosen = namesakes.may_show_chosen_names(players, public)
         ranked = (
             Ranked(
@@ -103,15 +113,28 @@ class Ladders:
         """Those whom its leaderboard shows, in the order in which they earned their places."""
         while True:
             best = self._best(await self._records.get(ladder) or {})[:_SHOWN]
-            found = await self._players.those_left(best)
-            standings = await self._standings.of_each(found.values())
-            # A 0.1.0 node gives a rung to anyone who has played 20 rated games.
-            players = [
-                one for one in found.values() if _ladder(one) == ladder and standings[one.id].ranked
-            ]
-            if len(players) == len(best):
-                break
-            await self._remove(ladder, set(best).difference(player.id for player in players))
+            if len(players := await self._prune(ladder, best)) == len(best):
+                return players
+
+    async def _check(self, ladder: Ladder, player_ids: set[str]) -> bool:
+        """Say whether any lost their rung. A node reads each player at most once a minute."""
+        now = self._clock.now()
+        self._checked = {one: at for one, at in self._checked.items() if now - at < _RECHECK_MS}
+        unchecked = player_ids - self._checked.keys()
+        self._checked |= dict.fromkeys(unchecked, now)
+        return len(await self._prune(ladder, unchecked)) < len(unchecked)
+
+    async def _prune(self, ladder: Ladder, player_ids: Collection[str]) -> list[Player]:
+        """Take the rungs of any who have expired, become bots or have no place. Gives the rest,
+        the senior first."""
+        found = await self._players.those_left(player_ids)
+        standings = await self._standings.of_each(found.values())
+        # A 0.1.0 node gives a rung to anyone who has played 20 rated games.
+        players = [
+            one for one in found.values() if _ladder(one) == ladder and standings[one.id].ranked
+        ]
+        if gone := set(player_ids).difference(one.id for one in players):
+            await self._remove(ladder, gone)
         return sorted(
             players, key=lambda one: (standings[one.id].ranked_at, -one.rated_games, one.id)
         )

@@ -1,29 +1,21 @@
 """Two nodes on a Redis of their own, `here` and `there`, and their operator, `admin`."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 
 from tests.support.administrator import Operator
+from tests.support.fleet import running
 from tests.support.processes import Node, Redis, variables
 
 
 @pytest.fixture(scope="session")
 def _fleet(tmp_path_factory):
     folder = tmp_path_factory.mktemp("administered")
-    redis = Redis(folder / "redis").start()
+    redis = Redis(folder / "redis")
     settings = variables(idle_player_seconds=10**6, store_timeout_seconds=10)
     flags = "--no-rate-limits", "--contact", "olga@example.org"
     nodes = [Node(folder / name, redis.url, *flags, env=settings) for name in "ab"]
-    try:
-        with ThreadPoolExecutor() as threads:
-            list(threads.map(Node.start, nodes))
-        yield redis, *nodes
-    finally:
-        for process in (*nodes, redis):
-            process.kill()
-    for node in nodes:
-        node.assert_no_bugs()
+    with running(redis, *nodes) as fleet:
+        yield fleet
 
 
 @pytest.fixture

@@ -7,17 +7,21 @@ import secrets
 import subprocess
 import sys
 from collections import Counter
+from contextlib import redirect_stdout
+from pathlib import Path
 
 import msgspec
 import pytest
 from redis import RedisCluster
 
+from cubematch_server.commands import output
 from cubematch_server.players.player import Player
+from cubematch_server.settings import CannotStart
 from cubematch_server.store import keys
 from tests.support.administrator import Operator
 from tests.support.cluster import Cluster
-from tests.support.friends import beat, id_of, meet
-from tests.support.parties import until_party
+from tests.support.friends import beat, challenge, games_of, id_of, meet
+from tests.support.parties import gather, play_round, until_party
 from tests.support.processes import PATIENCE, clean_environment
 
 
@@ -45,7 +49,7 @@ async def test_find_takes_an_id_a_room_and_any_link(admin, here, there, connect)
         *(f"{here.url}/#{end}" for end in (room, f"watch={watch}")),
     ):
         assert await found(admin, query) == [id_of(ann), id_of(bob)], query
-    assert await found(admin, id_of(bob)) == [id_of(bob)]
+    assert await found(admin, f"“{id_of(bob)}”.") == [id_of(bob)]
     assert await found(admin, f"{here.url}/#replay={room}{'x' * 16}") == []
 
     await admin("delete", id_of(ann), "--yes")
@@ -87,6 +91,13 @@ async def test_find_pages_through_names_whatever_their_case_and_accents(admin, s
     stored.delete(*(keys.record(keys.shard_of(one), "player", one) for one in parts))
 
 
+async def test_find_sees_through_letters_of_another_script(admin, stored):
+    disguised = put_player(stored, "\u041e\u0440\u0440\u043ertunist")
+    assert await found(admin, "opportunist") == [disguised]
+    assert await found(admin, "oppor\u200btun\udcffist") == [disguised]
+    assert await found(admin, "%%%") == []
+
+
 async def test_a_name_stays_text_in_the_terminal(admin, stored):
     name = "[red]Eve\x1b[2J\x9b\u202e\n"
     player = put_player(stored, name)
@@ -95,6 +106,16 @@ async def test_a_name_stays_text_in_the_terminal(admin, stored):
         assert r"[red]Eve\u001b[2J\u009b\u202e\n" in printed
         assert printed.replace("\n", "").isprintable()
     assert (await admin("show", player))["player"]["name"] == name
+
+
+@pytest.mark.parametrize("write", [output.say, output.print_json])
+def test_a_full_disk_is_an_error_and_no_traceback(write):
+    with (
+        Path("/dev/full").open("w") as full,
+        redirect_stdout(full),
+        pytest.raises(CannotStart, match="No space left"),
+    ):
+        write("Zosia")
 
 
 async def test_show_says_whom_a_player_has_met_and_how_it_went(admin, here, there, connect):
@@ -143,6 +164,20 @@ async def test_rename_reaches_a_live_game_and_a_party(admin, here, there, connec
     await friend.until(lambda view: view["players"][0]["name"] == pest.player["public_name"])
     assert "can't be a name" in await admin.refusal("admin", "rename", id_of(pest), "Hard Bot")
     assert "at most 32" in await admin.refusal("admin", "rename", id_of(pest), "x" * 33)
+
+
+async def test_rename_leaves_the_old_name_nowhere(admin, here, there, connect, stored):
+    pest, friend = await connect(here, name="Unspeakable"), await connect(there)
+    await beat(pest, friend)
+    await friend.ask("start_party", party=await gather(friend, [pest, friend], rounds=1))
+    await play_round([pest, friend])
+    await until_party(friend, phase="over")
+    await challenge(friend, pest)
+
+    await admin("rename", id_of(pest), "Polite")
+
+    assert [one["opponent"]["name"] for one in await games_of(friend)] == ["Polite"]
+    assert b"Unspeakable" not in b"".join(filter(None, stored.mget(stored.keys())))
 
 
 async def test_what_is_written_lasts_as_long_as_the_server_says(admin, here, connect, stored):

@@ -9,7 +9,9 @@ from tests.support.friends import beat, id_of, meet
 from tests.support.wire import open_play
 
 
-async def test_stats_count_each_player_and_game_once_across_nodes(start_node, connect, redis):
+async def test_stats_count_each_player_and_game_once_and_a_silent_node_is_reported(
+    start_node, connect, redis, monkeypatch
+):
     here, there = await asyncio.gather(*(asyncio.to_thread(start_node) for _ in range(2)))
     admin = Operator.of(here)
     ann, bob, cat = await connect(here), await connect(there), await connect(there)
@@ -42,23 +44,20 @@ async def test_stats_count_each_player_and_game_once_across_nodes(start_node, co
 
     there.kill()
     assert (await admin("close"))["nodes"] == {"told": 1, "silent": 0, "too_old": 0}
-
-
-async def test_a_node_that_does_not_answer_is_reported(start_node, monkeypatch):
-    admin = Operator.of(node := start_node())
-    node.pause()
+    here.pause()
     monkeypatch.setattr("cubematch_server.admin.roll_call._PATIENCE_SECONDS", 0.05)
     monkeypatch.setenv("CUBEMATCH_INTERNAL_LEASE_SECONDS", "60")
     assert "1 node did not answer" in (await admin.run("admin", "close")).stderr
 
 
 async def test_an_admin_process_is_no_node_and_leaves_owed_work_to_one(
-    start_node, connect, redis, tmp_path
+    admin, here, connect, redis, tmp_path
 ):
-    ann, bob = await connect(node := start_node()), await connect(node)
+    ann, bob = await connect(here), await connect(here)
     await meet(ann, bob)
     await open_play(ann, bob)
-    await asyncio.to_thread(node.stop)
+    await admin.run("export", backup := tmp_path / "backup.jsonl")
+    await Operator("--redis", redis.url).run("import", backup)
 
     async with visit(redis.url, tmp_path) as access:
         await access.services.deletion.delete(id_of(ann))

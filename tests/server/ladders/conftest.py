@@ -1,9 +1,8 @@
 """Two nodes, `here` and `there`, on `their_redis`. Each test finds the ladders empty."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 
+from tests.support.fleet import running
 from tests.support.friends import id_of
 from tests.support.ladder import give_place
 from tests.support.processes import Node, Redis, variables
@@ -14,26 +13,32 @@ _SETTINGS = variables(house_wait_seconds=0.2, bot_pause_seconds=0.001, store_tim
 @pytest.fixture(scope="session")
 def _fleet(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ladders")
-    redis = Redis(folder / "redis").start()
+    redis = Redis(folder / "redis")
     options = {"env": _SETTINGS, "script": "eager_node.py"}
     nodes = [Node(folder / name, redis.url, "--no-rate-limits", **options) for name in "ab"]
-    with ThreadPoolExecutor() as threads:
-        starts = [threads.submit(node.start) for node in nodes]
-    try:
-        yield redis, *(start.result() for start in starts)
-    finally:
-        for process in (*nodes, redis):
-            process.kill()
-    for node in nodes:
-        node.assert_no_bugs()
+    with running(redis, *nodes) as fleet:
+        yield fleet
+
+
+@pytest.fixture(scope="session")
+def _public(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("public")
+    redis, flags = Redis(folder / "redis"), ("--no-rate-limits", "--public-names")
+    env = _SETTINGS | variables(house_wait_seconds=3600)
+    node = Node(folder / "node", redis.url, *flags, env=env, script="eager_node.py")
+    with running(redis, node) as fleet:
+        yield fleet
+
+
+def _without_ladders(redis):
+    for key in redis.client.keys("cm:*:ladder:*"):
+        redis.client.delete(key)
+    return redis
 
 
 @pytest.fixture
 def their_redis(_fleet):
-    redis = _fleet[0]
-    for key in redis.client.keys("cm:*:ladder:*"):
-        redis.client.delete(key)
-    return redis
+    return _without_ladders(_fleet[0])
 
 
 @pytest.fixture
@@ -47,12 +52,21 @@ def there(_fleet):
 
 
 @pytest.fixture
-def placed(connect, their_redis):
+def public(_public):
+    """A server apart, with --public-names, where a bot waits an hour for a house bot."""
+    _without_ladders(_public[0])
+    return _public[1]
+
+
+@pytest.fixture
+def placed(connect, their_redis, request):
     """Connect a new player who has a place. The fields are those of a stored player."""
 
     async def place(node, rating=1500, **fields):
         wire = await connect(node)
-        give_place(their_redis, id_of(wire), rating, **fields)
+        apart = "--public-names" in node.command
+        redis = request.getfixturevalue("_public")[0] if apart else their_redis
+        give_place(redis, id_of(wire), rating, **fields)
         return wire
 
     return place

@@ -65,13 +65,16 @@ async def test_a_bot_is_listed_with_its_rating_until_it_stops_or_leaves(
     assert await child.refusal("create", opponent=id_of(bot)) == "cannot_challenge"
 
 
-async def test_a_challenged_bot_stays_a_stranger(here, there, connect, taker):
-    child, bot = await connect(here, name="Zosia"), await taker(there, name="Unread")
+@pytest.mark.parametrize("public_names", [False, True])
+async def test_a_challenged_bot_stays_a_stranger(here, there, public, placed, taker, public_names):
+    child = await placed(public if public_names else here, generated_name="Brave Otter")
+    bot = await taker(public if public_names else there, name="Unread")
+    await child.ask("rename", name="Zosia")
     await listing(child, bot)
     code = await challenge(child, bot)
     [game] = await bot.until_games(bool)
-    assert (game["room"], game["invited"]) == (code, True)
-    assert game["opponent"]["name"] == child.player["public_name"]
+    assert (game["room"], game["invited"], game["opponent"]["name"]) == (code, True, "Brave Otter")
+    await child.ask("rename", name="Zosia K")
     await bot.ask("peek", room=code)
     await bot.ask("join", room=code)
     assert await challenge(child, bot) == code
@@ -89,10 +92,18 @@ async def test_a_challenged_bot_stays_a_stranger(here, there, connect, taker):
         assert [(one.get("rated"), one.get("opponent")) for one in games] == [(None, None)] * 2
         assert await friends_of(wire) == {}
     assert await bot.refusal("create", opponent=id_of(child)) == "cannot_challenge"
+    await bot.ask("create", listed=True)
+    await child.ask("join", room=bot.room)
+    for wire in (bot, child):
+        wire.room = None
+        await wire.ask("queue", bots=True)
+    for wire in (bot, child):
+        await wire.until(phase="opening")
     await bot.ask("block", player=id_of(child))
     await bot.ask("friends")
+    assert await leaderboard(bot, "name") == ["Brave Otter"]
     assert "Zosia" not in json.dumps(bot.frames)
-    assert "Unread" not in json.dumps(child.frames)
+    assert ("Unread" in json.dumps(child.frames)) == public_names
 
 
 async def test_a_friend_who_turns_into_a_bot_is_a_stranger(here, there, connect, taker):
@@ -164,11 +175,8 @@ async def test_a_bot_alone_earns_a_place_against_anchors_that_never_move(
     assert (await bot.ask("history"))["games"][0]["rated"]
 
 
-async def test_two_bots_that_no_longer_count_for_each_other_meet_the_house_at_once(
-    start_node, connect
-):
-    node = start_node(house_wait_seconds=3600)
-    one, other = await connect(node, bot=True), await connect(node, bot=True)
+async def test_two_bots_that_no_longer_count_for_each_other_meet_the_house_at_once(public, connect):
+    one, other = await connect(public, bot=True), await connect(public, bot=True)
     assert (await one.ask("queue", turn_seconds=120, house_bots=True))["type"] == "ok"
     await pair(other)
     await one.until(phase="opening")

@@ -10,8 +10,7 @@ from cubematch_protocol.names import could_be_generated
 from cubematch_server.players.names import skeleton
 from cubematch_server.players.player import Player
 from cubematch_server.results import namesakes
-from tests.support.friends import id_of
-from tests.support.ladder import give_place, leaderboard
+from tests.support.ladder import leaderboard
 
 GENERATED = st.sampled_from(["Brave Otter", "Quick Parrot", "Quick Otter"])
 CHOSEN = st.sampled_from([None, "Ola", "OLA", "0la", "Brave Otter", "brave-otter", "🙂", "🙃"])
@@ -46,11 +45,10 @@ async def test_two_nodes_at_once_give_a_namesake_one_new_name_for_good(here, the
     assert await leaderboard(junior, "name") == [name]
 
 
-async def test_with_public_names_no_rename_passes_for_another_player(start_node, connect, redis):
-    node = start_node("--public-names", "--no-rate-limits")
-    senior, junior, reader = [await connect(node) for _ in range(3)]
-    give_place(redis, id_of(senior), 1700, games=90, generated_name="Brave Otter")
-    give_place(redis, id_of(junior), 1600, games=20, generated_name="Quick Parrot")
+async def test_with_public_names_no_rename_passes_for_another_player(public, connect, placed):
+    senior = await placed(public, 1700, games=90, generated_name="Brave Otter")
+    junior = await placed(public, 1600, games=20, generated_name="Quick Parrot")
+    reader = await connect(public)
 
     for names, shown in (
         (("Ola", "Ola"), ["Ola", "Quick Parrot"]),

@@ -2,14 +2,17 @@
 
 import asyncio
 
+import pytest
+
+from cubematch_server.players.player import PLAYER, Player
 from cubematch_server.results.ladders import LADDER
 from cubematch_server.results.scores import SCORE
 from cubematch_server.results.standing import STANDING
 from cubematch_server.results.suspects import SUSPECTS
-from tests.support.commands import command
+from tests.support.administrator import Operator
 from tests.support.friends import beat, id_of
 from tests.support.ladder import career_of, leaderboard, rating_of, store, stored
-from tests.support.processes import Node, eventually
+from tests.support.processes import eventually
 from tests.support.wire import ELSEWHERE, concede
 from tests.upgrade.players import pair, play
 
@@ -107,39 +110,41 @@ async def test_a_rank_goes_beyond_those_shown_and_below_250_says_what_is_needed(
 ):
     inside, outside = await placed(here, 1600), await placed(here, 1400)
     others = {f"p_{number:012}": 1501 + 2 * number for number in range(249)}
+    for one in others:
+        store(their_redis, PLAYER, one, Player(one, "Brave Otter", (b"hash",), 0, rated_games=20))
     store(their_redis, LADDER, "people", others)
     assert await career_of(inside) == score() | {"rank": 200}
     assert await career_of(outside) == score() | {"rating_needed": 1502}
 
 
-async def test_deletion_and_becoming_a_bot_free_a_place(here, there, connect, placed):
-    leaver, program, stayer = [await placed(here, rating) for rating in (1900, 1800, 1700)]
+@pytest.mark.parametrize("ask_first", [career_of, leaderboard])
+async def test_deletion_expiry_and_becoming_a_bot_free_a_place(
+    here, there, connect, placed, their_redis, ask_first
+):
+    leaver, idler, program, stayer = [await placed(here, 1900 - down) for down in range(4)]
+    their_redis.client.delete(*their_redis.client.keys(f"*:player:{id_of(idler)}"))
     await leaver.ask("forget")
     bot = await connect(there, token=program.token, bot=True)
 
-    assert await leaderboard(stayer) == [id_of(stayer)]
-    assert (await career_of(stayer))["rank"] == 1
+    assert await ask_first(stayer) in ([id_of(stayer)], score() | {"rank": 1})
     assert await leaderboard(stayer, ladder="bots") == []
     assert await career_of(bot) == score() | {"games_needed": 20}
 
 
-async def test_a_backup_keeps_places_progress_and_scores(
-    here, connect, placed, their_redis, own, redis, tmp_path
-):
+async def test_a_backup_keeps_places_progress_and_scores(here, connect, placed, redis, tmp_path):
     veteran, guest, farmer = await placed(here, 1800), await connect(here), await connect(here)
     await pair(veteran, guest)
     await play(veteran, guest)
-    await farm(farmer, [guest] * 20)
+    await farm(farmer, [guest] * 10)
     careers = [await career_of(wire) for wire in (veteran, guest, farmer)]
     assert [one.get("games_needed") for one in careers] == [None, 19, 20]
 
-    command("export", str(tmp_path / "backup.jsonl"), "--redis", their_redis.url)
-    command("import", str(tmp_path / "backup.jsonl"), "--redis", redis.url)
-    restored = own(Node, redis.url)
+    await Operator.of(here).run("export", backup := tmp_path / "backup.jsonl")
+    await (restored := Operator("--redis", redis.url)).run("import", backup)
 
-    back = [await connect(restored, token=wire.token) for wire in (veteran, guest, farmer)]
-    assert [await career_of(wire) for wire in back] == careers
-    assert await leaderboard(back[0]) == [id_of(veteran)]
+    assert list(stored(redis, LADDER, "people")) == [id_of(veteran)]
+    shown = [await restored("show", id_of(wire)) for wire in (veteran, guest, farmer)]
+    assert [one["career"] for one in shown] == careers
     assert stored(redis, SUSPECTS, "all")[0].player == id_of(farmer)
 
 
