@@ -21,7 +21,7 @@ from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import EMPTY, Profile, Profiles
 from cubematch_server.rooms.codes import code_from, new_code, new_key
-from cubematch_server.rooms.room import Occupant, Origin, Room
+from cubematch_server.rooms.room import REMOTE, Occupant, Origin, Room
 from cubematch_server.rooms.rooms import Rooms, SeatStep, Terms
 from cubematch_server.rooms.stored import EXTRAS
 from cubematch_server.rooms.viewers import Viewer
@@ -134,7 +134,8 @@ class Seating:
         banned = self._admission.keeps_from(player_id, waiting)
         if banned or await self._blocks.keep_from(player_id, waiting):
             raise Refused(Code.ROOM_FULL)
-        guest = await self.newcomer(player_id, code, waiting.origin)
+        to_bot = waiting.has_bot_besides(player_id)
+        guest = await self.newcomer(player_id, code, waiting.origin, to_bot=to_bot)
         if waiting.challenged:
             await self._friends.trust(player_id, waiting.occupants[0].id)
         await self._rooms.sit(code, guest, viewer)
@@ -159,7 +160,8 @@ class Seating:
             if terms.fixture:  # Its event has said how each player is shown.
                 return one
             one = replace(one, picture=profile.picture, bot=one.bot if paired else player.mark)
-            return self._named(one, player, profile, terms.origin)
+            to_bot = any(other.bot == REMOTE and other.id != one.id for other in occupants)
+            return self._named(one, player, profile, terms.origin, to_bot=to_bot)
 
         attempt, room = 0, None
         while room is None:
@@ -178,7 +180,7 @@ class Seating:
             own = room.occupants[seat]
             if len(room.occupants) == 2 or own.deleted:
                 return room
-            return room.with_occupant(seat, self._named(own, player, profile, room.origin))
+            return room.with_occupant(seat, self.named_in(room, own, player, profile))
 
         await self._amend(player.id, rooms, renamed)
 
@@ -205,22 +207,29 @@ class Seating:
             self._players.get(player_id), self._profiles.get(player_id)
         )
         occupant = Occupant(player.id, "", "", player.mark, picture=profile.picture)
-        return self._named(occupant, player, profile, origin)
+        return self._named(occupant, player, profile, origin, to_bot=False)
 
-    async def newcomer(self, player_id: str, code: str, origin: Origin) -> Occupant:
+    async def newcomer(
+        self, player_id: str, code: str, origin: Origin, *, to_bot: bool = False
+    ) -> Occupant:
         """Put a room on a player's list, and give them as it will show them."""
         self._admission.require(player_id, strangers=origin is not Origin.INVITED)
         player, profile = await asyncio.gather(
             self._my_games.add(player_id, code), self._profiles.get(player_id)
         )
         occupant = Occupant(player.id, "", new_key(code), player.mark, picture=profile.picture)
-        return self._named(occupant, player, profile, origin)
+        return self._named(occupant, player, profile, origin, to_bot=to_bot)
+
+    def named_in(self, room: Room, own: Occupant, player: Player, profile: Profile) -> Occupant:
+        """A player's seat in a room, with the name that the room may show now."""
+        to_bot = room.has_bot_besides(player.id)
+        return self._named(own, player, profile, room.origin, to_bot=to_bot)
 
     def _named(
-        self, occupant: Occupant, player: Player, profile: Profile, origin: Origin
+        self, own: Occupant, player: Player, profile: Profile, origin: Origin, *, to_bot: bool
     ) -> Occupant:
-        friends = origin is Origin.INVITED or self._profiles.shows_name(player, profile)
-        return player.shown_in(occupant, to_friends=friends)
+        public = self._profiles.shows_name(player, profile, to_bot=to_bot)
+        return player.shown_in(own, to_friends=public or origin is Origin.INVITED)
 
 
 def _house_bot(level: str, code: str) -> Occupant:

@@ -178,6 +178,11 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
                 return seat
         return None
 
+    def has_bot_besides(self, player: str) -> bool:
+        """Whether a declared bot, other than this player, is seated here or challenged."""
+        seats = (*self.occupants, self.challenged)
+        return any(one and one.bot == REMOTE and one.id != player for one in seats)
+
     def is_timed_for(self, player: str) -> bool:
         """Whether the player has a seat here, and could lose on time."""
         return bool(self.turn_ms) and not self.over and self.seat_of(player) is not None
