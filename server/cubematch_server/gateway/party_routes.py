@@ -14,8 +14,8 @@ from cubematch_server.parties.party import Party
 from cubematch_server.parties.party_records import Step
 from cubematch_server.players import names
 
-_ROOM_COST = 4
-"""For each live room that a host's order reaches. That is as much work as a push."""
+_ROOM_COST = 8
+"""For each live room that a host's order reaches. It is committed, and sent to both seats."""
 
 
 async def create(session: Session, request: requests.CreateParty) -> frames.Party:
