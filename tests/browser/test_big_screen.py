@@ -50,12 +50,17 @@ async def test_it_can_be_read_with_any_number_of_players(node, open_page):
 async def test_everyone_who_ties_for_the_podium_is_named(node, open_page):
     page = await open_page(node.url, viewport=PROJECTOR)
     send = await open_big_screen(page)
-    for places, on_podium in (([1] * 7, 4), ([1, 1, 3, 3, 3, 3, 3], 6), ([1, 2, 2, 2, 2, 2, 7], 5)):
+    for places, on_podium, more in (
+        ([1] * 7, 4, "and 3 more"),
+        ([1, 1, 3, 3, 3, 3, 3], 6, "and 1 more"),
+        ([1, 2, 2, 2, 2, 2, 7], 5, "and 1 more"),
+    ):
         frame = party(7, "over")
         for standing, place in zip(frame["standings"], places, strict=True):
             standing["place"] = place
         send(frame)
         await expect(page.locator("#screen-podium .name:visible")).to_have_count(on_podium)
+        await expect(page.locator("#screen-podium .more:not(:empty)")).to_have_text([more])
         named = await page.locator("#screen .name:visible").all_inner_texts()
         assert sorted(named) == sorted(standing["name"] for standing in frame["standings"])
         assert await page.evaluate(UNREADABLE) == []

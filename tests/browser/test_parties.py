@@ -21,8 +21,9 @@ from tests.browser.pages import (
     token_of,
 )
 from tests.support.games import scripted
+from tests.support.needs import need
 from tests.support.parties import gather, next_game, tables, until_party
-from tests.support.processes import Node, variables
+from tests.support.processes import Node, Redis, variables
 from tests.support.themes import make_theme
 from tests.support.wire import concede, open_play
 
@@ -30,9 +31,23 @@ pytestmark = in_browser
 
 PROJECTOR = {"width": 1280, "height": 720}
 SMALL_PHONE = {"width": 320, "height": 568}
+SIDEWAYS = {"width": 568, "height": 320}
 
 PATIENT = {"party_grace_seconds": 600, "call_seconds": 600, "party_rest_seconds": 0.05}
 """Nothing ends while the test looks, and nothing else waits."""
+
+
+@pytest.fixture(scope="module")
+def node(tmp_path_factory):
+    """In place of the usual shared node, a patient one with the default limits."""
+    need("redis-server")
+    folder = tmp_path_factory.mktemp("patient")
+    redis = Redis(folder / "redis").start()
+    node = Node(folder / "node", redis.url, env=variables(**PATIENT)).start()
+    yield node
+    node.stop()
+    redis.kill()
+    node.assert_no_bugs()
 
 
 async def scanned(screen):
@@ -63,6 +78,14 @@ async def by_seat(*pages):
     return pages if starts else pages[::-1]
 
 
+async def sit_through_verdict(*pages):
+    """Move each page's clock on until it leaves a finished game by itself."""
+    for page in pages:
+        await expect(page.locator("#party-on:visible, #coming:visible")).to_have_count(1)
+        while await page.locator("#party-on").is_visible():
+            await page.clock.run_for(2000)
+
+
 def coming(step):
     return f"#coming[data-step={step}]"
 
@@ -80,11 +103,11 @@ async def test_a_whole_party_with_a_latecomer_a_reload_and_a_restart(start_node,
     assert link == f"{node.url}/#party={code.replace(' ', '')}"
     await expect(screen.locator("#door-note")).to_contain_text(node.url)
 
-    ola = await open_page(link, viewport=SMALL_PHONE)
+    ola = await open_page(link, clock=True, viewport=SMALL_PHONE)
     await check(ola, "#party-entry")
     await join(ola, "Ola", picture=6)
     await check(ola, coming("start"))
-    jan = await open_page(node.url, locale="pl-PL", color_scheme="dark")
+    jan = await open_page(node.url, clock=True, locale="pl-PL", color_scheme="dark")
     await tap(jan, "Mam kod")
     await jan.keyboard.type(f"{code.lower()}\n")
     await join(jan, "Jaś")
@@ -103,7 +126,7 @@ async def test_a_whole_party_with_a_latecomer_a_reload_and_a_restart(start_node,
     await check(ola, "#party-time")
     await expect(ola.locator("#countdown")).to_have_text(re.compile(r"1\d\d"))
 
-    late = await open_page(await scanned(screen), locale="pl-PL", viewport=SMALL_PHONE)
+    late = await open_page(await scanned(screen), clock=True, locale="pl-PL", viewport=SMALL_PHONE)
     await join(late, "Zosia", picture=8)
     await check(late, f"{coming('late')} #warm-up")
     await tap(late, "Zagraj z botem")
@@ -119,12 +142,15 @@ async def test_a_whole_party_with_a_latecomer_a_reload_and_a_restart(start_node,
     await tap(screen, "The host’s controls", "Take a break", "Close")
     await expect(screen.locator("#screen-clock")).to_have_text("A break")
     headlines = await record(screen, "document.querySelector('.headline')?.textContent")
+    scores = await record(thief, "document.querySelector('#about').textContent")
     gains = await record(thief, "document.querySelector('#party-on .gain')?.textContent")
     await caller.locator("#match").click()
     await expect(screen.locator("#pairings .won .name")).to_have_text(names[thief])
     assert f"{names[thief]} steals it!" in await headlines()
+    await sit_through_verdict(*seats)
     await check(jan, coming("paused"))
     assert "+2" in await gains()
+    assert "1–0" not in " ".join(await scores())
 
     await tap(screen, "The host’s controls", "Take a break", "Close")
     await expect(screen.locator("#screen-title")).to_have_text("Round 2 of 3")
@@ -141,6 +167,7 @@ async def test_a_whole_party_with_a_latecomer_a_reload_and_a_restart(start_node,
     await tap(screen, "The host’s controls", "End the party", "Yes, end it")
     await check(screen, "#screen-podium")
     await expect(screen.locator("#screen-podium li").first).to_contain_text(names[thief])
+    await sit_through_verdict(*seats)
     await check(seats[0], coming("over"))
     assert re.search("party’s time is up|Czas w turnieju minął", " ".join(await reasons()))
     await ola.locator("#see-results").click()
@@ -158,7 +185,8 @@ async def test_the_host_runs_it_from_another_device_with_no_redis(own, tmp_path,
     node = own(Node, None, *home, env=variables(**PATIENT) | {"PATH": ""})
     host, rude = await rival(node), await rival(node, name="<img src=x id=made>")
     code = await gather(host, [rude], format="arena")
-    child = await open_page(f"{node.url}/#party={code}")
+    child = await open_page(f"{node.url}/#party={code}", viewport=SIDEWAYS)
+    await expect(child.locator("#join-party")).to_be_in_viewport(ratio=1)
     await join(child, "Pest")
     phone = await open_page(node.url, storage_state=family(node, host), viewport=SMALL_PHONE)
     await tap(phone, "Party")
@@ -168,7 +196,12 @@ async def test_the_host_runs_it_from_another_device_with_no_redis(own, tmp_path,
     await check(phone, "#gathering")
     await expect(child.locator("#open-controls")).to_be_hidden()
 
-    await tap(phone, "The host’s controls", "Easy", "Lock the door")
+    await tap(phone, "First screen")
+    await check(phone, "#unfinished button")
+    await phone.locator("#unfinished button").click()
+    await tap(phone, "The host’s controls")
+    for name in ("Easy", "Lock the door"):
+        await button(phone, name).dblclick()
     await expect(button(phone, "Lock the door")).to_have_attribute("aria-pressed", "true")
     await check(phone, "#controls")
     await phone.locator("#guest-list button", has_text="<img").click()
@@ -202,15 +235,15 @@ async def test_the_host_runs_it_from_another_device_with_no_redis(own, tmp_path,
     await check(phone, "#ending-party")
 
 
-async def test_the_big_screen_of_a_host_who_plays_shows_no_board(start_node, open_page, rival):
-    node = start_node(**PATIENT)
+async def test_the_big_screen_of_a_host_who_plays_shows_no_board(node, open_page, rival):
     screen = await open_page(f"{node.url}/#/parties", viewport=PROJECTOR)
     await by_keys(screen, "Open the big screen", "I’ll play too")
     await check(screen, "#playing-here")
     await by_keys(screen, "Play here, and close the big screen", "Fox")
     await screen.locator("#party-name").press_sequentially("Mum\n")
     await expect(screen.locator(coming("start"))).to_be_visible()
-    await by_keys(screen, "The host’s controls", "The big screen")
+    await expect(screen.locator("#party-standings .title")).to_have_text(["Mum"])
+    await by_keys(screen, "Show the QR code")
     pieces = await record(screen, "document.querySelectorAll('.hole, .face, .card').length")
     child, phone = await rival(node), await rival(node, token=await token_of(screen))
     for wire in (child, phone):
@@ -228,21 +261,29 @@ async def test_the_big_screen_of_a_host_who_plays_shows_no_board(start_node, ope
     await at_ply(screen, 0)
 
 
-async def test_a_player_is_called_back_and_told_of_a_walkover(start_node, open_page, rival):
-    node = start_node(**PATIENT)
+async def test_a_player_is_called_back_and_told_of_a_walkover(node, open_page, rival):
     host, other = await rival(node), await rival(node)
     code = await gather(host, [other], rounds=2)
     page = await open_page(f"{node.url}/#party={code}")
     await join(page, "Ola")
     await expect(page.locator(coming("start"))).to_be_visible()
     await tap(page, "First screen")
+    await page.reload()
+    await page.locator("#unfinished button").click()
+    await expect(page.locator(coming("start"))).to_be_visible()
+    await tap(page, "First screen")
     await host.ask("start_party", party=code)
     await at_ply(page, 0)
 
     await tap(page, "First screen")
-    await page.locator("#unfinished button").click()
+    await page.locator("#unfinished button", has_text=other.player["name"]).click()
     await expect(page).to_have_url(f"{node.url}/#party={code}")
     await at_ply(page, 0)
+    await host.ask("pause_party", party=code, paused=True)
+    await check(page, "#party-break")
+    await host.ask("pause_party", party=code, paused=False)
+    await expect(page.locator("#party-break")).to_be_hidden()
+    assert await page.locator("#notice").text_content() == ""
     await host.ask("pause_party", party=code, paused=True)
     alerts = await record(page, "document.querySelector('#notice').textContent")
     await next_game(other)
@@ -261,10 +302,7 @@ async def test_a_player_is_called_back_and_told_of_a_walkover(start_node, open_p
     await until_party(host, lambda party: party["standings"][0]["state"] == "away")
 
 
-async def test_whoever_finishes_early_plays_a_bot_until_the_next_round(
-    start_node, open_page, rival
-):
-    node = start_node(**PATIENT)
+async def test_whoever_finishes_early_plays_a_bot_until_the_next_round(node, open_page, rival):
     host, others = await rival(node), [await rival(node) for _ in range(3)]
     code = await gather(host, others, rounds=2)
     page = await open_page(f"{node.url}/#party={code}")
@@ -289,18 +327,16 @@ async def test_whoever_finishes_early_plays_a_bot_until_the_next_round(
     await expect(page.locator(coming("over"))).to_be_visible()
 
 
-async def test_the_next_game_waits_for_the_reveal(start_node, open_page, rival):
-    node = start_node(**PATIENT)
+async def test_the_next_game_waits_for_the_reveal(node, open_page, rival):
     host, other = await rival(node), await rival(node)
     code = await gather(host, [other], format="arena")
-    page = await open_page(f"{node.url}/#party={code}", reduced_motion="no-preference")
+    page = await open_page(f"{node.url}/#party={code}", clock=True)
     await join(page, "Ola")
     await expect(page.locator(coming("start"))).to_be_visible()
     setup, moves = scripted("match")
     node.next_deal(setup)
     await host.ask("start_party", party=code)
     seats = (page, other) if (await next_game(other))["seat"] else (other, page)
-    await page.emulate_media(reduced_motion="reduce")
     await play(seats, moves)
     await page.emulate_media(reduced_motion="no-preference")
     shown = "document.querySelector('main > section:not([hidden])')"
@@ -309,6 +345,22 @@ async def test_the_next_game_waits_for_the_reveal(start_node, open_page, rival):
         await page.locator("#match").click(force=True)
     else:
         await other.ask("match", room=other.room, ply=len(moves))
+    await next_game(other)
+    await expect(page.locator("#reveal")).to_be_visible()
+    while await page.locator("#reveal").is_visible():
+        await page.clock.run_for(500)
     await at_ply(page, 0)
     seen = [scene for scene in await scenes() if scene not in ("entering", "party")]
     assert seen[-4:] == ["line", "cards", "verdict", "game"]
+
+
+async def test_an_arena_does_not_show_its_clock_as_the_wait(node, open_page, rival):
+    host, others = await rival(), [await rival() for _ in range(2)]
+    code = await gather(host, others, format="arena")
+    await host.ask("start_party", party=code)
+    await tables(others)
+    page = await open_page(f"{node.url}/#party={code}")
+    await join(page, "Ola")
+    await expect(page.locator(coming("pairing"))).to_be_visible()
+    await expect(page.locator("#coming-figure")).to_be_empty()
+    await host.ask("end_party", party=code)

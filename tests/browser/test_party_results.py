@@ -9,7 +9,7 @@ from playwright.async_api import expect
 
 from tests.browser.looks import check
 from tests.browser.pages import family, in_browser, shared_link, tap
-from tests.support.parties import BRISK, gather, play_round, until_party
+from tests.support.parties import gather, play_round, until_party
 
 pytestmark = in_browser
 
@@ -29,11 +29,10 @@ NAMES = {
 
 
 @pytest.fixture
-def finished(start_node, rival):
+def finished(node, rival):
     """A party of one round. Gives its link, and the storage of its host and of its first player."""
 
     async def finished():
-        node = start_node("--no-rate-limits", **BRISK)
         host, players = await rival(node), [await rival(node, name=name) for name in NAMES]
         code = await gather(host, players, rounds=1)
         await host.ask("start_party", party=code)

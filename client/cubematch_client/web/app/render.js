@@ -93,8 +93,8 @@ const EXTRAS = [
 let wanted = home;
 /** The screen on show. */
 let drawn = home;
-/** The last visit for which a screen was opened. @type {AbortController | undefined} */
-let opened;
+/** The last visit for which each screen was opened. @type {Map<Screen, AbortController>} */
+const opened = new Map();
 
 export function bindScreens() {
   for (const screen of SCREENS) screen.bind?.();
@@ -140,16 +140,15 @@ function drawPage(state, before) {
 /** @param {Screen} listed @param {State} state */
 function readyOrWaiting(listed, state) {
   const { id, load } = listed;
-  if (!load) return listed;
-  const screen = arrived.get(id);
-  if (!screen) fetchScreens(load, () => wanted.load === load);
-  else if (opened !== visit) open(screen);
+  const screen = load ? arrived.get(id) : listed;
+  if (screen && opened.get(screen) !== visit) open(screen);
+  if (load && !screen) fetchScreens(load, () => wanted.load === load);
   return screen && (!screen.ready || screen.ready(state)) ? screen : entering;
 }
 
 /** @param {Screen} screen */
 function open(screen) {
-  opened = visit;
+  opened.set(screen, visit);
   const { signal } = visit;
   // Once this render is over, since it may change the state.
   queueMicrotask(() => {

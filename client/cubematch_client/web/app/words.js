@@ -165,7 +165,8 @@ export function pointsName(view, score) {
 /** The games won, for under the opponent's name. @param {View} view */
 export function seriesName(view) {
   const { series, seat } = view;
-  if (!series) return undefined;
+  // A party keeps its own score.
+  if (!series || view.party) return undefined;
   const lead = series[seat] - series[1 - seat];
   const standing = lead < 0 ? "leads" : !lead ? "level" : isNeutral(view) ? "trails" : "you_lead";
   const first = standing === "you_lead" ? seat : 1 - seat;

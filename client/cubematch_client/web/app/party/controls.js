@@ -16,6 +16,7 @@ import { leave } from "./playing.js";
 
 /** A screen this wide may be the one that the room is watching. */
 const PROJECTOR = matchMedia("(min-width: 960px)");
+const DOUBLE_TAP_MS = 500;
 
 /** @type {Extra} */
 export const controls = {
@@ -23,19 +24,23 @@ export const controls = {
     byId("sound").before(byId("open-controls"));
     all("#menu .languages")[0].before(byId("menu-controls"), byId("leave-party"));
     onTap("#leave-party", () => attempt(leave()));
-    onTap(".start-party", () => command((party) => party.start(), ""));
+    onOneTap(".start-party", () => command((party) => party.start(), ""));
     onTap(".play-too", () => (PROJECTOR.matches ? update({ dialog: "playing-here" }) : playHere()));
     onTap("#play-here", playHere);
-    onTap("#pause-party", () => command((party) => party.pause(!party.view.paused)));
-    onTap("#lock-party", () => command((party) => party.lock(!party.view.locked)));
-    onTap("#end-party", () => command((party) => party.end(), ""));
-    onTap("[data-add]", ({ add }) => command((party) => party.addBot(/** @type {Level} */ (add))));
+    onOneTap("#pause-party", () => command((party) => party.pause(!party.view.paused)));
+    onOneTap("#lock-party", () => command((party) => party.lock(!party.view.locked)));
+    onOneTap("#end-party", () => command((party) => party.end(), ""));
+    onOneTap("[data-add]", ({ add }) =>
+      command((party) => party.addBot(/** @type {Level} */ (add))),
+    );
     onTap("[data-guest]", ({ guest }) => {
       const { name = "", generated } = standingOf(guest) ?? {};
       inputById("guest-new-name").value = generated ? "" : name;
       update({ chosen: guest, dialog: "party-guest" });
     });
-    onTap("#remove-guest", () => command((party) => party.remove(state.chosen ?? ""), "controls"));
+    onOneTap("#remove-guest", () =>
+      command((party) => party.remove(state.chosen ?? ""), "controls"),
+    );
     onSubmit("rename-guest", () => {
       const name = inputById("guest-new-name").value.trim();
       command((party) => party.rename(state.chosen ?? "", name), "controls");
@@ -53,6 +58,21 @@ export const controls = {
     if (party && hosting) drawControls(state, party);
   },
 };
+
+/**
+ * A double tap counts once, or it would add two bots, or open the door that it had just locked.
+ * @param {string} selector
+ * @param {(data: DOMStringMap) => void} action
+ */
+function onOneTap(selector, action) {
+  /** @type {WeakMap<DOMStringMap, number>} */
+  const lastTaps = new WeakMap();
+  onTap(selector, (data, { timeStamp }) => {
+    if (timeStamp - (lastTaps.get(data) ?? -Infinity) < DOUBLE_TAP_MS) return;
+    lastTaps.set(data, timeStamp);
+    action(data);
+  });
+}
 
 function playHere() {
   goTo(`party=${state.partyKey}`);

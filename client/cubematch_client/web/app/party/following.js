@@ -1,5 +1,6 @@
 // The party on show, and how its frames and its clock reach the state. Nothing here draws.
 
+import { keep } from "../roster.js";
 import { client, fail } from "../session.js";
 import { state, update } from "../state.js";
 
@@ -21,6 +22,7 @@ export function showParty(party, signal) {
   party.addEventListener("change", show, { signal });
   party.addEventListener("gone", ({ detail }) => detail && fail(detail), { signal });
   show();
+  if (isHost(party.view)) keep(client.token, { inParty: true });
 }
 
 /** @param {PartyView} [party] */

@@ -3,6 +3,7 @@
 import { all, byId, onTap, setText } from "../dom.js";
 import { keep } from "../roster.js";
 import { drawRows } from "../rows.js";
+import { partyAddress } from "../screens/unfinished.js";
 import { attempt, client, goTo, isTooNew, visit } from "../session.js";
 import { state, update } from "../state.js";
 import { dotted, say, timeName } from "../words.js";
@@ -55,14 +56,14 @@ async function host() {
 }
 
 /** @param {YourParty} party */
-function partyRow({ party, format, created, players: count, hosting, playing, results_key }) {
-  const live = `${hosting && !playing ? "screen" : "party"}=${party}`;
+function partyRow(party) {
+  const { format, created, players: count, results_key } = party;
   return {
-    key: party,
+    key: party.party,
     picture: results_key ? "cup" : "balloons",
     title: say(results_key ? `party.${format}` : "party.back"),
     detail: dotted(say("party.players", { count }), timeName(created)),
-    tap: { go: results_key ? `results=${results_key}` : live },
+    tap: { go: results_key ? `results=${results_key}` : partyAddress(party) },
     own: !results_key,
   };
 }

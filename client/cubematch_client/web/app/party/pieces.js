@@ -59,7 +59,8 @@ export function drawPodium(podium, standings) {
     children(part(step, "winners"), "span", shown.length).forEach((badge, at) => {
       drawBadge(badge, shown[at]);
     });
-    setText(part(step, "more"), tied.length > shown.length ? `+${tied.length - shown.length}` : "");
+    const count = tied.length - shown.length;
+    setText(part(step, "more"), count ? say("party.more_tied", { count }) : "");
     const block = part(step, "block");
     setText(part(block, "place"), String(PLACES[index]));
     setText(part(block, "points"), say("party.points", { count: tied[0]?.points ?? 0 }));

@@ -55,13 +55,23 @@ export const player = {
     setText(all("#party-heading bdi")[0], own ? playerName(own) : say("party.join"));
     if (!own) return drawEntry(state, party);
     drawComing(state, party, own);
-    const rows = party.phase === "waiting" ? [] : party.standings.map(standingRow);
-    drawRows(
-      byId("party-standings"),
-      rows.filter((row, index) => index < BEST || row.own),
-    );
+    drawRows(byId("party-standings"), playerRows(party));
   },
 };
+
+/** Before the start, a host who plays needs to see who has come. @param {PartyView} party */
+function playerRows(party) {
+  const { phase, standings } = party;
+  if (phase !== "waiting") {
+    return standings.map(standingRow).filter((row, index) => index < BEST || row.own);
+  }
+  return (isHost(party) ? standings : []).map((standing, index) => ({
+    ...standingRow(standing, index),
+    title: playerName(standing),
+    detail: say("party.states.ready"),
+    figure: "",
+  }));
+}
 
 /** The name and the picture go first, since the party takes them as they are. */
 async function introduce() {
@@ -107,7 +117,8 @@ function drawComing({ now }, party, own) {
   setText(byId("coming-words"), words);
   byId("warm-up").hidden = !LONG_WAITS.includes(step);
   byId("come-back").hidden = step !== "away";
-  all("#coming .start-party")[0].hidden = !starting;
+  all("#coming .start-party")[0].hidden = byId("show-door").hidden = !starting;
+  byId("show-door").dataset.go = `screen=${party.party}`;
   byId("see-results").hidden = !party.results_key;
   byId("see-results").dataset.go = `results=${party.results_key}`;
   byId("party-rounds").hidden = byId("party-stage").hidden = step === "over";
@@ -147,7 +158,9 @@ function whatComes({ phase, format, paused, starts, ends, ...party }, own, now) 
   const last =
     format === "arena" ? seconds <= LAST_SECONDS : party.round === Number(party.rounds) - 1;
   const wait = { present: "hourglass", next: last ? "cup" : "cube", figure: clockName(seconds) };
-  if (format === "arena") return { ...wait, step: last ? "ending" : "pairing" };
+  // An arena's clock would read as the wait for the next game, which is only seconds.
+  if (format === "arena" && !last) return { ...wait, step: "pairing", figure: "" };
+  if (format === "arena") return { ...wait, step: "ending" };
   if (own.state === "sitting_out")
     return { ...wait, step: "bye", present: "star", figure: `+${WIN}` };
   const index = party.standings.indexOf(own);

@@ -45,7 +45,7 @@ export function hasJoined(party) {
 /** Play in a party, or come back to it. @param {string} code */
 export async function join(code) {
   const party = await client.joinParty(code);
-  keep(client.token, { blank: false });
+  keep(client.token, { blank: false, inParty: true });
   if (party !== joined) {
     joined?.unfollow();
     joined = party;

@@ -2,7 +2,7 @@
 
 import { byId, onTap, part, setAria, setText } from "../dom.js";
 import { revisit, secondsBetween } from "../session.js";
-import { notify, onUpdate, state } from "../state.js";
+import { notify, onUpdate, state, update } from "../state.js";
 import { say } from "../words.js";
 import { isWarmUp, lead } from "./playing.js";
 import { clockName, DRAW, LAST_SECONDS, WIN } from "./wording.js";
@@ -14,6 +14,7 @@ import { clockName, DRAW, LAST_SECONDS, WIN } from "./wording.js";
 export const table = {
   bind() {
     byId("again").before(byId("party-on"));
+    byId("countdown").before(byId("party-break"));
     onTap("#party-on", revisit);
     // Once the update is over, since each may make another.
     onUpdate((after, before) =>
@@ -28,6 +29,7 @@ export const table = {
     document.body.classList.toggle("in-party", Boolean(seated));
     byId("party-time").hidden = !seated || !party.ends || Boolean(view.phase === "over");
     byId("party-on").hidden = !seated || view.phase !== "over" || scene?.beat !== "verdict";
+    byId("party-break").hidden = !seated || !party.paused;
     if (!seated) return;
     const seconds = secondsBetween(now, party.ends ?? 0);
     byId("party-time").style.setProperty("--left", String(seconds / (60 * party.minutes)));
@@ -40,6 +42,7 @@ export const table = {
 };
 
 /** @param {State} state @param {State} before */
-function markPause({ party, view }, before) {
+function markPause({ party, view, notice }, before) {
   if (view && party?.paused && before.party && !before.party.paused) notify("party.timers_stop");
+  if (!party?.paused && notice?.key === "party.timers_stop") update({ notice: undefined });
 }

@@ -4,9 +4,10 @@ import { chosenTerms, inviteFriend, playBot, playTogether } from "../actions.js"
 import { all, byId, inputById, onSubmit, onTap, setAria, setText } from "../dom.js";
 import { tryCode } from "../invitations.js";
 import { shake } from "../motion.js";
-import { keptAs } from "../roster.js";
+import { keep, keptAs } from "../roster.js";
 import { client } from "../session.js";
 import { play } from "../sounds.js";
+import { update } from "../state.js";
 import { errorKey, rulesName, say } from "../words.js";
 import { drawUnfinished } from "./unfinished.js";
 
@@ -16,6 +17,17 @@ import { drawUnfinished } from "./unfinished.js";
 /** @type {Screen} */
 export const home = {
   id: "home",
+  async open(signal) {
+    // Most players are in no party, and cost the server no question.
+    const { token } = client;
+    if (!keptAs(token).inParty) return;
+    // The first screen works without the answer.
+    const own = await client.parties().catch(() => undefined);
+    if (!own || signal.aborted) return;
+    const parties = own.filter(({ phase }) => phase !== "over");
+    keep(token, { inParty: parties.length > 0 });
+    update({ parties });
+  },
   bind() {
     onTap("#invite-friend", inviteFriend);
     onTap("#play-together", playTogether);
@@ -28,8 +40,8 @@ export const home = {
       });
     }
   },
-  draw({ games = [], now }) {
-    drawUnfinished(games, now);
+  draw({ games = [], parties = [], now }) {
+    drawUnfinished(games, parties[0], now);
     // A new guest has no friends yet.
     byId("go-friends").hidden = Boolean(keptAs(client.token).blank);
     setText(byId("chosen-rules"), rulesName(chosenTerms()));

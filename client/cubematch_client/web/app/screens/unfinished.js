@@ -1,4 +1,4 @@
-// The first screen's ways back to a game. Those that don't fit are a tap away.
+// The first screen's ways back to a party or a game. Those that don't fit are a tap away.
 
 import { avatarOf, drawPicture } from "../art.js";
 import { byId, keyedChildren, part, setText } from "../dom.js";
@@ -8,25 +8,31 @@ import { drawRows } from "../rows.js";
 import { client, secondsBetween } from "../session.js";
 import { dotted, playerName, rulesName, say, timeLeftName } from "../words.js";
 
+/** @import { YourParty } from "../../library/types.js" */
 /** @import { Game } from "../games.js" */
 
-/** @param {Game[]} games @param {number} now */
-export function drawUnfinished(games, now) {
-  const places = innerWidth > innerHeight || innerHeight < 740 ? 4 : innerHeight < 900 ? 6 : 8;
+/** @param {Game[]} games @param {YourParty | undefined} party @param {number} now */
+export function drawUnfinished(games, party, now) {
+  const fitting = innerWidth > innerHeight || innerHeight < 740 ? 4 : innerHeight < 900 ? 6 : 8;
+  const places = party ? fitting - 1 : fitting;
   const crowded = games.length > places;
   // Whoever's turn it is, no bot pushes a person out of sight.
   const byKind = inOrder(games).sort((a, b) => isBot(a) - isBot(b));
   const shown = inOrder(crowded ? byKind.slice(0, places - 1) : games);
-  const keys = [...shown.map(({ room }) => room), ...(crowded ? ["all"] : [])];
+  const ways = [
+    ...(party ? [{ ...partyRow(party), left: "" }] : []),
+    ...shown.map((game) => ({ ...rowOf(game), left: timeLeft(game, now) })),
+    ...(crowded ? [{ ...allOf(games), left: "" }] : []),
+  ];
+  const keys = ways.map(({ key }) => key);
   keyedChildren(byId("unfinished"), "button", keys).forEach((button, index) => {
-    const game = shown[index];
-    const { picture, title, detail, tap, own } = game ? rowOf(game) : allOf(games);
+    const { picture, title, detail, left, tap, own } = ways[index];
     button.className = own ? "row yours" : "row";
     Object.assign(button.dataset, tap);
     drawPicture(button, picture);
     setText(part(button, "title"), title);
     setText(part(button, "detail"), detail);
-    setText(part(button, "left"), game ? timeLeft(game, now) : "");
+    setText(part(button, "left"), left);
   });
   const rows = inOrder(games).map((game) => {
     const row = rowOf(game);
@@ -67,8 +73,20 @@ function rowOf(game) {
   return { ...row, picture: avatarOf(opponent), title: playerName(opponent), detail };
 }
 
+/** A host who doesn't play goes to the big screen. @param {YourParty} party */
+export function partyAddress({ party, hosting, playing }) {
+  return `${hosting && !playing ? "screen" : "party"}=${party}`;
+}
+
+/** @param {YourParty} party */
+function partyRow(party) {
+  const [title, detail] = [say("home.party"), say("home.go_back")];
+  const go = partyAddress(party);
+  return { key: go, picture: "balloons", title, detail, tap: { go }, own: true };
+}
+
 /** @param {Game[]} games */
 function allOf({ length: count }) {
   const [title, detail] = [say("home.all"), say("leaders.games", { count })];
-  return { picture: "cube", title, detail, tap: { open: "all-games" }, own: false };
+  return { key: "all", picture: "cube", title, detail, tap: { open: "all-games" }, own: false };
 }
