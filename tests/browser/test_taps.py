@@ -83,3 +83,16 @@ async def test_a_table_that_moves_under_a_finger_takes_no_tap(start_node, open_p
     await page.clock.run_for(1300)
     await page.mouse.click(*place)
     await expect(page).to_have_url(f"{node.url}/#{staying.room}")
+
+
+async def test_a_double_click_on_a_button_selects_nothing_of_the_next_screen(node, open_page):
+    page = await open_page(node.url)
+    await tap(page, "I have a code")
+    await page.locator("#join-title").hover()
+    await page.mouse.down(click_count=2)
+    await page.mouse.up(click_count=2)
+    assert await page.evaluate("String(getSelection())") == ""
+
+    await page.locator("#code").click()
+    await page.locator("#join-title").click(click_count=3)
+    assert "code" in await page.evaluate("String(getSelection())")

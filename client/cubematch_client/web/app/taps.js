@@ -24,6 +24,10 @@ let lastTap;
 
 export function watchTaps() {
   addEventListener("click", noteTap, { capture: true });
+  addEventListener("mousedown", (event) => {
+    // The second half of a button's double click would select the words of the next screen.
+    if (event.detail > 1 && lastTap?.aim?.meant?.matches("button")) event.preventDefault();
+  });
 }
 
 /** Change the page, and hold back the controls that this puts under a finger. @param {() => void} draw */
