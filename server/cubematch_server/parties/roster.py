@@ -1,6 +1,7 @@
 """Who is in a party. Pure: each step gives the next party, or the same one, or raises `Refused`."""
 
 import math
+from itertools import chain, count
 
 from msgspec.structs import replace
 
@@ -21,7 +22,7 @@ _MOST_NAME_BYTES = 160
 
 def joined(party: Party, now: int, *, member: Member, settings: Settings) -> Party:
     """Take a newcomer in, or a member back with the name and the picture that they have now."""
-    member = _named(member, member.name)
+    member = _told_apart(party, _named(member, member.name))
     if (index := party.index_of(member.id)) is None:
         if member.id in party.unwelcome:
             raise Refused(Code.REMOVED)
@@ -95,6 +96,15 @@ def _named(member: Member, name: str | None) -> Member:
     if name and len(encoded := name.encode()) > _MOST_NAME_BYTES:
         name = names.cleaned(encoded[:_MOST_NAME_BYTES].decode(errors="ignore"), math.inf)
     return replace(member, name=name or member.generated_name)
+
+
+def _told_apart(party: Party, member: Member) -> Member:
+    """The second Ola is "Ola 2". A generated name is left as it is, since clients translate it."""
+    if member.name == member.generated_name:
+        return member
+    taken = {one.name.casefold() for one in party.members if one.id != member.id}
+    numbered = chain([member.name], (f"{member.name} {number}" for number in count(2)))
+    return replace(member, name=next(name for name in numbered if name.casefold() not in taken))
 
 
 def _added(party: Party, member: Member, now: int, settings: Settings) -> Party:

@@ -72,6 +72,15 @@ async def test_the_hosts_name_for_a_player_reaches_their_game_and_stays(node, co
         assert await host.refusal("rename_in_party", party=code, **fields) == "bad_message"
 
 
+async def test_namesakes_are_numbered_and_keep_their_numbers(node, connect, guests):
+    host, players = await connect(node), await guests(node, 3)
+    for player, name in zip(players, ("Ola", "ola", "Ola"), strict=True):
+        await player.ask("rename", name=name)
+    code = await gather(host, players)
+    for player, name in zip(players, ("Ola", "ola 2", "Ola 3"), strict=True):
+        assert line_of(await player.ask("join_party", party=code), player)["name"] == name
+
+
 async def test_a_new_picture_does_not_flash_up_in_a_partys_game(node, connect, guests):
     host, players = await connect(node), await guests(node, 2)
     await host.ask("start_party", party=await gather(host, players))
