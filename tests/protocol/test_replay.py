@@ -79,8 +79,8 @@ def endings(game):
         ended.append(game.forfeit(game.turn, Reason.TIMEOUT))
         ended += [game.without_winner(reason) for reason in (Reason.AGREED, Reason.IDLE)]
     if game.phase == "calling":
-        ended += endings(game.call(game.turn))
-    return ended
+        return ended + endings(game.call(game.turn))
+    return [*ended, game.time_up()]
 
 
 def flaw_of(game):

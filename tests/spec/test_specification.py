@@ -82,6 +82,7 @@ EDGES += ["ż" * length for length in (64, 65, 128, 129)]
 NEEDED = {"protocols": [1], "room": "K7QM2X", "ply": 0, "hole": "a1", "key": "k", "name": "n"}
 NEEDED |= {"offer": "rematch", "device": "d", "player": "p", "reaction": "wave"}
 NEEDED |= {"endpoint": "e", "p256dh": "k", "auth": "a", "language": "pl"}
+NEEDED |= {"party": "K7QM2XPD", "format": "arena", "locked": True, "paused": True, "bot": "easy"}
 
 
 @pytest.mark.parametrize("tag", REQUESTS)

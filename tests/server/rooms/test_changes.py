@@ -17,7 +17,7 @@ from cubematch_server.game.game import Game
 from cubematch_server.game.view import view, watched
 from cubematch_server.rooms import steps
 from cubematch_server.rooms.changes import change_between, is_plain_push
-from cubematch_server.rooms.parts import Absence, Cause, DrawOffer, Offer, Presence, Slow
+from cubematch_server.rooms.parts import Absence, Cause, DrawOffer, Fixture, Offer, Presence, Slow
 from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.settings import Settings
 from tests.support.playouts import for_seeds, playout
@@ -100,6 +100,7 @@ OTHER_VALUES = {
     "challenged": ANN,
     "draw_offers": (DrawOffer(2, 1, False), None),
     "packed_rounds": (b"",),
+    "fixture": Fixture("K7QM2XPD", 1000),
 }
 
 
