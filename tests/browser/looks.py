@@ -4,7 +4,10 @@ from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
 MISFITS = """async (mayScroll) => {
-    do await new Promise(requestAnimationFrame);
+    // The page hears of a resize in its next frame. A fake clock fakes requestAnimationFrame too.
+    const nextFrame = (resolve) =>
+        new ResizeObserver((_, self) => resolve(self.disconnect())).observe(document.body);
+    do await new Promise(nextFrame);
     while (document.querySelector("[data-settling]"));
     const found = [];
     const page = document.documentElement;
