@@ -47,6 +47,9 @@ def nodes_at(now, **leases):
     return LiveNodes("me", now, {node: Lease(*lease) for node, lease in leases.items()})
 
 
-def ticket(name, rating=1500, since=0, mode="classic", bot=False, takes_bots=False, node="n"):
+def ticket(
+    name, rating=1500, since=0, mode="classic", bot=False, takes_bots=False, node="n", at=None
+):
     skill = Skill(25 + (rating - 1500) / 40)
-    return Ticket(name, name, name, node, mode, 30, skill, bot, takes_bots, since, since)
+    at = since if at is None else at
+    return Ticket(name, name, name, node, mode, 30, skill, bot, takes_bots, at, since)

@@ -232,7 +232,7 @@ class Matchmaker:
     def _ticket(self, player: Player, wish: requests.Queue, queue: Queue) -> Ticket:
         now = self._runtime.clock.now()
         # A 0.1.0 node stores the tickets that it holds back, and those don't count.
-        if sum(one.since <= now for one in queue.tickets) >= _MAX_TICKETS:
+        if sum(one.has_begun(now) for one in queue.tickets) >= _MAX_TICKETS:
             raise Refused(Code.RATE_LIMITED, retry_ms=_RETRY_MS)
         return Ticket(
             id=secrets.token_urlsafe(9),

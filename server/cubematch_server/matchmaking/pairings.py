@@ -53,7 +53,7 @@ class Pairings:
         self._tasks.start(make())
         for pairing in fresh:
             for ticket in _waiting(pairing):
-                metrics.QUEUE_WAIT_SECONDS.observe((pairing.at - ticket.since) / 1000)
+                metrics.QUEUE_WAIT_SECONDS.observe(max(0, pairing.at - ticket.since) / 1000)
 
     async def run_due(self, name: str) -> int | None:
         """The queue's job: make the rooms that are still owed after their node's head start."""

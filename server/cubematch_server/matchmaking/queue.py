@@ -43,6 +43,10 @@ class Ticket(Struct, frozen=True, array_like=True, gc=False):
     def held_back(self) -> bool:
         return self.at < self.since
 
+    def has_begun(self, now: int) -> bool:
+        """One that was never held back has, even if its node's clock is a moment ahead of ours."""
+        return not self.held_back or self.since <= now
+
     def window(self, now: int) -> float:
         """How far apart two ratings may be."""
         return _FIRST_WINDOW + _WIDER_EACH_SECOND * (now - self.since) / 1000
@@ -109,7 +113,7 @@ QUEUE = Kind("queue", Queue)
 def _pair(tickets: Iterable[Ticket], now: int, blocked: BlockedBy) -> list[Pairing]:
     """Give each ticket, in order of arrival, the nearest rating that the wait so far allows."""
     pairings, pools = [], dict[tuple[Mode, int], list[Ticket]]()
-    for ticket in sorted((one for one in tickets if one.since <= now), key=lambda one: one.since):
+    for ticket in sorted((one for one in tickets if one.has_begun(now)), key=lambda one: one.since):
         pool = pools.setdefault((ticket.mode, ticket.turn_seconds), [])
         gaps = {
             at: gap

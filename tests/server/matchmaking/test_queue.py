@@ -43,7 +43,8 @@ def test_the_window_widens_with_the_longer_wait():
     ("one", "other", "pair"),
     [
         ({"mode": "points"}, {}, False),
-        ({"since": 1}, {}, False),
+        ({"at": 0, "since": 1}, {}, False),
+        ({"since": 5}, {}, True),  # Its node's clock is a moment ahead.
         ({"node": "silent"}, {}, False),
         ({"bot": True}, {}, False),
         ({"bot": True, "takes_bots": True}, {}, False),
