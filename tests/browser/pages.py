@@ -191,13 +191,16 @@ async def middle_of(control):
 
 
 async def record(page, expression):
-    """From now on, note each new value of an expression. Gives a function that reads the notes."""
+    """Note an expression's value, and then each new one. Gives a function that reads the notes."""
     notes = await page.evaluate_handle(f"""() => {{
         const notes = [];
-        new MutationObserver(() => {{
+        const note = () => {{
             const value = {expression};
             if (JSON.stringify(value) !== JSON.stringify(notes.at(-1))) notes.push(value);
-        }}).observe(document.body, {{subtree: true, childList: true, attributes: true}});
+        }};
+        note();
+        const changes = {{subtree: true, childList: true, attributes: true}};
+        new MutationObserver(note).observe(document.body, changes);
         return notes;
     }}""")
     return notes.json_value

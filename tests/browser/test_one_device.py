@@ -180,7 +180,7 @@ async def test_a_side_is_seen_only_after_its_player_has_lifted_the_cover(node, o
     await set_hidden(page, True)
     await set_hidden(page, False)
     await covered(page, "Mum", 2)
-    assert await notes() == ["Zosia", "cover", "Mum", "cover", "Zosia", "cover"]
+    assert await notes() == ["cover", "Zosia", "cover", "Mum", "cover", "Zosia", "cover"]
 
     await wire.play(seats, moves[2:-1], 2)
     await lift(page, "Mum", len(moves) - 1)
