@@ -1,4 +1,4 @@
-# Redis, two nodes, and Caddy in front. See docs/deployment.md.
+# Redis, two nodes, and Caddy in front. See docs/guides/deployment.md.
 #
 # docker compose up                                       play at http://localhost:8765
 # CUBEMATCH_HOST=0.0.0.0 docker compose up                let other machines in too

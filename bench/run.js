@@ -1,4 +1,4 @@
-// The benchmark's one command. docs/performance.md explains what it measures.
+// The benchmark's one command. docs/explanation/performance.md explains what it measures.
 
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
@@ -12,7 +12,7 @@ import { WORKLOADS } from "./workloads/index.js";
 
 const USAGE = `Usage: node bench/run.js [WORKLOAD...] [options]
 
-With no arguments, or only --save, it runs everything and writes the figures into docs/performance.md.
+With no arguments, or only --save, it runs everything and writes the figures into docs/explanation/performance.md.
 
   --sides A,B   run only these sides, of any workload
   --rounds N    rounds of each (3, or more where a goal needs them)
@@ -22,7 +22,7 @@ With no arguments, or only --save, it runs everything and writes the figures int
   --save FILE   keep the figures in FILE, after every trial
   --load FILE   start from saved figures. Repeatable; the later replace the earlier.
                 With no WORKLOAD, nothing is run
-  --write PAGE  write the figures into PAGE, such as docs/performance.md
+  --write PAGE  write the figures into PAGE, such as docs/explanation/performance.md
   --table NAME  with --write, replace only the table under that marker. Repeatable
 
 Workloads: ${Object.keys(WORKLOADS).join(", ")}

@@ -1,4 +1,4 @@
-# Prometheus's alert rules, for nodes that it scrapes as the job `cubematch`. See docs/monitoring.md.
+# Prometheus's alert rules, for nodes that it scrapes as the job `cubematch`. See docs/reference/monitoring.md.
 
 groups:
   - name: cubematch-nodes

@@ -1,4 +1,4 @@
-# A whole configuration for Prometheus, or the parts to add to yours. See docs/monitoring.md.
+# A whole configuration for Prometheus, or the parts to add to yours. See docs/reference/monitoring.md.
 
 global:
   scrape_interval: 15s

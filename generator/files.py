@@ -16,6 +16,6 @@ def generated() -> dict[str, str]:
     return {
         "protocol/schema.json": json.dumps(schema(), indent=2) + "\n",
         "protocol/asyncapi.yaml": asyncapi(),
-        "docs/reference.md": reference(),
+        "docs/reference/messages.md": reference(),
         **{f"protocol/vectors/{name}": text for name, text in vectors().items()},
     }

@@ -1,4 +1,4 @@
-"""The test vectors. docs/vectors.md describes their form."""
+"""The test vectors. docs/reference/vectors.md describes their form."""
 
 import json
 from collections.abc import Callable, Iterator

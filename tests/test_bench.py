@@ -37,7 +37,7 @@ def project(tmp_path):
 
 @pytest.fixture
 def page(project):
-    return Path(shutil.copy(ROOT / "docs" / "performance.md", project))
+    return Path(shutil.copy(ROOT / "docs/explanation/performance.md", project))
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ from tests.support.wire import play
 
 ROOT = Path(__file__).parent.parent
 CADDYFILE = ROOT / "deploy" / "Caddyfile"
-PAGE = (ROOT / "docs" / "operations.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/reference/server.md").read_text(encoding="utf-8")
 
 
 def printed(*command, **env):
@@ -208,5 +208,5 @@ def test_the_monitoring_page_gives_every_metric_with_its_type(start_node):
     start_node("--metrics-port", port := free_port())
     scraped = get(port, "/metrics")[1]
     served = re.findall(r"^# TYPE (cubematch_(?!internal_)\w+) (\w+)", scraped, re.M)
-    page = (ROOT / "docs" / "monitoring.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/monitoring.md").read_text(encoding="utf-8")
     assert set(re.findall(r"^\| `(cubematch_\w+)` \| (\w+)", page, re.M)) == set(served)

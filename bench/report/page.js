@@ -1,11 +1,11 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Mistake } from "../driver/launch.js";
 import { chart } from "./chart.js";
 import { TABLES } from "./tables.js";
 
-export const PAGE = join(import.meta.dirname, "../../docs/performance.md");
-const PICTURE = "pictures/performance.svg";
+export const PAGE = join(import.meta.dirname, "../../docs/explanation/performance.md");
+const PICTURE = "performance.svg";
 
 /**
  * Replace what stands between each `<!-- NAME -->` and `<!-- /NAME -->`, and draw the chart.
@@ -25,8 +25,5 @@ export function writePage(results, page, only) {
     text = `${text.slice(0, start)}${open}\n\n${block}\n\n${text.slice(end)}`;
   }
   writeFileSync(page, text);
-  if (!svg) return;
-  const picture = join(dirname(page), PICTURE);
-  mkdirSync(dirname(picture), { recursive: true });
-  writeFileSync(picture, svg);
+  if (svg) writeFileSync(join(dirname(page), PICTURE), svg);
 }

@@ -1,4 +1,4 @@
-"""Cubematch as a PettingZoo environment, for those who train bots. See docs/environment.md."""
+"""Cubematch as a PettingZoo environment. See docs/reference/environment.md."""
 
 try:
     from cubematch_env._adapter import as_bot

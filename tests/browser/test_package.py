@@ -12,7 +12,7 @@ from tests.spec.support import blocks
 from tests.support.needs import need
 
 ROOT = Path(__file__).parents[2]
-BOT, PARTY = blocks(ROOT / "docs/javascript.md", "js")
+BOT, PARTY = blocks(ROOT / "docs/reference/javascript.md", "js")
 MANUALS_URL = "ws://localhost:8765/ws"
 
 

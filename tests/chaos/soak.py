@@ -1,4 +1,4 @@
-"""Everything that CI runs small, at full size. It prints the tables of docs/reliability.md."""
+"""The fault tests at full size. It prints the tables of docs/explanation/reliability.md."""
 
 import argparse
 import math

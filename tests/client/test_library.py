@@ -25,7 +25,7 @@ from tests.support.games import scripted
 
 
 def test_the_bot_in_the_docs_plays_a_whole_game(node, tmp_path):
-    page = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/python.md").read_text(encoding="utf-8")
     (tmp_path / "bot.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])
     said = subprocess.check_output([sys.executable, tmp_path / "bot.py", node.url], text=True)
     assert re.fullmatch(r"(match|steal|draw) (won|did not win)\n", said)

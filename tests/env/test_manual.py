@@ -5,7 +5,7 @@ import re
 from cubematch_env import env, parts
 from tests.spec.support import ROOT, blocks
 
-PAGE = ROOT / "docs/environment.md"
+PAGE = ROOT / "docs/reference/environment.md"
 
 
 def test_its_programs_run(capsys):

@@ -1,4 +1,4 @@
-"""Pin this version: `.venv/bin/python -m tests.release.record`. See docs/contributing.md."""
+"""Pin this version: `.venv/bin/python -m tests.release.record`. See docs/guides/contributing.md."""
 
 import asyncio
 import shutil

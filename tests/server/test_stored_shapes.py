@@ -52,7 +52,7 @@ def test_no_stored_shape_has_changed_without_a_new_format():
         for number, shape in enumerate(kind.shapes, 1)
     ]
     assert sorted(lines) == sorted(SHAPES.read_text().splitlines()), (
-        "see 'Add a stored field' in docs/contributing.md"
+        "see 'Add a stored field' in docs/guides/contributing.md"
     )
 
 

@@ -55,6 +55,6 @@ def steady(value, also=()):
 
 
 def save_tutorial_code(folder):
-    for code in blocks(ROOT / "docs/tutorial.md", "python"):
+    for code in blocks(ROOT / "docs/guides/first-client.md", "python"):
         (folder / code.partition("\n")[0].removeprefix("# ")).write_text(code, "utf-8")
     return folder

@@ -12,8 +12,8 @@ from tests.spec.support import GAMES, ROOT, blocks
 from tests.support import schema
 
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
-PROTOCOL = (DOCS / "protocol.md").read_text("utf-8")
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+PROTOCOL = (DOCS / "reference/protocol.md").read_text("utf-8")
 
 
 def examples(page):
@@ -46,9 +46,9 @@ def test_the_pages_leave_nothing_out():
     assert [
         word for word in (*messages(ClientMessage), *Reason) if f"`{word}`" not in PROTOCOL
     ] == []
-    (diagram,) = blocks(DOCS / "protocol.md", "mermaid")
+    (diagram,) = blocks(DOCS / "reference/protocol.md", "mermaid")
     assert set(re.findall(r"--> (\w+)", diagram)) == set(Phase)
-    games = (DOCS / "vectors.md").read_text("utf-8").partition("| Game |")[2]
+    games = (DOCS / "reference/vectors.md").read_text("utf-8").partition("| Game |")[2]
     assert sorted(re.findall(r"^\| `([\w-]+)` \|", games, re.M)) == GAMES
 
 
@@ -71,5 +71,5 @@ def test_every_link_leads_somewhere(page):
             assert anchor in {re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings}
 
 
-def test_the_readme_links_to_every_page():
-    assert set(DOCS.glob("*.md")) <= {target for target, _ in links(ROOT / "README.md")}
+def test_the_contents_link_to_every_page():
+    assert set(DOCS.glob("*/*.md")) <= {target for target, _ in links(DOCS / "README.md")}

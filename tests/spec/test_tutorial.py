@@ -15,7 +15,7 @@ from tests.spec.support import HERE, ROOT, node_js, save_tutorial_code, setup_of
 from tests.support.games import scripted
 from tests.support.processes import PATIENCE, clean_environment
 
-TUTORIAL = (ROOT / "docs/tutorial.md").read_text("utf-8")
+TUTORIAL = (ROOT / "docs/guides/first-client.md").read_text("utf-8")
 
 
 class Terminal:

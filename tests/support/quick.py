@@ -1,7 +1,7 @@
 """The pytest option `--quick`: the tests that give the most for a minute's wait.
 
 A test is in the tier unless its place or a fixture shows that it is slow, so a new test needs no
-label. docs/contributing.md describes the rule for people.
+label. docs/guides/contributing.md describes the rule for people.
 """
 
 from pathlib import Path
@@ -44,7 +44,7 @@ def pytest_addoption(parser):
 
 def pytest_report_header(config):
     if config.getoption("quick"):
-        return "--quick: the slow tests are left out, as docs/contributing.md describes"
+        return "--quick: the slow tests are left out, as docs/guides/contributing.md describes"
     return None
 
 

@@ -9,7 +9,7 @@ from tests.support.wire import concede
 from tests.upgrade.fleet import NEW, OLD
 
 ROOT = Path(__file__).parents[2]
-RECIPES = (ROOT / "docs/contributing.md").read_text("utf-8")
+RECIPES = (ROOT / "docs/guides/contributing.md").read_text("utf-8")
 
 FIELD = "motto: str | None = None"
 KIND = 'PLAYER = Kind("player", Player, older=[before_field(Player, "motto")])'

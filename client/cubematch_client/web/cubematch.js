@@ -1,4 +1,4 @@
-// The Cubematch library, for browsers and Node 22. It uses no DOM. See docs/javascript.md.
+// The Cubematch library, for browsers and Node 22. It uses no DOM. See docs/reference/javascript.md.
 // What this file exports is public, and nothing else in library/ is.
 
 export { Client } from "./library/client.js";

@@ -1,4 +1,4 @@
-"""The backup file: a heading, a line for each record, and a checksum. See docs/backups.md."""
+"""The backup file: a heading, a line for each record, a checksum. See docs/guides/backups.md."""
 
 import asyncio
 import codecs

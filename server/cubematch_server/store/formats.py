@@ -1,7 +1,7 @@
 """Kinds of record, and the formats in which each has been stored.
 
 A kind's formats are numbered from 1. A node reads every one up to its newest, and writes the
-newest that every live node reads. docs/contributing.md says how to add a format.
+newest that every live node reads. docs/guides/contributing.md says how to add a format.
 """
 
 from collections.abc import Callable, Sequence

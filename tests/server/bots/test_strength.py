@@ -1,4 +1,4 @@
-"""Short seeded series, which catch a level that has broken. docs/bots.md has the long ones."""
+"""Short seeded series, which catch a level that has broken. bench/bots_table.py has long ones."""
 
 import pytest
 
