@@ -20,7 +20,9 @@ export class Mistake extends Error {}
 export function prepare(/** @type {boolean} */ withPeers) {
   for (const program of ["taskset", "setpriv", "redis-server", PYTHON]) {
     if (spawnSync(program, ["--version"]).error) {
-      throw new Mistake(`${program} is missing. See "Running it" in docs/explanation/performance.md.`);
+      throw new Mistake(
+        `${program} is missing. See "Running it" in docs/explanation/performance.md.`,
+      );
     }
   }
   if (withPeers && !Object.values(PEERS).every((name) => existsSync(manifest(name)))) {
