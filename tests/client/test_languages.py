@@ -12,6 +12,7 @@ from cubematch_client import Code, Participant
 from cubematch_client._link import CAUSES
 from cubematch_client._terminal import words
 from cubematch_client._terminal.letters import fold
+from cubematch_client._terminal.replays import player_names
 from cubematch_client._terminal.text import known_as, phrase, refusal
 from cubematch_protocol.names import ADJECTIVES, ANIMALS
 from cubematch_protocol.replay_check import Flaw
@@ -134,3 +135,18 @@ def test_generated_names_agree_in_gender_and_stay_distinct():
 )
 def test_a_name_is_shown_whole_and_never_obeyed(name, shown):
     assert known_as(Participant(name=name)) == (shown or name)
+
+
+@pytest.mark.parametrize(
+    ("language", "first", "second", "shown"),
+    [
+        ("en", {}, {}, ["Player 1", "Player 2"]),
+        ("pl", {}, {"bot": "remote"}, ["Gracz 1", "Gracz 2 (bot)"]),
+        ("en", {"bot": "easy"}, {}, ["Easy bot", "Player 2"]),
+        ("en", {}, {"name": "Ola"}, ["Deleted player", "Ola"]),
+        ("en", {}, {"name": "Easy Bot", "bot": "easy"}, ["Deleted player", "Easy bot"]),
+    ],
+)
+def test_an_exported_game_numbers_its_players(language, first, second, shown):
+    words.speak([language])
+    assert player_names([Participant(**first), Participant(**second)]) == shown

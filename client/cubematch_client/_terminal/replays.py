@@ -2,12 +2,13 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
 from rich.text import Text
 
-from cubematch_client import MIRROR, BadReplay, Reason, RecordedPush, SavedGame
+from cubematch_client import MIRROR, BadReplay, Participant, Reason, RecordedPush, SavedGame
 from cubematch_client._terminal import commentary, drawing
 from cubematch_client._terminal.exits import Failed
 from cubematch_client._terminal.signing_in import sign_in
@@ -29,7 +30,7 @@ async def replay(visit: Visit, source: str, save_as: Path | None) -> None:
     except BadReplay as bad:
         reason = phrase(f"flaw.{bad.flaw}", round=bad.round, push=bad.push, detail=bad.detail)
         raise Failed(phrase("replay.refused", source=source, reason=reason)) from None
-    screen, names = visit.screen, [known_as(player) for player in game.players]
+    screen, names = visit.screen, player_names(game.players)
     screen.say(
         "replay.title", first=names[0], second=names[1], terms=terms(game.mode), at=when(game.ended)
     )
@@ -43,6 +44,16 @@ async def replay(visit: Visit, source: str, save_as: Path | None) -> None:
     else:
         for page in pages:
             screen.show(*page)
+
+
+def player_names(players: Sequence[Participant]) -> list[str]:
+    """By seat. An exported game names nobody, while any other leaves out only a deleted player."""
+    if any(player.name for player in players):
+        return [known_as(player) for player in players]
+    return [
+        known_as(replace(player, name=phrase("unnamed_player", number=number).plain))
+        for number, player in enumerate(players, 1)
+    ]
 
 
 def save(visit: Visit, game: SavedGame, path: Path) -> None:
