@@ -1,4 +1,4 @@
-// The benchmark's one command. docs/explanation/performance.md explains what it measures.
+// The benchmark's one command. docs/explanation/benchmark.md explains what it measures.
 
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
@@ -66,7 +66,8 @@ async function main() {
     for (const { workload, side } of parts) results.begin(workload, side, conditions);
     for (const { workload, side, round } of inTurns(parts)) {
       console.error(`${workload}: ${side}, round ${round + 1}`);
-      results.add(workload, side, await runTrial({ workload, side, ...scale }, cores));
+      const trial = { workload, side, ...scale, largeNursery: WORKLOADS[workload].largeNursery };
+      results.add(workload, side, await runTrial(trial, cores));
       save();
     }
   }

@@ -99,7 +99,7 @@ def test_the_benchmark_runs_with_no_peers_and_writes_its_page(bench, project, pa
     assert f"| **Bytes sent per push** | {round(figures['pushes']['bytes'])} |" in text
     [unusual] = (line for line in text.splitlines() if "`pushes cubematch`" in line)
     assert unusual.startswith("- `--length 0.05`, `--size 0.02`, `--rounds 1`: ")
-    assert "## Method" in text
+    assert "## Goals" in text
     assert not (project / "bench" / "node_modules").exists()
     assert not list(scratch.iterdir())
 
@@ -178,7 +178,7 @@ def test_only_the_releases_side_runs_the_releases_code(bench, project, history):
     ("costs", "conditions", "words"),
     [
         # The medians are 70 and 100, but in two rounds of three today's side costs 0.88.
-        ([44, 70, 176], {}, "| 70 | 100 | **0.88×** (0.70–0.88) | 3 | 0.8×: missed by 10% |"),
+        ([44, 70, 176], {}, "| **0.88×** (0.70–0.88) | 3 | 0.8×: missed by 10% |"),
         ([40, 80], {}, "**0.80×** (0.80–0.80) | 2 | 0.8×: met |"),
         ([40, 80, 160], {"run": "another"}, "needs one run of both"),
         ([40, 160], {"failed": 1}, "needs one run of both"),

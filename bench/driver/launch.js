@@ -20,9 +20,7 @@ export class Mistake extends Error {}
 export function prepare(/** @type {boolean} */ withPeers) {
   for (const program of ["taskset", "setpriv", "redis-server", PYTHON]) {
     if (spawnSync(program, ["--version"]).error) {
-      throw new Mistake(
-        `${program} is missing. See "Running it" in docs/explanation/performance.md.`,
-      );
+      throw new Mistake(`${program} is missing. See docs/explanation/benchmark.md.`);
     }
   }
   if (withPeers && !Object.values(PEERS).every((name) => existsSync(manifest(name)))) {
@@ -67,9 +65,8 @@ export async function runTrial(trial, cores) {
   const folder = mkdtempSync(join(tmpdir(), "cubematch-bench-"));
   const order = JSON.stringify({ ...trial, core: cores.server, folder });
   const script = join(import.meta.dirname, "trial.js");
-  // With 18,000 sockets, one of the driver's own collections takes 60 ms, and three would make the
-  // p99. So the nursery holds all that a timed spell allocates, and is emptied before it.
-  const nursery = ["min", "max"].map((bound) => `--${bound}-semi-space-size=${NURSERY_MIB}`);
+  const bounds = trial.largeNursery ? ["min", "max"] : [];
+  const nursery = bounds.map((bound) => `--${bound}-semi-space-size=${NURSERY_MIB}`);
   const node = [process.execPath, "--expose-gc", ...nursery];
   const [program, ...words] = pinned(cores.driver, [...node, script, order]);
   const seconds = TRIAL_SECONDS * Math.max(1, trial.length);

@@ -1,6 +1,5 @@
 // The goals: each is one figure over another, taken round by round within one run.
 
-import { rounded } from "../driver/figures.js";
 import { RELEASE } from "../driver/sides.js";
 import { GAP, table } from "./markdown.js";
 
@@ -21,14 +20,14 @@ const against = (side, workload, name) => ({
 /** @type {Goal[]} */
 const GOALS = [
   {
-    title: `First visit to the page, ms, against ${RELEASE}`,
+    title: `First visit to the page, against ${RELEASE}`,
     ...against(RELEASE, "page", "first_tap_ms"),
     must: 0.5,
     aim: 0.35,
   },
   { title: "… a later visit", ...against(RELEASE, "page", "later_tap_ms"), must: 0.2, aim: 0.1 },
   {
-    title: "CPU per push, µs, against tuned Colyseus in memory",
+    title: "CPU per push, against tuned Colyseus in memory",
     ...against("colyseus", "pushes", "cpu_us"),
     must: 1.5,
     aim: 1,
@@ -41,19 +40,19 @@ const GOALS = [
   },
   { title: `… against ${RELEASE}`, ...against(RELEASE, "pushes", "cpu_us"), must: 0.8 },
   {
-    title: "Median latency, ms, against Colyseus saving each move",
+    title: "Median latency, against Colyseus saving each move",
     ...against("colyseus-saving", "latency", "fixed_p50_ms"),
     must: 1,
   },
-  { title: "… p99, ms", ...against("colyseus-saving", "latency", "fixed_p99_ms"), must: 1 },
+  { title: "… p99", ...against("colyseus-saving", "latency", "fixed_p99_ms"), must: 1 },
   {
-    title: `18,000 players who don't move, % of a core, against ${RELEASE}`,
+    title: `CPU for 18,000 players who don't move, against ${RELEASE}`,
     ...against(RELEASE, "hold-18000", "idle_core_percent"),
     must: 0.5,
     aim: 0.2,
   },
   {
-    title: "p99 at 18,000 players, ms, against p99 at 1,800",
+    title: "p99 at 18,000 players, against p99 at 1,800",
     name: "p99_ms",
     parts: ["hold-18000 cubematch", "hold-1800 cubematch"],
     must: 3,
@@ -65,19 +64,19 @@ const GOALS = [
     parts: [`hold-18000 ${RELEASE}`, `hold-1800 ${RELEASE}`],
   },
   {
-    title: `CPU to take 10,000 players back, s, against ${RELEASE}`,
+    title: `CPU to take 10,000 players back, against ${RELEASE}`,
     ...against(RELEASE, "restart", "back_cpu_s"),
     must: 0.7,
     aim: 0.5,
   },
   {
-    title: `Memory per seated player, KiB, against ${RELEASE}`,
+    title: `Memory per seated player, against ${RELEASE}`,
     ...against(RELEASE, "memory", "kib"),
     must: 1,
   },
   { title: "… against tuned Colyseus", ...against("colyseus", "memory", "kib"), aim: 1 / 3 },
   {
-    title: `Redis's memory for a finished game, bytes, on its first day, against ${RELEASE}`,
+    title: `Redis's memory for a finished game on its first day, against ${RELEASE}`,
     ...against(RELEASE, "finished", "first_day_bytes"),
     must: 0.5,
   },
@@ -90,7 +89,7 @@ export const isInAGoal = (/** @type {string} */ workload, /** @type {string} */ 
 
 /** @param {import("./results.js").Results} results */
 export function goals(results) {
-  const head = ["", "Figure", "Against", "Ratio", "Rounds", "Must", "Aim"];
+  const head = ["", "Ratio", "Rounds", "Must", "Aim"];
   return table(
     head,
     GOALS.map((goal) => [goal.title, ...cells(results, goal)]),
@@ -99,14 +98,11 @@ export function goals(results) {
 
 /** @param {import("./results.js").Results} results @param {Goal} goal */
 function cells(results, { name, parts, must, aim }) {
-  const figures = parts.map((part) => results.figure(...part.split(" "), name));
-  if (!figures.every(Boolean)) return [];
-  const medians = figures.map(({ median }) => rounded(median));
+  if (!parts.every((part) => results.figure(...part.split(" "), name))) return [];
   const ratio = results.ratio(parts, name);
-  if (!ratio) return [...medians, "needs one run of both, with no failure", GAP, GAP, GAP];
+  if (!ratio) return ["needs one run of both, with no failure", GAP, GAP, GAP];
   const range = ratio.rounds > 1 ? ` (${ratio.least.toFixed(2)}–${ratio.most.toFixed(2)})` : "";
   return [
-    ...medians,
     `**${ratio.median.toFixed(2)}×**${range}`,
     String(ratio.rounds),
     verdict(ratio.median, must),

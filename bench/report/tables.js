@@ -8,7 +8,6 @@ import { PUSH_EVERY_MS } from "../workloads/scale.js";
 import { goals } from "./goals.js";
 import { GAP, table, UNMEASURED } from "./markdown.js";
 import { shown } from "./results.js";
-import { visits } from "./visits.js";
 
 /** @typedef {import("./results.js").Results} Results */
 
@@ -33,6 +32,17 @@ const COMPARED = [
   ["… idle baseline, MiB", "memory", "idle_mib"],
   ["**Bytes sent per push**", "pushes", "bytes"],
 ];
+
+const VISITS = [
+  ["First visit", "first"],
+  ["Later visit", "later"],
+].flatMap(([title, visit]) => [
+  [`**${title}**, until a tap is taken, ms`, "page", `${visit}_tap_ms`],
+  ["… with a round trip for each new socket, ms", "page-handshakes", `${visit}_tap_ms`],
+  ["… until the server's welcome, with those, ms", "page-handshakes", `${visit}_welcome_ms`],
+  ["… requests, with the WebSocket's", "page", `${visit}_requests`],
+  ["… kB received", "page", `${visit}_kb`],
+]);
 
 const HELD = [
   ["Latency, median, ms", "p50_ms"],
@@ -70,29 +80,15 @@ const PARTY = [
 export const TABLES = {
   machine: conditions,
   goals,
-  visits,
-  peers: (results) =>
-    table(
-      ["", ...RIVALS.map((side) => SIDES[side].title), "Cubematch ÷ tuned"],
-      COMPARED.map(([title, workload, name]) => {
-        const figures = RIVALS.map((side) => results.figure(workload, side, name));
-        return [title, ...figures.map(cell), /, %|Redis/.test(title) ? GAP : ratio(...figures)];
-      }),
-    ),
-  release: listing(
-    "pushes",
-    COMPARED.filter(([, workload]) => workload === "pushes").map(([title, , name]) => [
-      title,
-      name,
-    ]),
-  ),
+  visits: sideBySide(RELEASES, VISITS),
+  peers: sideBySide([...new Set([...RELEASES, ...RIVALS])], COMPARED),
   hold: (results) =>
     table(
-      ["", "1,800 players", "18,000 players", "18,000 ÷ 1,800"],
-      HELD.map(([title, name]) => {
-        const [few, many] = ["hold-1800", "hold-18000"].map((at) => ours(results, at, name));
-        return [title, cell(few), cell(many), /%|MiB/.test(title) ? GAP : ratio(many, few)];
-      }),
+      ["", "1,800 players", "18,000 players"],
+      HELD.map(([title, name]) => [
+        title,
+        ...["hold-1800", "hold-18000"].map((workload) => cell(ours(results, workload, name))),
+      ]),
     ),
   idle: listing("hold-18000", [
     ["An empty node, % of a core", "empty_core_percent"],
@@ -117,6 +113,10 @@ export const TABLES = {
     ["… of which Redis, s", "back_redis_s"],
     ["The server's core busy as they return, %", "core_percent"],
     ["The driver's core busy, %", "driver_percent"],
+  ]),
+  finished: listing("finished", [
+    ["On its first day, bytes", "first_day_bytes"],
+    ["Afterwards, bytes", "later_bytes"],
   ]),
   lobby: listing("lobby", [
     ["Pairing with a partner waiting, median, ms", "pair_p50_ms"],
@@ -198,20 +198,25 @@ function million(results) {
   );
 }
 
-/** Today's figures, and the release's if it runs the workload too. */
-function listing(workload, rows) {
-  const sides = RELEASES.filter((side) => WORKLOADS[workload].sides.includes(side));
+/** A column for each side. @param {string[][]} rows Each has a title, a workload and a figure. */
+function sideBySide(sides, rows) {
   return (results) =>
     table(
       ["", ...sides.map((side) => SIDES[side].title)],
-      rows.map(([title, name]) => [
+      rows.map(([title, workload, name]) => [
         title,
         ...sides.map((side) => cell(results.figure(workload, side, name))),
       ]),
     );
 }
 
+/** One workload's figures, beside the release's if that runs the workload too. */
+function listing(workload, rows) {
+  return sideBySide(
+    RELEASES.filter((side) => WORKLOADS[workload].sides.includes(side)),
+    rows.map(([title, name]) => [title, workload, name]),
+  );
+}
+
 const ours = (results, workload, name) => results.figure(workload, "cubematch", name);
 const cell = (figure) => (figure ? shown(figure) : GAP);
-const ratio = (one, other) =>
-  one && other?.median ? `${(one.median / other.median).toFixed(2)}×` : GAP;

@@ -22,6 +22,9 @@ import { hold1800, hold18000, restart, stores } from "./scale.js";
  * @property {number} [rounds] For the sides that a goal rests on, if the usual number is too few.
  * @property {boolean} [once] Whether one round settles it, since nothing in it is timed.
  * @property {boolean} [oursOnly]
+ * @property {boolean} [largeNursery] With 18,000 sockets, one garbage collection in the driver takes
+ *   60 ms, and three would make the p99. A nursery that holds all that a timed spell allocates
+ *   prevents them. It also slows the driver, so the workloads that run flat out go without.
  * @property {import("../driver/stage.js").NodeOptions} [node]
  */
 
@@ -38,8 +41,8 @@ export const WORKLOADS = {
   memory: { run: memory, sides: [RELEASE, ...IN_MEMORY_AND_OURS] },
   finished: { run: finished, sides: RELEASES, once: true, oursOnly: true },
   stores: { run: stores, sides: ["cubematch", "two-nodes", "cluster", "always", "in-process"] },
-  "hold-1800": { run: hold1800, sides: RELEASES },
-  "hold-18000": { run: hold18000, sides: RELEASES },
+  "hold-1800": { run: hold1800, sides: RELEASES, largeNursery: true },
+  "hold-18000": { run: hold18000, sides: RELEASES, largeNursery: true },
   restart: { run: restart, sides: RELEASES, oursOnly: true },
   page: { run: page, sides: RELEASES, rounds: 5, oursOnly: true },
   "page-handshakes": { run: pageWithHandshakes, sides: RELEASES, oursOnly: true },

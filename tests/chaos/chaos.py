@@ -57,7 +57,7 @@ CLUBS = [
 """There is a club beside every 15 tables, or part of that."""
 
 
-def arena(folder, nodes, *, cluster=False, **node_options):
+def hurried_fleet(folder, nodes, *, cluster=False, **node_options):
     """Nodes with short pauses, minutes and days, so that a short run has their whole course."""
     env = variables(pause_seconds=0.3, day_seconds=DAY_SECONDS, uptime_seconds=2)
     env |= variables(minute_seconds=1, party_rest_seconds=0.3, party_check_seconds=1)

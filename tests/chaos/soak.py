@@ -23,7 +23,7 @@ import msgspec
 import uvloop
 
 from tests.chaos import checker, floods, fuzz, timings
-from tests.chaos.chaos import arena, chaos
+from tests.chaos.chaos import chaos, hurried_fleet
 from tests.chaos.fleet import running
 from tests.chaos.flooder import FLOODS
 from tests.chaos.herd import herd
@@ -54,7 +54,7 @@ class Size(NamedTuple):
 _FULL_FLOOD = {"tables": 20, "seconds": 2, "rounds": 3}
 _TRIAL_FLOOD = {"tables": 4, "seconds": 0.5, "rounds": 1, "size": 0.02}
 
-FULL = Size(200, 100, 100_000, 600, 600, _FULL_FLOOD, 10_000, 3, "tests/faults")
+FULL = Size(200, 250, 100_000, 2400, 600, _FULL_FLOOD, 10_000, 3, "tests/faults")
 TRIAL = Size(20, 1, 1, 120, 5, _TRIAL_FLOOD, 100, 1, "tests/faults/test_joining.py")
 
 
@@ -66,7 +66,7 @@ class Row(NamedTuple):
 
 def run_chaos(folder, seed, size, cluster=False):
     goal = {"tables": size.tables, "kills": size.kills, "pushes": size.pushes}
-    with arena(folder, 3, cluster=cluster) as fleet:
+    with hurried_fleet(folder, 3, cluster=cluster) as fleet:
         run, done = uvloop.run(chaos(fleet, seed=seed, seconds=size.chaos_seconds, **goal))
     (folder / "run.json").write_bytes(msgspec.json.encode(run))
     _say("checking the record")
@@ -92,7 +92,8 @@ def run_chaos(folder, seed, size, cluster=False):
         ),
         Row("kills", str(kills), kills >= size.kills),
         *(Row(what, f"{count:,}") for what, count in sorted(done.items())),
-        *(Row(verdict, f"{found[verdict]}", not found[verdict]) for verdict in Verdict),
+        Row("findings", str(len(findings)), not findings),
+        *(Row(verdict, str(count), held=False) for verdict, count in found.items()),
         Row("lost on time to a stall of the players", f"{timeouts - found[Verdict.ROBBED]}"),
         _tracebacks(fleet),
     ]
@@ -100,7 +101,7 @@ def run_chaos(folder, seed, size, cluster=False):
 
 def run_cluster(folder, seed, size):
     """A fail-over takes many times as long as a restart, so there are fewer kills."""
-    fewer = size._replace(kills=math.ceil(size.kills / 3), pushes=math.ceil(size.pushes / 2))
+    fewer = size._replace(kills=math.ceil(size.kills / 5), pushes=math.ceil(size.pushes / 2))
     return run_chaos(folder, seed, fewer, cluster=True)
 
 

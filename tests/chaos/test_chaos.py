@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.chaos.chaos import arena, chaos
+from tests.chaos.chaos import chaos, hurried_fleet
 from tests.chaos.checker import check
 from tests.chaos.havoc import TURN_SECONDS
 from tests.chaos.player import Habits
@@ -13,7 +13,7 @@ from tests.chaos.records import Verdict
 
 @pytest.mark.timeout(400)
 async def test_no_fault_loses_a_move_or_a_game(tmp_path):
-    with arena(tmp_path, 3) as fleet:
+    with hurried_fleet(tmp_path, 3) as fleet:
         run, done = await chaos(fleet, seed=1, tables=60, kills=1, pushes=1)
 
     assert [str(finding) for finding in check(run)] == []
@@ -32,7 +32,7 @@ async def test_no_fault_loses_a_move_or_a_game(tmp_path):
 
 async def test_the_checker_catches_a_server_that_tells_before_it_commits(tmp_path):
     hasty = Path(__file__).with_name("hasty_node.py")
-    with arena(tmp_path, 1, script=hasty) as fleet:
+    with hurried_fleet(tmp_path, 1, script=hasty) as fleet:
         run, _ = await chaos(
             fleet,
             seed=1,

@@ -5,7 +5,7 @@ import json
 import msgspec
 import pytest
 
-from tests.chaos.chaos import arena
+from tests.chaos.chaos import hurried_fleet
 from tests.chaos.checker import check
 from tests.chaos.doctoring import frames_of, recorded, tell
 from tests.chaos.player import Habits
@@ -16,7 +16,7 @@ _QUICK = Habits(think_seconds=0, patience=10)
 
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
-    with arena(tmp_path_factory.mktemp("lobby"), 1) as fleet:
+    with hurried_fleet(tmp_path_factory.mktemp("lobby"), 1) as fleet:
         return {
             "queue": recorded(fleet.urls, _QUICK._replace(queued=True, turn_seconds=120), games=3),
             "rematches": recorded(fleet.urls, _QUICK._replace(rematches=9, listed=True), games=3),

@@ -5,7 +5,7 @@ import json
 import msgspec
 import pytest
 
-from tests.chaos.chaos import arena
+from tests.chaos.chaos import hurried_fleet
 from tests.chaos.checker import check
 from tests.chaos.doctoring import recorded
 from tests.chaos.player import Habits, raw
@@ -16,7 +16,7 @@ _QUICK = Habits(think_seconds=0, patience=10)
 
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
-    with arena(tmp_path_factory.mktemp("parties"), 1) as fleet:
+    with hurried_fleet(tmp_path_factory.mktemp("parties"), 1) as fleet:
         return {
             "rounds": recorded(fleet.urls, _QUICK._replace(party="rounds", minutes=120)),
             "arena": recorded(fleet.urls, _QUICK._replace(party="arena", minutes=2), games=5),
@@ -132,7 +132,7 @@ def test_a_chosen_name_or_an_id_before_an_outsider_is_a_leak(run, party, kind, s
 def test_a_party_that_outlasts_the_run_is_stuck(tmp_path, monkeypatch):
     """Nothing is doctored: the run stops waiting long before this arena's clock has run out."""
     monkeypatch.setattr("tests.chaos.tables._FINISH_SECONDS", 0.25)
-    with arena(tmp_path, 1) as fleet:
+    with hurried_fleet(tmp_path, 1) as fleet:
         habits = _QUICK._replace(party="arena", minutes=120)
         run = msgspec.json.decode(recorded(fleet.urls, habits), type=Run)
     assert Verdict.STUCK in verdicts(run)
