@@ -11,20 +11,27 @@ from websockets.frames import CloseCode
 
 from cubematch_server import metrics
 from cubematch_server.abilities import ABILITIES
+from cubematch_server.admin.census import Census
 from cubematch_server.admin.roll_call import Reporter
+from cubematch_server.friends.blocks import Blocks
+from cubematch_server.friends.friends import Friends
 from cubematch_server.gateway.addresses import Addresses, Network
 from cubematch_server.gateway.connection import OpenSocket
 from cubematch_server.gateway.http import HttpConnection
 from cubematch_server.gateway.limits import Limits
 from cubematch_server.gateway.services import Services
+from cubematch_server.matchmaking.block_filter import BlockFilter
 from cubematch_server.matchmaking.house import HouseOpponents
-from cubematch_server.matchmaking.kept_apart import KeptApart
 from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.online_bots import OnlineBots
 from cubematch_server.matchmaking.open_tables import OpenTables
 from cubematch_server.matchmaking.pairings import Pairings
 from cubematch_server.matchmaking.queue import QUEUE
 from cubematch_server.matchmaking.queue_record import QueueRecord
+from cubematch_server.matchmaking.ticket_issuer import TicketIssuer
+from cubematch_server.moderation.admission import Admission
+from cubematch_server.moderation.announcements import Announcements
+from cubematch_server.moderation.bot_names import BotNames
 from cubematch_server.notifications.notifier import Notifier
 from cubematch_server.notifications.subscriber import SUBSCRIBER
 from cubematch_server.notifications.subscribers import Subscribers
@@ -34,26 +41,12 @@ from cubematch_server.parties.followers import Followers
 from cubematch_server.parties.parties import Parties, count_in_party
 from cubematch_server.parties.party import PARTY
 from cubematch_server.parties.party_records import PartyRecords
-from cubematch_server.players.admission import Admission
-from cubematch_server.players.announcements import Announcements
-from cubematch_server.players.blocks import Blocks
-from cubematch_server.players.bot_names import BotNames
-from cubematch_server.players.census import Census
-from cubematch_server.players.challenge_inbox import ChallengeInbox
-from cubematch_server.players.challenge_takers import ChallengeTakers
-from cubematch_server.players.challenges import Challenges
 from cubematch_server.players.deletion import Deletion
 from cubematch_server.players.devices import Devices
-from cubematch_server.players.friends import Friends
-from cubematch_server.players.live_games import LiveGames
-from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.news import PlayerNews
-from cubematch_server.players.placeholders import Placeholders
 from cubematch_server.players.player import PLAYER
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import Profiles
-from cubematch_server.players.rematches import Rematches
-from cubematch_server.players.seating import Seating
 from cubematch_server.results.archive import Archive
 from cubematch_server.results.careers import Careers
 from cubematch_server.results.ladders import Ladders
@@ -69,6 +62,14 @@ from cubematch_server.rooms.upkeep import Upkeep
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import TaskPool
+from cubematch_server.seating.challenge_inbox import ChallengeInbox
+from cubematch_server.seating.challenge_takers import ChallengeTakers
+from cubematch_server.seating.challenges import Challenges
+from cubematch_server.seating.deleted_names import DeletedNames
+from cubematch_server.seating.live_games import LiveGames
+from cubematch_server.seating.my_games import MyGames
+from cubematch_server.seating.rematches import Rematches
+from cubematch_server.seating.seating import Seating
 from cubematch_server.settings import Settings
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.store import Store
@@ -101,7 +102,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
     scores, suspects = Scores(runtime, budgets, players, archive), Suspects(runtime, players)
     ladders = Ladders(runtime, players, profiles, standings, admission)
     careers = Careers(runtime, players, standings, scores, suspects, ladders, admission)
-    placeholders = Placeholders(runtime, budgets, rooms, players)
+    deleted_names = DeletedNames(runtime, budgets, rooms, players)
     blocks, inbox = Blocks(runtime, budgets, players), ChallengeInbox(runtime, players)
     friends = Friends(runtime, budgets, players, blocks, archive.games_of)
     tasks = TaskPool()
@@ -109,7 +110,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
     parties = Parties(runtime, budgets, party_records, players, profiles, blocks)
     endings = Endings(
         [
-            placeholders.remember,
+            deleted_names.remember,
             inbox.clear,
             archive.add,
             careers.count_game,
@@ -142,6 +143,8 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
     director = Director(runtime, party_records, rooms, seating, blocks, admission)
     queue = QueueRecord(runtime)
     pairings = Pairings(queue, seating, player_news, standings.with_stakes, tasks)
+    house = HouseOpponents(runtime, standings.last_was_barred)
+    issuer = TicketIssuer(runtime, rooms, players, my_games, house, admission)
     subscribers, notifier = Subscribers(runtime, budgets, players, tasks), None
     if contact := runtime.settings.push_contact:
         from cubematch_server.notifications.web_push import WebPush  # It needs an extra.
@@ -161,7 +164,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
             challenges.forget,
             parties.forget,
             my_games.resign_all,
-            placeholders.forget,
+            deleted_names.forget,
             archive.forget,
             careers.forget,
             friends.forget,
@@ -195,7 +198,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
         live_games=live_games,
         profiles=profiles,
         devices=Devices(runtime, players, profiles, player_news),
-        placeholders=placeholders,
+        deleted_names=deleted_names,
         admission=admission,
         announcements=Announcements(runtime, admission),
         seating=seating,
@@ -207,15 +210,7 @@ def wire(runtime: Runtime, cache: Cache, limits: Limits, files: Mapping[str, Fil
         notifier=notifier,
         deletion=deletion,
         matchmaker=Matchmaker(
-            runtime,
-            queue,
-            pairings,
-            rooms,
-            players,
-            my_games,
-            KeptApart(blocks, runtime.clock),
-            HouseOpponents(runtime, standings.last_was_barred),
-            admission,
+            runtime, queue, pairings, issuer, BlockFilter(blocks, runtime.clock), house, admission
         ),
         open_tables=OpenTables(runtime, rooms, blocks, queue.records, online_bots, admission),
         parties=parties,

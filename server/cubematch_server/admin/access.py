@@ -34,7 +34,7 @@ class Access:
 
     async def players(self, *player_ids: str) -> list[Player]:
         """All of them, or a refusal."""
-        found = await self.services.players.those_left(player_ids)
+        found = await self.services.players.existing(player_ids)
         if unknown := [one for one in player_ids if one not in found]:
             raise CannotStart(
                 f"No player has the id {unknown[0]!r}. `admin find` gives the id for a name."

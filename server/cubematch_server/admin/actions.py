@@ -7,15 +7,15 @@ from msgspec.structs import replace
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.admin.access import Access
 from cubematch_server.matchmaking.queue_record import QueueRecord
+from cubematch_server.moderation.announcements import Announcement
 from cubematch_server.players import names
-from cubematch_server.players.announcements import Announcement
-from cubematch_server.players.challenge_inbox import INBOX
 from cubematch_server.players.player import Player
 from cubematch_server.players.visible import visible_characters
 from cubematch_server.rooms import steps
 from cubematch_server.rooms.parts import Cause
 from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.runtime.batches import in_batches
+from cubematch_server.seating.challenge_inbox import INBOX
 from cubematch_server.settings import CannotStart, ms
 from cubematch_server.store.formats import Unreadable
 
@@ -28,7 +28,7 @@ LONGEST_ANNOUNCEMENT = 500
 async def ban(access: Access, *players: Player) -> None:
     services, now = access.services, access.runtime.clock.now()
     bans, banned = services.admission.bans, {one.id: now for one in players}
-    left = await services.players.those_left(bans.value)
+    left = await services.players.existing(bans.value)
     if expired := bans.value.keys() - left.keys():
         await services.admission.unban(*expired)
     if len(bans.value | banned) > MOST_BANS:
@@ -147,5 +147,5 @@ async def _show_name_in_rooms(access: Access, player: Player, *, in_parties: boo
                 raise
 
     challenges = await access.records(INBOX).get(player.id) or ()
-    codes = await services.placeholders.rooms_naming(player)
+    codes = await services.deleted_names.rooms_naming(player)
     await in_batches(show_in, codes.union(one.room.code for one in challenges))

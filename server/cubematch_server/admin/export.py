@@ -12,25 +12,21 @@ from cubematch_protocol.replay import Participant
 from cubematch_server.admin.access import Access, moment
 from cubematch_server.admin.action_log import ACTION_LOG
 from cubematch_server.admin.export_parties import parties_of
+from cubematch_server.friends.blocks import BLOCKS
+from cubematch_server.friends.friend_list import FRIENDS
 from cubematch_server.matchmaking.online_bots import ONLINE_BOTS
 from cubematch_server.matchmaking.postings import TABLES
 from cubematch_server.matchmaking.queue import NAME, QUEUE, Queue
+from cubematch_server.moderation.admission import BANS, CLOSED
+from cubematch_server.moderation.announcements import ANNOUNCEMENT
 from cubematch_server.notifications.push_key import PUSH_KEY
 from cubematch_server.notifications.subscriber import SUBSCRIBER, Subscriber
 from cubematch_server.parties.filed_games import PARTY_GAMES
 from cubematch_server.parties.lists import LIVE_PARTIES, PARTY_LIST
 from cubematch_server.parties.party import PARTY
-from cubematch_server.players.admission import BANS, CLOSED
-from cubematch_server.players.announcements import ANNOUNCEMENT
-from cubematch_server.players.blocks import BLOCKS
-from cubematch_server.players.challenge_inbox import INBOX
-from cubematch_server.players.challenges import CHALLENGE
 from cubematch_server.players.devices import TRANSFER
-from cubematch_server.players.friend_list import FRIENDS
-from cubematch_server.players.placeholders import ABORTED
 from cubematch_server.players.player import PLAYER, Player
 from cubematch_server.players.profiles import PROFILE
-from cubematch_server.players.seating import KEY
 from cubematch_server.results.archive import saved_game
 from cubematch_server.results.archived import GAME
 from cubematch_server.results.daily_count import DAILY_COUNT
@@ -41,6 +37,10 @@ from cubematch_server.results.suspects import SUSPECTS
 from cubematch_server.rooms.outages import UPTIME
 from cubematch_server.rooms.stored import ROOM
 from cubematch_server.runtime.batches import in_batches
+from cubematch_server.seating.challenge_inbox import INBOX
+from cubematch_server.seating.challenges import CHALLENGE
+from cubematch_server.seating.deleted_names import ABORTED
+from cubematch_server.seating.seating import KEY
 from cubematch_server.store.formats import Kind
 
 
@@ -149,7 +149,7 @@ async def _ladders(access: Access, player: Player) -> object:
 
 async def _rooms(access: Access, player: Player) -> object:
     """Without the deal and the pushes, which hold the opponent's secrets until the game is over."""
-    codes = sorted(await access.services.placeholders.rooms_naming(player))
+    codes = sorted(await access.services.deleted_names.rooms_naming(player))
     return [
         {
             "room": room.code,

@@ -13,9 +13,9 @@ import structlog
 from msgspec import Struct
 
 from cubematch_server.admin.action_log import Action
+from cubematch_server.admin.census import Census
 from cubematch_server.gateway.services import Services
-from cubematch_server.players.admission import ADMISSION
-from cubematch_server.players.census import Census
+from cubematch_server.moderation.admission import ADMISSION
 from cubematch_server.runtime.bus import Topic
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import Settings

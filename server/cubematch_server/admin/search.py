@@ -65,14 +65,14 @@ async def find(access: Access, query: str, limit: int, on_progress: OnProgress) 
         ids = await _in_game(access, word) or await _in_party(access, word)
     if not (ids or link or _KEY.fullmatch(word)):
         return await _by_name(access, query, limit, on_progress)
-    left = await access.services.players.those_left(ids)
+    left = await access.services.players.existing(ids)
     lines = [line_of(access, left[one]) for one in dict.fromkeys(ids) if one in left]
     return Found(lines[:limit], len(lines))
 
 
 async def banned(access: Access) -> list[PlayerLine]:
     bans = access.services.admission.bans.value
-    left = await access.services.players.those_left(bans)
+    left = await access.services.players.existing(bans)
     return [line_of(access, left[one]) for one in sorted(left, key=bans.__getitem__, reverse=True)]
 
 

@@ -6,9 +6,9 @@ from typing import TypedDict
 from cubematch_protocol import frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import Blocked, Friend
+from cubematch_server.friends.friend_list import FriendList
 from cubematch_server.gateway.services import Services
 from cubematch_server.gateway.session import Session
-from cubematch_server.players.friend_list import FriendList
 from cubematch_server.players.news import MORE_NEWS, BlocksChanged, Reacted
 from cubematch_server.players.player import Player
 
@@ -29,7 +29,7 @@ async def friends(session: Session, _: requests.Friends) -> frames.Friends:
     own, blocked = await services.friends.up_to_date(me, me), await services.blocks.get(me)
     listed = {*blocked, *(one.id for one in own.friends)}
     session.budget.charge(_LISTED_COST * len(listed))
-    known = await services.players.those_left(listed)
+    known = await services.players.existing(listed)
     if gone := listed.difference(known):
         await services.friends.lists.amend(me, lambda latest: latest.without(gone))
         await services.blocks.remove(me, gone)

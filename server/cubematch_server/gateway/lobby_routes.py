@@ -27,7 +27,7 @@ async def show_pairing(session: Session, news: Paired) -> None:
     """If this fails, the matchmaker finds that it still holds the ticket, and tells again."""
     rooms, matchmaker = session.services.rooms, session.services.matchmaker
     session.paid_for_pairing = False
-    session.services.live_games.doubt(session.player)
+    session.services.live_games.reload(session.player)
     room = await rooms.read(news.room) if session.open else None
     if room and tickets.is_news(room, matchmaker.ticket_of(session)):
         if room.code not in session.joined:

@@ -38,7 +38,7 @@ def leave(session: Session, request: requests.Leave) -> None:
 async def rematch(session: Session, request: requests.Rematch) -> None:
     services, code = session.services, request.room
     services.limits.count_room(session.address, session.player)
-    await services.placeholders.check(services.rooms.shown(code), session.player)
+    await services.deleted_names.check(services.rooms.shown(code), session.player)
     await services.rematches.ask(session.player, code, session, lapses=bool(request.lapses))
 
 
@@ -111,7 +111,7 @@ async def join(session: Session, request: requests.Join) -> None:
         leave_old_rooms(session)
         await services.seating.join(session.player, code, session)
     services.open_tables.offer(code, session.address)
-    await services.placeholders.check(services.rooms.shown(code), session.player)
+    await services.deleted_names.check(services.rooms.shown(code), session.player)
     await count_party_game(session, code)
 
 
@@ -135,7 +135,7 @@ async def watch(session: Session, request: requests.Watch) -> None:
     if len(session.joined) >= MOST_JOINED and code not in session.joined:
         raise Refused(Code.TOO_MANY_ROOMS, "This connection has too many rooms. Leave one first.")
     room = services.rooms.shown(code) or await services.rooms.read(code)
-    await services.placeholders.check(room, session.player)
+    await services.deleted_names.check(room, session.player)
     await services.rooms.watch(request.key, session.player, session)
 
 

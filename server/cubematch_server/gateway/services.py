@@ -2,31 +2,24 @@
 
 from dataclasses import dataclass
 
+from cubematch_server.friends.blocks import Blocks
+from cubematch_server.friends.friends import Friends
 from cubematch_server.gateway.limits import Limits
 from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.open_tables import OpenTables
+from cubematch_server.moderation.admission import Admission
+from cubematch_server.moderation.announcements import Announcements
+from cubematch_server.moderation.bot_names import BotNames
 from cubematch_server.notifications.notifier import Notifier
 from cubematch_server.notifications.subscribers import Subscribers
 from cubematch_server.parties.director import Director
 from cubematch_server.parties.followers import Followers
 from cubematch_server.parties.parties import Parties
-from cubematch_server.players.admission import Admission
-from cubematch_server.players.announcements import Announcements
-from cubematch_server.players.blocks import Blocks
-from cubematch_server.players.bot_names import BotNames
-from cubematch_server.players.challenge_takers import ChallengeTakers
-from cubematch_server.players.challenges import Challenges
 from cubematch_server.players.deletion import Deletion
 from cubematch_server.players.devices import Devices
-from cubematch_server.players.friends import Friends
-from cubematch_server.players.live_games import LiveGames
-from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.news import PlayerNews
-from cubematch_server.players.placeholders import Placeholders
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import Profiles
-from cubematch_server.players.rematches import Rematches
-from cubematch_server.players.seating import Seating
 from cubematch_server.results.archive import Archive
 from cubematch_server.results.careers import Careers
 from cubematch_server.results.ladders import Ladders
@@ -40,6 +33,13 @@ from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.clock import Clock
 from cubematch_server.runtime.fleet import Fleet
 from cubematch_server.runtime.tasks import TaskPool
+from cubematch_server.seating.challenge_takers import ChallengeTakers
+from cubematch_server.seating.challenges import Challenges
+from cubematch_server.seating.deleted_names import DeletedNames
+from cubematch_server.seating.live_games import LiveGames
+from cubematch_server.seating.my_games import MyGames
+from cubematch_server.seating.rematches import Rematches
+from cubematch_server.seating.seating import Seating
 from cubematch_server.settings import Settings
 
 
@@ -61,7 +61,7 @@ class Services:
     live_games: LiveGames
     profiles: Profiles
     devices: Devices
-    placeholders: Placeholders
+    deleted_names: DeletedNames
     admission: Admission
     announcements: Announcements
     seating: Seating

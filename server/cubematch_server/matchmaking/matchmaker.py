@@ -1,7 +1,6 @@
 """This node's part in the queue. All that its connections ask goes into one compare-and-set."""
 
 import asyncio
-import secrets
 from functools import partial
 from typing import NamedTuple, Protocol
 
@@ -10,22 +9,17 @@ from msgspec.structs import replace
 
 from cubematch_protocol import frames, requests
 from cubematch_protocol.errors import Code, Refused
-from cubematch_protocol.lobby import snapped
 from cubematch_server import metrics
 from cubematch_server.matchmaking import tickets
+from cubematch_server.matchmaking.block_filter import BlockFilter
 from cubematch_server.matchmaking.house import HouseOpponents
-from cubematch_server.matchmaking.kept_apart import KeptApart
 from cubematch_server.matchmaking.pairings import Pairings
 from cubematch_server.matchmaking.queue import NAME, Queue, Ticket
 from cubematch_server.matchmaking.queue_record import QueueRecord
+from cubematch_server.matchmaking.ticket_issuer import TicketIssuer, Verdict
 from cubematch_server.matchmaking.tickets import State
-from cubematch_server.players.admission import Admission
-from cubematch_server.players.my_games import Games, MyGames
+from cubematch_server.moderation.admission import Admission
 from cubematch_server.players.news import Paired
-from cubematch_server.players.player import Player
-from cubematch_server.players.players import Players
-from cubematch_server.rooms.codes import code_from
-from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store import keys
 from cubematch_server.store.connection import Unavailable, as_refusal
@@ -34,8 +28,6 @@ from cubematch_server.store.contention import Tries
 log = structlog.get_logger()
 
 _MAX_BATCH = 128
-_MAX_TICKETS = 2000
-_RETRY_MS = 1000
 _LET_IN_EACH_BEAT = 16
 
 
@@ -47,15 +39,11 @@ class Holder(Protocol):
     def hear(self, news: Paired | frames.Unqueued, /) -> None: ...
 
 
-_Verdict = Ticket | Refused | None
-"""The answer to an ask. None grants a withdrawal."""
-
-
 class _Ask(NamedTuple):
     player: str
     holder: Holder
     wish: requests.Queue | None
-    reply: asyncio.Future[_Verdict]
+    reply: asyncio.Future[Verdict]
 
 
 class _Review(NamedTuple):
@@ -72,7 +60,7 @@ class _Proposal(NamedTuple):
 
     queue: Queue
     at: int
-    verdicts: list[_Verdict]
+    verdicts: list[Verdict]
     granted: list[tuple[_Ask, Ticket | None]]
     reviews: list[_Review]
 
@@ -83,20 +71,16 @@ class Matchmaker:
         runtime: Runtime,
         queue: QueueRecord,
         pairings: Pairings,
-        rooms: Rooms,
-        players: Players,
-        my_games: MyGames,
-        kept_apart: KeptApart,
+        issuer: TicketIssuer,
+        block_filter: BlockFilter,
         house: HouseOpponents,
         admission: Admission,
     ) -> None:
         self._runtime = runtime
         self._queue = queue
         self._pairings = pairings
-        self._rooms = rooms
-        self._players = players
-        self._my_games = my_games
-        self._kept_apart = kept_apart
+        self._issuer = issuer
+        self._block_filter = block_filter
         self._house = house
         self._admission = admission
         self._asks: list[_Ask] = []
@@ -162,7 +146,7 @@ class Matchmaker:
                 self.release(holder)
                 holder.hear(frames.Unqueued())
 
-    async def _commit(self, batch: list[_Ask]) -> list[_Verdict]:
+    async def _commit(self, batch: list[_Ask]) -> list[Verdict]:
         """Put a batch of asks into the queue, and pair whoever can be paired."""
         records = self._queue.records
         seen, tries = await records.read(NAME), Tries()
@@ -190,7 +174,9 @@ class Matchmaker:
         return proposal.verdicts
 
     async def _propose(self, batch: list[_Ask], queue: Queue) -> _Proposal:
-        verdicts = await asyncio.gather(*(self._consider(ask, queue) for ask in batch))
+        verdicts = await asyncio.gather(
+            *(self._issuer.consider(ask.player, ask.wish, queue) for ask in batch)
+        )
         reviews, present = await self._review(queue), await self._present(queue)
         now = self._runtime.clock.now()
         put_back = {
@@ -208,62 +194,11 @@ class Matchmaker:
         changes = self._withdrawals(queue) | put_back | asked
         with_house = self._house.pairings(queue.tickets_after(changes), now)
         changes |= dict.fromkeys(one.tickets[0].player for one in with_house)
-        paired = await self._kept_apart.pair(queue, partial(queue.advanced, changes, present, now))
+        paired = await self._block_filter.pair(
+            queue, partial(queue.advanced, changes, present, now)
+        )
         paired = replace(paired, pairings=(*paired.pairings, *with_house))
         return _Proposal(paired, now, verdicts, granted, reviews)
-
-    async def _consider(self, ask: _Ask, queue: Queue) -> _Verdict:
-        try:
-            player, games = await self._free_player(ask.player, queue)
-            if ask.wish is None:
-                return None
-            self._admission.require(player.id, strangers=True)
-            # A ticket holds the rating, and any delay, that the player's last game left them with.
-            player = await self._my_games.settle(player, games)
-            ticket = self._ticket(player, ask.wish, queue)
-            if ask.wish.house_bots:
-                await self._house.stand_by(ticket, player)
-        except Refused as refusal:
-            return refusal
-        except Unavailable as failure:
-            return as_refusal(failure)
-        return ticket
-
-    def _ticket(self, player: Player, wish: requests.Queue, queue: Queue) -> Ticket:
-        now = self._runtime.clock.now()
-        # A 0.1.0 node stores the tickets that it holds back, and those don't count.
-        if sum(one.has_begun(now) for one in queue.tickets) >= _MAX_TICKETS:
-            raise Refused(Code.RATE_LIMITED, retry_ms=_RETRY_MS)
-        return Ticket(
-            id=secrets.token_urlsafe(9),
-            player=player.id,
-            name=player.known_as(to_friends=self._runtime.settings.public_names),
-            node=self._runtime.leases.node,
-            mode=wish.mode or "classic",
-            turn_seconds=snapped(wish.turn_seconds),
-            skill=player.skill,
-            bot=player.bot,
-            takes_bots=bool(wish.bots),
-            at=now,
-            since=max(now, player.pairable_at),
-        )
-
-    async def _free_player(self, player_id: str, queue: Queue) -> tuple[Player, Games]:
-        """The player and their paired games, unless one of those is unfinished.
-
-        `queue` was read before the player is. A pairing leaves the queue only once it is on its
-        players' lists, so one of the two shows it, or the queue has changed and the swap fails.
-        """
-        for pairing in queue.pairings:
-            if pairing.has(player_id):
-                room = await self._rooms.read(code := code_from(pairing.id))
-                if room is None or room.seat_of(player_id) is None or not room.over:
-                    raise Refused(Code.ALREADY_PLAYING, room=code)
-        player = await self._players.get(player_id)
-        games = await self._my_games.read(player, paired_only=True)
-        if games.unfinished:
-            raise Refused(Code.ALREADY_PLAYING, room=games.unfinished[0].code)
-        return player, games
 
     async def _review(self, queue: Queue) -> list[_Review]:
         """The held tickets that call for something to be done."""
@@ -272,7 +207,7 @@ class Matchmaker:
         async def once_gone(holder: Holder, ticket: Ticket) -> _Review:
             room, deleted = None, False
             try:
-                await self._free_player(ticket.player, queue)
+                await self._issuer.require_free(ticket.player, queue)
             except Refused as refusal:
                 room, deleted = refusal.room, refusal.code == Code.BAD_TOKEN
             state = tickets.state_once_gone(

@@ -9,13 +9,13 @@ from cubematch_protocol.lobby import OnlineBot
 from cubematch_server.matchmaking.postings import reposted
 from cubematch_server.matchmaking.queue import NAME
 from cubematch_server.matchmaking.shortlist import shortlist
-from cubematch_server.players.admission import Admission
-from cubematch_server.players.challenge_takers import ChallengeTakers, Taker
+from cubematch_server.moderation.admission import Admission
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import Profiles
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.seating.challenge_takers import ChallengeTakers, Taker
 from cubematch_server.settings import ms
 from cubematch_server.store.formats import Kind
 
@@ -91,7 +91,7 @@ class OnlineBots:
         return shortlist(by_address.values(), self._clock.now())
 
     async def _posting(self, taker: Taker) -> BotPosting | None:
-        if (player := (await self._players.those_left([taker.player])).get(taker.player)) is None:
+        if (player := (await self._players.existing([taker.player])).get(taker.player)) is None:
             return None
         profile = await self._profiles.get(player.id)
         public = self._profiles.shows_name(player, profile)

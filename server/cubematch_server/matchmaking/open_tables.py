@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from cubematch_protocol import frames
 from cubematch_protocol.codec import encode
 from cubematch_protocol.lobby import Pool
+from cubematch_server.friends.blocks import Blocks, Ids
 from cubematch_server.matchmaking.online_bots import OnlineBots
 from cubematch_server.matchmaking.postings import (
     TABLES,
@@ -29,8 +30,7 @@ from cubematch_server.matchmaking.postings import (
 )
 from cubematch_server.matchmaking.queue import NAME, Queue
 from cubematch_server.matchmaking.shortlist import shortlist
-from cubematch_server.players.admission import Admission
-from cubematch_server.players.blocks import Blocks, Ids
+from cubematch_server.moderation.admission import Admission
 from cubematch_server.rooms.room import Room
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.rooms.viewers import Viewer

@@ -13,10 +13,10 @@ from cubematch_server.matchmaking.queue import Pairing, Ticket
 from cubematch_server.matchmaking.queue_record import QueueRecord
 from cubematch_server.players import names
 from cubematch_server.players.news import Paired, PlayerNews
-from cubematch_server.players.seating import Seating
 from cubematch_server.rooms.room import REMOTE, Occupant, Origin
 from cubematch_server.rooms.rooms import Terms
 from cubematch_server.runtime.tasks import TaskPool
+from cubematch_server.seating.seating import Seating
 from cubematch_server.store.connection import Unavailable
 
 log = structlog.get_logger()

@@ -5,6 +5,7 @@ import hashlib
 from typing import TYPE_CHECKING
 
 from cubematch_protocol.errors import Code, Refused
+from cubematch_server.friends.friends import Friends
 from cubematch_server.notifications import push_services
 from cubematch_server.notifications.notice import notice_in
 from cubematch_server.notifications.push_key import PushKey
@@ -13,7 +14,6 @@ from cubematch_server.notifications.subscriber import Delivery, Subscriber, Subs
 from cubematch_server.notifications.subscribers import Subscribers
 from cubematch_server.notifications.wording import Wording
 from cubematch_server.players.devices import has_device
-from cubematch_server.players.friends import Friends
 from cubematch_server.players.news import PlayerNews
 from cubematch_server.players.players import Players
 from cubematch_server.rooms.rooms import Rooms

@@ -11,6 +11,8 @@ from msgspec.structs import replace
 from cubematch_protocol import names as known_names
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.view import Reason
+from cubematch_server.friends.blocks import Blocks
+from cubematch_server.moderation.admission import Admission
 from cubematch_server.parties import dealing, timetable
 from cubematch_server.parties.filed_games import FiledGames
 from cubematch_server.parties.lists import LiveParties
@@ -18,15 +20,13 @@ from cubematch_server.parties.pairer import Pairer
 from cubematch_server.parties.party import Member, Pairing, Party
 from cubematch_server.parties.party_records import PartyRecords
 from cubematch_server.players import names
-from cubematch_server.players.admission import Admission
-from cubematch_server.players.blocks import Blocks
-from cubematch_server.players.seating import Seating
 from cubematch_server.rooms import fixtures, forfeits
 from cubematch_server.rooms.parts import Fixture
 from cubematch_server.rooms.room import Occupant, Origin, Room
 from cubematch_server.rooms.rooms import Rooms, Terms
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.seating.seating import Seating
 from cubematch_server.settings import ms
 
 _PRACTICE_BOT = Occupant("bot_easy", names.of_house_bot("easy"), "", "easy")

@@ -63,14 +63,14 @@ class Memberships:
     async def forget_if_deleted(self, player_id: str, code: str) -> None:
         """A deletion marks its player and then clears their parties. This comes after a write, so
         whichever of the two is second takes the player out."""
-        if not await self._players.those_left([player_id]):
+        if not await self._players.existing([player_id]):
             await self._forget_in(code, player_id)
 
     async def without_the_deleted(self, party: Party, payer: str) -> Party:
         """Catch what no deletion did: a player expired, or a 0.1.0 node deleted them."""
         people = {one.id for one in party.members if not (one.gone or one.is_house_bot)}
         self._budgets.charge(payer, len(people))
-        gone = people.difference(await self._players.those_left(people))
+        gone = people.difference(await self._players.existing(people))
         await asyncio.gather(*(self._forget_in(party.code, one) for one in gone))
         return await self._records.find(party.code) if gone else party
 

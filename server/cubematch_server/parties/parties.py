@@ -12,6 +12,7 @@ from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.party import YourParty
 from cubematch_protocol.requests import CreateParty
 from cubematch_server import metrics
+from cubematch_server.friends.blocks import Blocks
 from cubematch_server.parties import roster, timetable
 from cubematch_server.parties.filed_games import PAGE, FiledGames
 from cubematch_server.parties.lists import Listed, Listing, LiveParties, made_with
@@ -20,7 +21,6 @@ from cubematch_server.parties.party import PARTIES, Member, Party, Rules
 from cubematch_server.parties.party_records import PartyRecords, Step
 from cubematch_server.parties.shown import Shown, summary
 from cubematch_server.players import names
-from cubematch_server.players.blocks import Blocks
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import Profiles
 from cubematch_server.rooms.codes import new_code, new_key

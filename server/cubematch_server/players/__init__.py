@@ -1,1 +1,1 @@
-"""Who plays: identity, devices, names, and each player's own games."""
+"""Who plays: identity, names, profiles, devices and deletion."""

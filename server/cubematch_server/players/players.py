@@ -76,7 +76,7 @@ class Players:
         name = names.cleaned(typed, self._settings.name_length)
         return await self.change(player_id, lambda player: replace(player, chosen_name=name))
 
-    async def those_left(self, player_ids: Iterable[str]) -> dict[str, Player]:
+    async def existing(self, player_ids: Iterable[str]) -> dict[str, Player]:
         """Whichever of these players still exist. A user's text stays out of the store's keys."""
         found = await in_batches(self.records.get, set(filter(_ID.fullmatch, player_ids)))
         return {player.id: player for player in found if player and not player.deleted}

@@ -16,9 +16,9 @@ from cubematch_protocol.board import HOLES
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import PastGame, ShownRound, Step
 from cubematch_protocol.replay import Outcome, Participant, SavedGame, SavedRound
+from cubematch_server.friends.friend_list import PlayedGame
 from cubematch_server.game.game import Game, verdict
 from cubematch_server.players import names
-from cubematch_server.players.friend_list import PlayedGame
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import Profile, Profiles
@@ -53,7 +53,7 @@ class Archive:
         if not room.played_out:
             return
         people = {one.id for one in room.people}
-        left = await self._players.those_left(people)
+        left = await self._players.existing(people)
         archived = Archived(
             room.game,
             room.moved - self._clock.lead,
@@ -68,7 +68,7 @@ class Archive:
                 self.daily_count.add(archived.ended)
         # A deletion marks its player and then clears their games. This writes and then looks again
         # for the mark, so whichever of the two comes second takes the id out.
-        if gone := people.difference(await self._players.those_left(people)):
+        if gone := people.difference(await self._players.existing(people)):
             await self._take_out(gone, room.replay_key)
 
     async def history(
@@ -83,7 +83,7 @@ class Archive:
         page = keys[:_PAGE]
         found = zip(page, await asyncio.gather(*map(self._records.get, page)), strict=True)
         kept = {key: one for key, one in found if one and player.id in one.players}
-        known = await self._players.those_left(
+        known = await self._players.existing(
             each for one in kept.values() for each in one.players if each
         )
         profiles = await self._profiles.get_many(known)
@@ -127,7 +127,7 @@ class Archive:
             raise Refused(Code.NO_SUCH_GAME)
         if number >= len(rounds := (game := one.unpacked().game).rounds):
             raise Refused(Code.BAD_MESSAGE, f"`round` must be below {len(rounds)} for this game.")
-        known = await self._players.those_left(each for each in one.players if each)
+        known = await self._players.existing(each for each in one.players if each)
         profiles = await self._profiles.get_many(known)
         saved = saved_game(game, one.ended, self._participants(one, known, profiles, asker))
         line = rounds[number].line

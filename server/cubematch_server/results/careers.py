@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from cubematch_protocol.lobby import Career
-from cubematch_server.players.admission import Admission
+from cubematch_server.moderation.admission import Admission
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.results import runs

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cubematch_protocol import frames
 from cubematch_protocol.fields import Ladder
 from cubematch_protocol.lobby import Anchor, Ranked
-from cubematch_server.players.admission import Admission
+from cubematch_server.moderation.admission import Admission
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import Profiles
@@ -67,7 +67,7 @@ class Ladders:
             return rungs if best == rungs else best
 
         rungs = await self._records.update(_ladder(player), placed, missing={})
-        if not await self._players.those_left([player.id]):  # They were deleted meanwhile.
+        if not await self._players.existing([player.id]):  # They were deleted meanwhile.
             await self.forget(player)
         return rungs or {}
 
@@ -127,7 +127,7 @@ class Ladders:
     async def _prune(self, ladder: Ladder, player_ids: Collection[str]) -> list[Player]:
         """Take the rungs of any who have expired, become bots or have no place. Gives the rest,
         the senior first."""
-        found = await self._players.those_left(player_ids)
+        found = await self._players.existing(player_ids)
         standings = await self._standings.of_each(found.values())
         # A 0.1.0 node gives a rung to anyone who has played 20 rated games.
         players = [

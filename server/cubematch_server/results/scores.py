@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from cubematch_server.players.friend_list import PlayedGame
+from cubematch_server.friends.friend_list import PlayedGame
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players, side_record_ms
 from cubematch_server.players.side_records import SideRecords
@@ -87,4 +87,4 @@ class Scores(SideRecords[Score]):
                 return score
 
     async def _living(self, player_id: str) -> Player | None:
-        return (await self._players.those_left([player_id])).get(player_id)
+        return (await self._players.existing([player_id])).get(player_id)

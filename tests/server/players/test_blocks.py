@@ -2,7 +2,7 @@
 
 import pytest
 
-from cubematch_server.players.blocks import MOST_BLOCKED
+from cubematch_server.friends.blocks import MOST_BLOCKED
 from tests.support.friends import challenge, friends_of, id_of
 
 

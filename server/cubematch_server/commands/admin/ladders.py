@@ -29,7 +29,7 @@ def suspects(context: typer.Context) -> None:
 
     async def work(access: Access) -> list[SuspectLine]:
         runs = await access.services.suspects.runs()
-        players = await access.services.players.those_left(run.player for run in runs)
+        players = await access.services.players.existing(run.player for run in runs)
         return [
             SuspectLine(
                 player.id,

@@ -26,7 +26,7 @@ _MOST_ABORTED = 200
 _ERASE_COST = 3
 
 
-class Placeholders:
+class DeletedNames:
     def __init__(self, runtime: Runtime, budgets: Budgets, rooms: Rooms, players: Players) -> None:
         keep_ms = ms(runtime.settings.finished_room_seconds)
         self._aborted = runtime.records(ABORTED, keep_ms=lambda _: keep_ms)
@@ -46,7 +46,7 @@ class Placeholders:
         if not room.played_out:
             people = [one.id for one in room.people]
             await asyncio.gather(*(self._aborted.update(one, with_room, ()) for one in people))
-            for gone in set(people).difference(await self._players.those_left(people)):
+            for gone in set(people).difference(await self._players.existing(people)):
                 await self._erase(room.code, gone)
                 await self._aborted.update(gone, without_room)
 
@@ -68,7 +68,7 @@ class Placeholders:
         """Catch what a deletion missed: a 0.1.0 node made it, or the lists above were full."""
         if room and room.over:
             named = {one.id for one in room.people if not one.deleted} - {asker}
-            for gone in named.difference(await self._players.those_left(named)):
+            for gone in named.difference(await self._players.existing(named)):
                 await self._erase(room.code, gone)
 
     async def _erase(self, code: str, player_id: str) -> None:

@@ -10,13 +10,10 @@ from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.requests import Create
+from cubematch_server.friends.blocks import Blocks
+from cubematch_server.friends.friends import Friends
+from cubematch_server.moderation.admission import Admission
 from cubematch_server.players import names
-from cubematch_server.players.admission import Admission
-from cubematch_server.players.blocks import Blocks
-from cubematch_server.players.challenge_inbox import ChallengeInbox
-from cubematch_server.players.friends import Friends
-from cubematch_server.players.live_games import LiveGames
-from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import EMPTY, Profile, Profiles
@@ -28,6 +25,9 @@ from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.seating.challenge_inbox import ChallengeInbox
+from cubematch_server.seating.live_games import LiveGames
+from cubematch_server.seating.my_games import MyGames
 from cubematch_server.store.contention import Tries
 from cubematch_server.store.formats import Kind
 from cubematch_server.store.records import Version

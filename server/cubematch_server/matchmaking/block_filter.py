@@ -7,15 +7,15 @@ for each pair that is about to be made, and the pairing is done again if one is 
 from collections.abc import Callable
 from itertools import chain
 
+from cubematch_server.friends.blocks import Blocks
 from cubematch_server.matchmaking.queue import BlockedBy, Queue
-from cubematch_server.players.blocks import Blocks
 from cubematch_server.runtime.clock import Clock
 
 _REMEMBER_MS = 3000
 """A blocked pair can wait side by side for long, and is not read again at every beat."""
 
 
-class KeptApart:
+class BlockFilter:
     def __init__(self, blocks: Blocks, clock: Clock) -> None:
         self._blocks = blocks
         self._clock = clock

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 
 from cubematch_protocol.errors import Refused
-from cubematch_server.players.blocks import Blocks
-from cubematch_server.players.friend_list import FRIENDS, FriendList, PlayedGame
+from cubematch_server.friends.blocks import Blocks
+from cubematch_server.friends.friend_list import FRIENDS, FriendList, PlayedGame
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players, side_record_ms
 from cubematch_server.players.side_records import SideRecords

@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from cubematch_protocol.errors import Code, Refused
-from cubematch_server.players.admission import Admission
-from cubematch_server.players.blocks import Blocks
+from cubematch_server.friends.blocks import Blocks
+from cubematch_server.moderation.admission import Admission
 from cubematch_server.players.players import Players
 from cubematch_server.rooms.stored import EXTRAS
 from cubematch_server.runtime.bus import Topic
@@ -53,7 +53,7 @@ class ChallengeTakers:
 
     async def may_challenge(self, player_id: str, other: str) -> bool:
         """`other` may be any text. A bot need not be among the few that the lobby has room for."""
-        found = (await self._players.those_left([other])).get(other)
+        found = (await self._players.existing([other])).get(other)
         if not (found and found.bot) or other == player_id or self._admission.is_banned(other):
             return False
         listening = await self._topic.followed_among([other])

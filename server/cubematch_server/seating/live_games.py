@@ -10,9 +10,6 @@ from contextlib import suppress
 from functools import partial
 
 from cubematch_protocol import frames
-from cubematch_server.players.challenge_inbox import ChallengeInbox
-from cubematch_server.players.followed_list import GAMES_A_UNIT, FollowedList, Games, summaries
-from cubematch_server.players.my_games import MyGames
 from cubematch_server.players.news import MORE_NEWS
 from cubematch_server.players.players import Players
 from cubematch_server.rooms.rooms import Rooms
@@ -21,6 +18,9 @@ from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.bus import Topic
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import TaskPool
+from cubematch_server.seating.challenge_inbox import ChallengeInbox
+from cubematch_server.seating.followed_list import GAMES_A_UNIT, FollowedList, Games, summaries
+from cubematch_server.seating.my_games import MyGames
 from cubematch_server.store.connection import Unavailable
 
 
@@ -41,8 +41,8 @@ class LiveGames:
         self._topic: Topic[None] = runtime.bus.topic("games", None)
         self._lists: dict[str, FollowedList] = {}
         self._tasks = TaskPool()
-        runtime.bus.after_gap(lambda _: self._doubt_all())
-        runtime.after_beat(lambda: None if runtime.fleet.has(MORE_NEWS) else self._doubt_all())
+        runtime.bus.after_gap(lambda _: self._reload_all())
+        runtime.after_beat(lambda: None if runtime.fleet.has(MORE_NEWS) else self._reload_all())
 
     async def run(self) -> None:
         """Own the lists' tasks until the node stops."""
@@ -60,7 +60,7 @@ class LiveGames:
 
         self._tasks.start(publish())
 
-    def doubt(self, player_id: str) -> None:
+    def reload(self, player_id: str) -> None:
         """This node has heard in another way that a player has a new seat."""
         self._topic.deliver(player_id, None)
 
@@ -100,6 +100,6 @@ class LiveGames:
     def _drop(self, player_id: str) -> None:
         self._topic.unfollow(player_id, self._lists.pop(player_id))
 
-    def _doubt_all(self) -> None:
+    def _reload_all(self) -> None:
         for followed in self._lists.values():
             followed.hear(None)

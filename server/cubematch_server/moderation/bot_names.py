@@ -23,7 +23,7 @@ class BotNames:
 
     async def approve(self, player_id: str, name: str) -> bool:
         """`name` is what the operator has read. False if that is not a bot's name just now."""
-        player = (await self._players.those_left([player_id])).get(player_id)
+        player = (await self._players.existing([player_id])).get(player_id)
         if not (player and player.bot and player.chosen_name == name):
             return False
         await self._profiles.change(player_id, lambda one: replace(one, approved_name=name))
@@ -34,7 +34,7 @@ class BotNames:
 
     async def waiting(self) -> list[Player]:
         """The listed bots that have a name which has not been approved."""
-        found = await self._players.those_left([one for ids in self._lists for one in await ids()])
+        found = await self._players.existing([one for ids in self._lists for one in await ids()])
         profiles = await self._profiles.get_many(found)
         named = (one for one in found.values() if one.chosen_name)
         waiting = (one for one in named if one.chosen_name != profiles[one.id].approved_name)

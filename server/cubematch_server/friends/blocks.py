@@ -50,11 +50,11 @@ class Blocks(SideRecords[Ids]):
             return (other, *ids)
 
         self._fleet.require(EXTRAS)  # A 0.1.0 node would go on bringing the two together.
-        if other == player_id or not await self._players.those_left([other]):
+        if other == player_id or not await self._players.existing([other]):
             return
         if len(ids := await self.get(player_id)) >= MOST_BLOCKED:
             self._budgets.charge(player_id, len(ids))
-            await self.remove(player_id, set(ids).difference(await self._players.those_left(ids)))
+            await self.remove(player_id, set(ids).difference(await self._players.existing(ids)))
         await self.change(player_id, with_other)
 
     async def remove(self, player_id: str, others: Collection[str]) -> None:

@@ -10,12 +10,8 @@ from functools import partial
 
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.requests import Create
-from cubematch_server.players.challenge_inbox import ChallengeInbox
-from cubematch_server.players.challenge_takers import ChallengeTakers
-from cubematch_server.players.friends import Friends
-from cubematch_server.players.live_games import LiveGames
+from cubematch_server.friends.friends import Friends
 from cubematch_server.players.player import Player
-from cubematch_server.players.seating import Seating
 from cubematch_server.rooms import steps
 from cubematch_server.rooms.codes import new_code
 from cubematch_server.rooms.room import Origin, Room
@@ -25,6 +21,10 @@ from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.seating.challenge_inbox import ChallengeInbox
+from cubematch_server.seating.challenge_takers import ChallengeTakers
+from cubematch_server.seating.live_games import LiveGames
+from cubematch_server.seating.seating import Seating
 from cubematch_server.store.contention import Tries
 from cubematch_server.store.formats import Kind
 

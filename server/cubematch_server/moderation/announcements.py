@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from cubematch_protocol import frames
 from cubematch_protocol.codec import encode
-from cubematch_server.players.admission import Admission
+from cubematch_server.moderation.admission import Admission
 from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.formats import Kind

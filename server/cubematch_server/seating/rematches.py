@@ -4,10 +4,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from cubematch_server.players.admission import Admission
-from cubematch_server.players.blocks import Blocks
-from cubematch_server.players.my_games import MyGames
-from cubematch_server.players.seating import Seating
+from cubematch_server.friends.blocks import Blocks
+from cubematch_server.moderation.admission import Admission
 from cubematch_server.rooms import offers
 from cubematch_server.rooms.codes import code_from
 from cubematch_server.rooms.room import Origin, Room
@@ -15,6 +13,8 @@ from cubematch_server.rooms.rooms import Rooms, Terms
 from cubematch_server.rooms.stored import EXTRAS
 from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.seating.my_games import MyGames
+from cubematch_server.seating.seating import Seating
 
 
 class Rematches:

@@ -10,8 +10,6 @@ from cubematch_protocol import frames
 from cubematch_protocol.codec import encode
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import LiveGame, Opponent
-from cubematch_server.players.challenge_inbox import ChallengeInbox
-from cubematch_server.players.my_games import IN_FLIGHT_MS
 from cubematch_server.players.player import Listed
 from cubematch_server.players.players import Players
 from cubematch_server.rooms.room import Room
@@ -20,6 +18,8 @@ from cubematch_server.rooms.viewers import Listener, Viewer
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.budget import Budget, Turn, Urgency
 from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.seating.challenge_inbox import ChallengeInbox
+from cubematch_server.seating.my_games import IN_FLIGHT_MS
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.formats import Unreadable
 

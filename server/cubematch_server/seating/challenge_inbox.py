@@ -5,7 +5,7 @@ An entry is written before its room is, and only says where to look: the room is
 
 from msgspec import Struct
 
-from cubematch_server.players.friend_list import MOST_FRIENDS
+from cubematch_server.friends.friend_list import MOST_FRIENDS
 from cubematch_server.players.player import Listed
 from cubematch_server.players.players import Players
 from cubematch_server.players.side_records import SideRecords

@@ -1,0 +1,1 @@
+"""Who may reach whom: friends, and blocks."""
