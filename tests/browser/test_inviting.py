@@ -28,7 +28,7 @@ LEVEL_M_BYTES = [14, 26, 42, 62, 84, 106, 122, 152, 180, 213, 251, 287, 331, 362
 
 
 async def qr_codes(page, texts):
-    await page.route("**/qr.js", lambda route: route.fulfill(path=WEB / "app/qr.js"))
+    await page.route("**/qr.js", lambda route: route.fulfill(path=WEB / "app/ui/qr.js"))
     return await page.evaluate(
         "async (texts) => texts.map((await import('./qr.js')).qrCode)", texts
     )

@@ -1,11 +1,11 @@
 // Asks again for the page's script if that fails to load. The server puts this inside the page,
 // since a node that lacks the script would lack this one too.
 
-import { allowReload, insist, runScript } from "./loading.js";
+import { allowReload, retryLoad, runScript } from "./loading.js";
 
 /** @param {Event} event */
 function loadAgain({ target }) {
-  if (target instanceof HTMLScriptElement && target.defer) insist(() => runScript(target.src));
+  if (target instanceof HTMLScriptElement && target.defer) retryLoad(() => runScript(target.src));
 }
 
 addEventListener("error", loadAgain, { capture: true });

@@ -1,11 +1,11 @@
 // Screens that are fetched when first wanted, so that the first screen doesn't wait for them.
 
-import { hangPictures } from "./art.js";
-import { byId } from "./dom.js";
-import { bindDialogs } from "./frame.js";
-import { insist, Outdated } from "./loading.js";
+import { Outdated, retryLoad } from "./loading.js";
 import { update } from "./state.js";
-import { learnLaterWords } from "./words.js";
+import { fillPictures } from "./ui/art.js";
+import { byId } from "./ui/dom.js";
+import { bindDialogs } from "./ui/frame.js";
+import { loadLaterWords } from "./words.js";
 
 /** @import { Screen } from "./render.js" */
 /** @import { State } from "./state.js" */
@@ -37,7 +37,7 @@ const underWay = new Set();
 export async function fetchScreens(load, isWanted) {
   if (underWay.has(load)) return;
   underWay.add(load);
-  const module = await insist(() => withWords(load), isWanted);
+  const module = await retryLoad(() => withWords(load), isWanted);
   underWay.delete(load);
   if (module) install(module.later);
 }
@@ -50,12 +50,12 @@ export function fetchExtras(load) {
     withWords(load).catch((error) =>
       error instanceof Outdated ? undefined : Promise.reject(error),
     );
-  insist(fetchOnce).then((module) => module && install(module.later));
+  retryLoad(fetchOnce).then((module) => module && install(module.later));
 }
 
 /** @param {Load} load */
 async function withWords(load) {
-  const [module] = await Promise.all([load(), learnLaterWords()]);
+  const [module] = await Promise.all([load(), loadLaterWords()]);
   return module;
 }
 
@@ -68,7 +68,7 @@ function install({ screens = [], additions = [], markup, styles }) {
     document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
   }
   const content = document.createRange().createContextualFragment(markup);
-  hangPictures(content);
+  fillPictures(content);
   bindDialogs(content);
   byId("notice").before(content);
   for (const screen of screens) {

@@ -35,7 +35,7 @@ export function addStylesheet(href) {
  * @param {() => Promise<T>} load
  * @returns {Promise<T | undefined>} Nothing, once it is no longer wanted.
  */
-export async function insist(load, isWanted = () => true) {
+export async function retryLoad(load, isWanted = () => true) {
   for (let pause = FIRST_PAUSE_MS; isWanted(); pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
     try {
       return await load();

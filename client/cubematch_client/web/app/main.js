@@ -1,30 +1,35 @@
 // Wires the page together: controls call actions, actions update the state, and the state is drawn.
 
 import { watchAddress } from "./address.js";
-import { fetchArt } from "./art.js";
-import { stayAwake, watchVisibility } from "./awake.js";
-import { all } from "./dom.js";
-import { react } from "./effects.js";
-import { bindFrame } from "./frame.js";
-import { followGames } from "./games.js";
-import { keepRetrying, tryUnknownTokens } from "./identity.js";
-import { addStylesheet, insist, reloadOnce } from "./loading.js";
+import { playEffects } from "./game/effects.js";
+import { followGames } from "./game/games.js";
+import { addStylesheet, reloadOnce, retryLoad } from "./loading.js";
+import { keepRetrying, tryUnknownTokens } from "./players/identity.js";
 import { bindScreens, render } from "./render.js";
 import { connect } from "./session.js";
 import { onUpdate, state, update } from "./state.js";
-import { watchTaps } from "./taps.js";
-import { learnEnglish, speak } from "./words.js";
+import { fetchArt } from "./ui/art.js";
+import { stayAwake, watchVisibility } from "./ui/awake.js";
+import { all } from "./ui/dom.js";
+import { bindFrame } from "./ui/frame.js";
+import { watchTaps } from "./ui/taps.js";
+import { loadEnglish, setLanguage } from "./words.js";
 
 async function start() {
   const wanted = [state.choices.language, ...navigator.languages];
-  const [outcome] = await Promise.all([speak(wanted), learnEnglish(), fetchArt(), ensureStyles()]);
+  const [outcome] = await Promise.all([
+    setLanguage(wanted),
+    loadEnglish(),
+    fetchArt(),
+    ensureStyles(),
+  ]);
   if (outcome === "outdated" && reloadOnce()) return;
   watchTaps();
   watchVisibility();
   bindFrame();
   bindScreens();
   onUpdate(render);
-  onUpdate(react);
+  onUpdate(playEffects);
   onUpdate(stayAwake);
   onUpdate(followGames);
   onUpdate(tryUnknownTokens);
@@ -38,7 +43,7 @@ async function start() {
 async function ensureStyles() {
   if (getComputedStyle(document.body).getPropertyValue("--paper")) return;
   const { href } = /** @type {HTMLLinkElement} */ (all("link[rel=stylesheet]")[0]);
-  await insist(() => addStylesheet(href));
+  await retryLoad(() => addStylesheet(href));
 }
 
 start();

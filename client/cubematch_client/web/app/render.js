@@ -1,18 +1,19 @@
 // The one render: it makes the page show the state, whatever it showed before.
 
-import { all, byId, setAria, setText } from "./dom.js";
-import { fitWords } from "./fit.js";
-import { dialogFor, drawFrame } from "./frame.js";
 import { arrived, extras, fetchExtras, fetchScreens } from "./later.js";
-import { roster } from "./roster.js";
+import { roster } from "./players/roster.js";
 import { game } from "./screens/game.js";
 import { home, join } from "./screens/home.js";
 import { invitation } from "./screens/invitation.js";
 import { invite } from "./screens/invite.js";
 import { arrive, entering, lost, problem } from "./screens/notes.js";
 import { reveal } from "./screens/reveal.js";
-import { client, fail, visit } from "./session.js";
-import { guardingTaps } from "./taps.js";
+import { client } from "./session.js";
+import { all, byId, setAria, setText } from "./ui/dom.js";
+import { fitWords } from "./ui/fit.js";
+import { dialogFor, drawFrame } from "./ui/frame.js";
+import { guardingTaps } from "./ui/taps.js";
+import { showProblem, visit } from "./visit.js";
 import { say } from "./words.js";
 
 /** @import { Load } from "./later.js" */
@@ -152,6 +153,7 @@ function open(screen) {
   const { signal } = visit;
   // Once this render is over, since it may change the state.
   queueMicrotask(() => {
-    if (!signal.aborted) screen.open?.(signal).catch((error) => signal.aborted || fail(error));
+    if (!signal.aborted)
+      screen.open?.(signal).catch((error) => signal.aborted || showProblem(error));
   });
 }

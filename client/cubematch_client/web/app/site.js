@@ -1,7 +1,7 @@
 // What the server has written into the page about itself, and the files that it lists there.
 
-import { byId } from "./dom.js";
-import { fetchText, insist } from "./loading.js";
+import { fetchText, retryLoad } from "./loading.js";
+import { byId } from "./ui/dom.js";
 
 const facts = JSON.parse(byId("site").textContent ?? "");
 
@@ -21,5 +21,5 @@ export function addressOf(name) {
 
 /** A file that the page can't start without, however many tries it takes. @param {string} name */
 export async function fetchNeeded(name) {
-  return (await insist(() => fetchText(addressOf(name)))) ?? "";
+  return (await retryLoad(() => fetchText(addressOf(name)))) ?? "";
 }

@@ -1,14 +1,14 @@
 // The one state. Everything on the page is drawn from it, and only `update` changes it.
 
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "./storage.js";
 
 /** @import { Lobby, PastGame, Player, Push, Ranked, View as SeatView } from "../library/types.js" */
 /** @import { Device, Friends, Invitation, Round, SavedGame } from "../library/types.js" */
 /** @import { Anchor, Career, Mode, PartyResults, PartyView } from "../library/types.js" */
 /** @import { Starter, YourParty } from "../library/types.js" */
-/** @import { Game } from "./games.js" */
-/** @import { Kept } from "./roster.js" */
-/** @import { Verdict } from "./rounds.js" */
+/** @import { Game } from "./game/games.js" */
+/** @import { SavedPlayer } from "./players/roster.js" */
+/** @import { Verdict } from "./game/rounds.js" */
 
 /**
  * @typedef {object} Sharing What a game for two on this device adds to a view.
@@ -53,8 +53,8 @@ import { recall, remember } from "./memory.js";
  * @property {boolean} [blocked] The server answers, but no WebSocket reaches it.
  * @property {number} now The server's clock, as often as a countdown needs it.
  * @property {Game[]} [games] The unfinished ones.
- * @property {Kept & {cause?: unknown}} [lost] This browser's player, while the server refuses their token.
- * @property {Kept} [returned] An earlier player, whose token the server knows again.
+ * @property {SavedPlayer & {cause?: unknown}} [lost] This browser's player, while the server refuses their token.
+ * @property {SavedPlayer} [returned] An earlier player, whose token the server knows again.
  * @property {string} [page] The screen that the address names, as in `#/join`.
  * @property {string} [dialog] The id of the dialog that is open.
  * @property {boolean} [entering] A room is being made, joined or cancelled.
@@ -151,7 +151,7 @@ export function choose(changes) {
 }
 
 /** Show these words for a moment. @param {string} key */
-export function notify(key) {
+export function showNotice(key) {
   const notice = { key };
   update({ notice });
   setTimeout(() => state.notice === notice && update({ notice: undefined }), NOTICE_MS);

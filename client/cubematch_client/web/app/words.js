@@ -1,6 +1,6 @@
 // Every word on the page comes from lang/<language>.json. English fills what a language lacks.
 
-import { fetchText, insist, Outdated } from "./loading.js";
+import { fetchText, Outdated, retryLoad } from "./loading.js";
 import { addressOf, languages, theme } from "./site.js";
 
 /** @import { Outcome, Participant } from "../library/types.js" */
@@ -17,12 +17,12 @@ const english = known.en;
 let translated = english;
 let needsLaterWords = false;
 
-export function learnEnglish() {
-  return insist(() => learn("en"));
+export function loadEnglish() {
+  return retryLoad(() => learn("en"));
 }
 
 /** Fetch the words that only later screens use. */
-export function learnLaterWords() {
+export function loadLaterWords() {
   needsLaterWords = true;
   return Promise.all([...new Set(["en", document.documentElement.lang])].map(learnLater));
 }
@@ -46,7 +46,7 @@ async function learn(language, folder = "lang") {
  * @param {readonly (string | undefined)[]} wanted Tags such as `pl` or `pt-BR`.
  * @returns {Promise<"spoken" | "outdated" | "failed">}
  */
-export async function speak(wanted) {
+export async function setLanguage(wanted) {
   const offered = new Map(Object.keys(languages).map((tag) => [tag.toLowerCase(), tag]));
   const tags = wanted.flatMap((tag = "") => [tag, tag.split("-")[0]]);
   const language = tags.map((tag) => offered.get(tag.toLowerCase())).find(Boolean) ?? "en";
@@ -82,7 +82,7 @@ export function errorKey(code) {
 }
 
 /** @param {number} [character] */
-export function nameOf(character) {
+export function characterName(character) {
   if (character === undefined) return "";
   return theme?.[character].name ?? say(`characters.${character}`);
 }

@@ -1,8 +1,8 @@
 // What the operator has to say, above every screen until its time is up or the player closes it.
 
-import { all, byId, onTap, setText } from "../dom.js";
 import { client } from "../session.js";
 import { update } from "../state.js";
+import { all, byId, onTap, setText } from "../ui/dom.js";
 import { say } from "../words.js";
 import styles from "./announcement.css" with { type: "text" };
 import markup from "./announcement.html" with { type: "text" };

@@ -1,8 +1,9 @@
 // Blocking the opponent, from the menu of a game or of its result.
 
-import { all, byId, onTap, setText } from "../dom.js";
-import { attempt, client } from "../session.js";
-import { notify, state, update } from "../state.js";
+import { client } from "../session.js";
+import { showNotice, state, update } from "../state.js";
+import { all, byId, onTap, setText } from "../ui/dom.js";
+import { attempt } from "../visit.js";
 import { opponentName, say } from "../words.js";
 
 /** @import { Extra } from "../later.js" */
@@ -15,7 +16,7 @@ export const blocking = {
       const { view } = state;
       update({ dialog: "" });
       if (view)
-        attempt(client.block(view.players[1 - view.seat].id).then(() => notify("block.done")));
+        attempt(client.block(view.players[1 - view.seat].id).then(() => showNotice("block.done")));
     });
   },
   draw({ view }) {

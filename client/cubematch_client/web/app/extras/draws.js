@@ -1,12 +1,12 @@
 // A draw by agreement: offered from the menu, and answered in the game's banner.
 
-import { drawPicture } from "../art.js";
-import { all, byId, onTap, setAria, setText } from "../dom.js";
-import { announce } from "../effects.js";
-import { currentRoom } from "../rooms.js";
-import { attempt } from "../session.js";
-import { play } from "../sounds.js";
-import { notify, onUpdate, state, update } from "../state.js";
+import { announce } from "../game/effects.js";
+import { currentRoom } from "../game/rooms.js";
+import { onUpdate, showNotice, state, update } from "../state.js";
+import { drawPicture } from "../ui/art.js";
+import { all, byId, onTap, setAria, setText } from "../ui/dom.js";
+import { play } from "../ui/sounds.js";
+import { attempt } from "../visit.js";
 import { opponentName, say } from "../words.js";
 
 /** @import { Extra } from "../later.js" */
@@ -49,7 +49,7 @@ async function offerOrWithdraw() {
   const [room, { view }] = [currentRoom, state];
   update({ dialog: "" });
   if (!room || !view) return;
-  if (isTooSoon(view)) return notify("draw.too_soon");
+  if (isTooSoon(view)) return showNotice("draw.too_soon");
   if (view.draw_offer === view.seat) {
     withdrawing = true;
     return room.decline("draw").finally(() => setTimeout(() => (withdrawing = false)));
@@ -58,7 +58,7 @@ async function offerOrWithdraw() {
   await room.offerDraw();
   const { result, draw_offer, seat } = room.view;
   if (room !== currentRoom || result || view.shared) return;
-  notify(draw_offer === seat ? "draw.offered" : "draw.refused");
+  showNotice(draw_offer === seat ? "draw.offered" : "draw.refused");
 }
 
 /** @param {State} state @param {State} before */
@@ -69,5 +69,5 @@ function markOffers({ view }, { view: last }) {
     announce(say("draw.theirs", { name: opponentName(view) }));
   }
   const unmoved = view.ply === last.ply && !view.result;
-  if (last.draw_offer === view.seat && unmoved && !withdrawing) notify("draw.refused");
+  if (last.draw_offer === view.seat && unmoved && !withdrawing) showNotice("draw.refused");
 }

@@ -1,9 +1,10 @@
 // The server notifies nobody who is connected. So a hidden page hangs up, until it is seen again.
 
-import { isTimed } from "../games.js";
-import { become, client, goOut, revisit } from "../session.js";
+import { isTimed } from "../game/games.js";
+import { client, switchClient } from "../session.js";
 import { newClient } from "../sockets.js";
 import { onUpdate, state } from "../state.js";
+import { revisit, startVisit } from "../visit.js";
 import { isNotified } from "./subscriptions.js";
 
 /** @import { Client } from "../../library/client.js" */
@@ -21,11 +22,11 @@ export function hangUpWhileHidden() {
 function check() {
   if (!document.hidden) {
     if (hungUp !== client) return;
-    become(newClient({ token: client.token }));
+    switchClient(newClient({ token: client.token }));
     revisit();
   } else if (client.online && isNotified() && !needsConnection(state)) {
     hungUp = client;
-    goOut({ entering: true });
+    startVisit({ entering: true });
     client.close();
   }
 }

@@ -1,10 +1,11 @@
 // Notifications on the page: where they are offered, their switch, and where a tap on one leads.
 
-import { byId, onTap, setAria, setText } from "../dom.js";
-import { roster } from "../roster.js";
-import { attempt, become, client, goTo } from "../session.js";
+import { roster } from "../players/roster.js";
+import { client, switchClient } from "../session.js";
 import { newClient } from "../sockets.js";
 import { state, update } from "../state.js";
+import { byId, onTap, setAria, setText } from "../ui/dom.js";
+import { attempt, goTo } from "../visit.js";
 import { say } from "../words.js";
 import { hangUpWhileHidden } from "./hanging-up.js";
 import markup from "./notifications.html" with { type: "text" };
@@ -65,6 +66,6 @@ function drawOffers({ view, timed }, screen) {
 function openTapped() {
   const { token = client.token } = roster().find(({ id }) => id === tapped.player) ?? {};
   // A hidden page may have hung up.
-  if (token !== client.token || client.error) become(newClient({ token }));
+  if (token !== client.token || client.error) switchClient(newClient({ token }));
   goTo(tapped.room);
 }

@@ -1,12 +1,12 @@
 // Six pictures to show the other player, each for a moment.
 
-import { drawPicture } from "../art.js";
-import { all, byId, children, onTap, part, setText } from "../dom.js";
-import { announce } from "../effects.js";
-import { currentRoom } from "../rooms.js";
-import { attempt, visit } from "../session.js";
-import { play } from "../sounds.js";
+import { announce } from "../game/effects.js";
+import { currentRoom } from "../game/rooms.js";
 import { state, update } from "../state.js";
+import { drawPicture } from "../ui/art.js";
+import { all, byId, children, onTap, part, setText } from "../ui/dom.js";
+import { play } from "../ui/sounds.js";
+import { attempt, visit } from "../visit.js";
 import { opponentName, say } from "../words.js";
 
 /** @import { Emote } from "../../library/types.js" */

@@ -1,10 +1,10 @@
 // The browser's one push subscription, which each player who wants notifications gives the server.
 
 import { Refused } from "../../cubematch.js";
-import { keep, keptAs, roster } from "../roster.js";
+import { roster, savedPlayer, savePlayer } from "../players/roster.js";
 import { client } from "../session.js";
 import { tryClient } from "../sockets.js";
-import { notify, onUpdate, update } from "../state.js";
+import { onUpdate, showNotice, update } from "../state.js";
 
 /** @import { Client } from "../../library/client.js" */
 
@@ -26,7 +26,9 @@ export function obstacle() {
 }
 
 export function isNotified(token = client.token) {
-  return Boolean(keptAs(token).notified) && !obstacle() && Notification.permission === "granted";
+  return (
+    Boolean(savedPlayer(token).notified) && !obstacle() && Notification.permission === "granted"
+  );
 }
 
 /** Call it from a tap, since a browser asks its user only then. */
@@ -37,14 +39,14 @@ export async function turnOn() {
   try {
     const permission = await Notification.requestPermission();
     update({ dialog: "" });
-    if (permission !== "granted") return notify("notify.denied");
+    if (permission !== "granted") return showNotice("notify.denied");
     await inTurn(() => subscribe(asker));
     sent.set(asker.token ?? "", termsOf(asker));
-    keep(asker.token, { notified: true, blank: false });
-    notify("notify.on");
+    savePlayer(asker.token, { notified: true, blank: false });
+    showNotice("notify.on");
   } catch (error) {
     if (!(error instanceof DOMException || error instanceof TypeError)) throw error;
-    notify("notify.failed");
+    showNotice("notify.failed");
   } finally {
     asking = false;
   }
@@ -54,8 +56,8 @@ export function turnOff() {
   const asker = client;
   return inTurn(async () => {
     await asker.unsubscribe();
-    keep(asker.token, { notified: false });
-    notify("notify.off");
+    savePlayer(asker.token, { notified: false });
+    showNotice("notify.off");
     if (roster().some(({ notified }) => notified)) return;
     const registration = await navigator.serviceWorker.getRegistration();
     await registration?.unregister();

@@ -1,13 +1,13 @@
 // A party as the whole room sees it. It draws only the party's frames, which hold no board.
 
-import { drawPicture } from "../art.js";
 import { grouped } from "../codes.js";
-import { all, byId, children, keyedChildren, onTap, part, setAria, setText } from "../dom.js";
-import { throwConfetti } from "../motion.js";
-import { secondsBetween } from "../session.js";
-import { drawQr, LOCAL_ONLY, siteAddress } from "../share.js";
-import { play } from "../sounds.js";
+import { throwConfetti } from "../game/motion.js";
 import { state } from "../state.js";
+import { secondsBetween } from "../time.js";
+import { drawPicture } from "../ui/art.js";
+import { all, byId, children, keyedChildren, onTap, part, setAria, setText } from "../ui/dom.js";
+import { drawQr, LOCAL_ONLY, siteAddress } from "../ui/share.js";
+import { play } from "../ui/sounds.js";
 import { dotted, say } from "../words.js";
 import { isHost, showParty } from "./following.js";
 import { drawBadge, drawPips, drawPodium, isOnPodium, offPodium } from "./pieces.js";

@@ -1,7 +1,7 @@
 // A certificate to print for each player. Off the podium it names no place, only what they did.
 
-import { drawPicture, hangPictures } from "../art.js";
-import { all, byId, children, part, setText } from "../dom.js";
+import { drawPicture, fillPictures } from "../ui/art.js";
+import { all, byId, children, part, setText } from "../ui/dom.js";
 import { dotted, localeName, say } from "../words.js";
 import { drawBadge, isOnPodium, prizeOf } from "./pieces.js";
 
@@ -18,7 +18,7 @@ export function drawCertificates(holder, players, { ended }) {
       sheet.append(
         /** @type {HTMLTemplateElement} */ (byId("certificate")).content.cloneNode(true),
       );
-      hangPictures(sheet);
+      fillPictures(sheet);
     }
     const standing = players[index];
     const place = isOnPodium(standing) ? standing.place : 0;

@@ -1,10 +1,10 @@
 // The host's controls, on the big screen, on their own page and at their table. Also a player's way out.
 
-import { avatarOf } from "../art.js";
-import { all, byId, inputById, onSubmit, onTap, setAria, setText } from "../dom.js";
-import { drawRows } from "../rows.js";
-import { attempt, goTo, visit } from "../session.js";
 import { state, update } from "../state.js";
+import { avatarOf } from "../ui/art.js";
+import { all, byId, inputById, onSubmit, onTap, setAria, setText } from "../ui/dom.js";
+import { drawRows } from "../ui/rows.js";
+import { attempt, goTo, visit } from "../visit.js";
 import { errorKey, keyOr, playerName, say } from "../words.js";
 import { currentParty, isHost, ownStanding } from "./following.js";
 import { leave } from "./playing.js";

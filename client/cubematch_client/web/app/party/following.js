@@ -1,8 +1,9 @@
 // The party on show, and how its frames and its clock reach the state. Nothing here draws.
 
-import { keep } from "../roster.js";
-import { client, fail } from "../session.js";
+import { savePlayer } from "../players/roster.js";
+import { client } from "../session.js";
 import { state, update } from "../state.js";
+import { showProblem } from "../visit.js";
 
 /** @import { Party } from "../../library/party.js" */
 /** @import { PartyView } from "../../library/types.js" */
@@ -20,9 +21,9 @@ export function showParty(party, signal) {
   const ticking = setInterval(() => update({ now: client.now() }), TICK_MS);
   signal.addEventListener("abort", () => clearInterval(ticking));
   party.addEventListener("change", show, { signal });
-  party.addEventListener("gone", ({ detail }) => detail && fail(detail), { signal });
+  party.addEventListener("gone", ({ detail }) => detail && showProblem(detail), { signal });
   show();
-  if (isHost(party.view)) keep(client.token, { inParty: true });
+  if (isHost(party.view)) savePlayer(client.token, { inParty: true });
 }
 
 /** @param {PartyView} [party] */

@@ -1,11 +1,12 @@
 // Choosing a party to host, and the way back to the player's own parties from any device.
 
-import { all, byId, onTap, setText } from "../dom.js";
-import { keep } from "../roster.js";
-import { drawRows } from "../rows.js";
+import { savePlayer } from "../players/roster.js";
 import { partyAddress } from "../screens/unfinished.js";
-import { attempt, client, goTo, isTooNew, visit } from "../session.js";
+import { client, isUnsupported } from "../session.js";
 import { state, update } from "../state.js";
+import { all, byId, onTap, setText } from "../ui/dom.js";
+import { drawRows } from "../ui/rows.js";
+import { attempt, goTo, visit } from "../visit.js";
 import { dotted, say, timeName } from "../words.js";
 
 /** @import { PartyOptions, YourParty } from "../../library/types.js" */
@@ -20,7 +21,7 @@ export const hosting = {
   id: "parties",
   async open(signal) {
     const parties = await client.parties().catch((error) => {
-      if (!isTooNew(error)) throw error;
+      if (!isUnsupported(error)) throw error;
       return [];
     });
     if (!signal.aborted) update({ parties });
@@ -48,7 +49,7 @@ async function host() {
   making = true;
   const { signal } = visit;
   const made = client.createParty(chosenParty(state.choices)).then(({ code }) => {
-    keep(client.token, { blank: false });
+    savePlayer(client.token, { blank: false });
     if (!signal.aborted) goTo(`screen=${code}`);
   });
   await attempt(made);

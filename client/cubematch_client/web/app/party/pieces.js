@@ -1,7 +1,7 @@
 // Draws the small things of a party: a player's badge, the rounds' pips, and the podium.
 
-import { avatarOf, drawPicture } from "../art.js";
-import { children, part, setText } from "../dom.js";
+import { avatarOf, drawPicture } from "../ui/art.js";
+import { children, part, setText } from "../ui/dom.js";
 import { playerName, say } from "../words.js";
 
 /** @import { PartyView, Standing } from "../../library/types.js" */

@@ -1,15 +1,16 @@
 // A player's page in a party: joining, and between games, what comes next in two pictures.
 
-import { avatarOf, drawPicture } from "../art.js";
 import { grouped } from "../codes.js";
-import { all, byId, onSubmit, onTap, setText } from "../dom.js";
-import { noteIntroduced, pickPicture } from "../identity.js";
-import { throwConfetti } from "../motion.js";
-import { CHARACTERS, drawNameField, drawPicker, saveName } from "../picker.js";
-import { drawRows } from "../rows.js";
-import { attempt, goTo, secondsBetween, visit } from "../session.js";
-import { play } from "../sounds.js";
+import { throwConfetti } from "../game/motion.js";
+import { noteIntroduced, pickPicture } from "../players/identity.js";
+import { CHARACTERS, drawNameField, drawPicker, saveName } from "../players/picker.js";
 import { state } from "../state.js";
+import { secondsBetween } from "../time.js";
+import { avatarOf, drawPicture } from "../ui/art.js";
+import { all, byId, onSubmit, onTap, setText } from "../ui/dom.js";
+import { drawRows } from "../ui/rows.js";
+import { play } from "../ui/sounds.js";
+import { attempt, goTo, visit } from "../visit.js";
 import { dotted, errorKey, playerName, say } from "../words.js";
 import { isHost, ownStanding, showParty } from "./following.js";
 import { drawPips, isOnPodium, prizeOf } from "./pieces.js";

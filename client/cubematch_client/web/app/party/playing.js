@@ -1,10 +1,11 @@
 // The party that this page plays in. It leads its player to each game, and back after the reveal.
 
-import { enter } from "../rooms.js";
-import { keep } from "../roster.js";
-import { callTo, client, goTo, revisit, visit } from "../session.js";
-import { play } from "../sounds.js";
-import { notify, state, update } from "../state.js";
+import { enter } from "../game/rooms.js";
+import { savePlayer } from "../players/roster.js";
+import { client } from "../session.js";
+import { showNotice, state, update } from "../state.js";
+import { play } from "../ui/sounds.js";
+import { goTo, goToGame, revisit, visit } from "../visit.js";
 
 /** @import { Party } from "../../library/party.js" */
 /** @import { Room } from "../../library/room.js" */
@@ -45,7 +46,7 @@ export function hasJoined(party) {
 /** Play in a party, or come back to it. @param {string} code */
 export async function join(code) {
   const party = await client.joinParty(code);
-  keep(client.token, { blank: false, inParty: true });
+  savePlayer(client.token, { blank: false, inParty: true });
   if (party !== joined) {
     joined?.unfollow();
     joined = party;
@@ -118,7 +119,7 @@ export function lead(state) {
     called = news;
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MS);
     // A house bot can wait, and a child may not be able to read the question.
-    if (!here) (view && isAgainstHouse(view) ? goTo : callTo)(`party=${code}`);
+    if (!here) (view && isAgainstHouse(view) ? goTo : goToGame)(`party=${code}`);
     else if (next && !view) play("line");
   }
   if (!here) return;
@@ -134,7 +135,7 @@ function moveOnFrom(view, { scene, dialog }, hurried) {
     // Its room says that nobody wins, but the party gives the points to the player who came.
     const won = by !== view.seat && joined && !isWarmUp(view, joined.view);
     revisit();
-    if (won) notify("party.walkover");
+    if (won) showNotice("party.walkover");
     return;
   }
   if (scene?.beat !== "verdict") return;

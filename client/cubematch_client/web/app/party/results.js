@@ -1,11 +1,11 @@
 // A finished party, by its link: the podium, the standings, each game's replay, and things to keep.
 
-import { avatarOf } from "../art.js";
-import { all, byId, onTap, setText } from "../dom.js";
-import { saveFile } from "../files.js";
-import { drawRows } from "../rows.js";
 import { client } from "../session.js";
 import { state, update } from "../state.js";
+import { avatarOf } from "../ui/art.js";
+import { all, byId, onTap, setText } from "../ui/dom.js";
+import { saveFile } from "../ui/files.js";
+import { drawRows } from "../ui/rows.js";
 import { dotted, endingName, playerName, say, timeName } from "../words.js";
 import { drawCertificates } from "./certificates.js";
 import { standingsCsv } from "./csv.js";

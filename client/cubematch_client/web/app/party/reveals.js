@@ -1,12 +1,12 @@
 // Each game's ending, acted out on the big screen in step with its players' own reveal.
 // All of it follows from the time, so the screen gives no winner away before their phones do.
 
-import { drawPicture, drawTile } from "../art.js";
-import { children, keyedChildren, part, setText } from "../dom.js";
-import { calm } from "../motion.js";
-import { drawCards } from "../pieces.js";
-import { turningOrder } from "../scenes.js";
-import { play } from "../sounds.js";
+import { prefersReducedMotion } from "../game/motion.js";
+import { drawCards } from "../game/pieces.js";
+import { turningOrder } from "../game/scenes.js";
+import { drawPicture, drawTile } from "../ui/art.js";
+import { children, keyedChildren, part, setText } from "../ui/dom.js";
+import { play } from "../ui/sounds.js";
 import { playerName, say } from "../words.js";
 import { drawBadge } from "./pieces.js";
 import { WIN } from "./wording.js";
@@ -25,7 +25,7 @@ let lastPlaces = new Map();
 
 /** How long a result is kept back. @param {PartyResult} result */
 function suspenseOf({ cards }) {
-  return cards && !calm() ? TOLD_MS : 0;
+  return cards && !prefersReducedMotion() ? TOLD_MS : 0;
 }
 
 /** Whether its winner may be shown. @param {PartyGame} game @param {number} now */

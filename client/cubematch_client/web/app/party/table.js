@@ -1,8 +1,9 @@
 // What a party adds to its games: the clock, as a bar that runs down, and the way on from a reveal.
 
-import { byId, onTap, part, setAria, setText } from "../dom.js";
-import { revisit, secondsBetween } from "../session.js";
-import { notify, onUpdate, state, update } from "../state.js";
+import { onUpdate, showNotice, state, update } from "../state.js";
+import { secondsBetween } from "../time.js";
+import { byId, onTap, part, setAria, setText } from "../ui/dom.js";
+import { revisit } from "../visit.js";
 import { say } from "../words.js";
 import { isWarmUp, lead } from "./playing.js";
 import { clockName, DRAW, LAST_SECONDS, WIN } from "./wording.js";
@@ -43,6 +44,7 @@ export const table = {
 
 /** @param {State} state @param {State} before */
 function markPause({ party, view, notice }, before) {
-  if (view && party?.paused && before.party && !before.party.paused) notify("party.timers_stop");
+  if (view && party?.paused && before.party && !before.party.paused)
+    showNotice("party.timers_stop");
   if (!party?.paused && notice?.key === "party.timers_stop") update({ notice: undefined });
 }

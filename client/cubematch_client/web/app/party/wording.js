@@ -1,11 +1,11 @@
 // The words and rows that a party's screens share.
 
-import { avatarOf } from "../art.js";
 import { state } from "../state.js";
+import { avatarOf } from "../ui/art.js";
 import { dotted, playerName, say } from "../words.js";
 
 /** @import { PartyResult, PartyView, Standing } from "../../library/types.js" */
-/** @import { Row } from "../rows.js" */
+/** @import { Row } from "../ui/rows.js" */
 
 /** A clock turns red for these. */
 export const LAST_SECONDS = 30;

@@ -1,10 +1,11 @@
 // The player card: a page to print, which brings its player back on any device.
 
 import { grouped } from "../codes.js";
-import { byId, onTap, setText } from "../dom.js";
-import { attempt, client, learnProfile, visit } from "../session.js";
-import { drawQr, siteAddress } from "../share.js";
+import { client, setProfile } from "../session.js";
 import { update } from "../state.js";
+import { byId, onTap, setText } from "../ui/dom.js";
+import { drawQr, siteAddress } from "../ui/share.js";
+import { attempt, visit } from "../visit.js";
 import { playerName, say, timeName } from "../words.js";
 
 /** @import { Screen } from "../render.js" */
@@ -15,7 +16,7 @@ let making = false;
 /** @type {Screen} */
 export const card = {
   id: "card",
-  open: () => client.profile().then(learnProfile),
+  open: () => client.profile().then(setProfile),
   ready: ({ player }) => player,
   bind() {
     onTap("#make-card, #replace-yes", makeCard);
@@ -42,5 +43,5 @@ async function makeCard() {
   update({ dialog: "" });
   await attempt(client.newCard().then((card) => signal.aborted || update({ card })));
   making = false;
-  attempt(client.profile().then(learnProfile));
+  attempt(client.profile().then(setProfile));
 }

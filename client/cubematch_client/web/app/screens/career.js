@@ -1,8 +1,8 @@
 // How the player has done: their wins and losses, and their rank or what they still need for one.
 
-import { children, setText } from "../dom.js";
-import { client, learnProfile } from "../session.js";
+import { client, setProfile } from "../session.js";
 import { update } from "../state.js";
+import { children, setText } from "../ui/dom.js";
 import { dotted, say } from "../words.js";
 
 /** @import { Career } from "../../library/types.js" */
@@ -10,7 +10,7 @@ import { dotted, say } from "../words.js";
 /** @param {AbortSignal} signal */
 export async function readCareer(signal) {
   const career = await client.career();
-  if (client.player) learnProfile(client.player);
+  if (client.player) setProfile(client.player);
   if (!signal.aborted) update({ career });
 }
 

@@ -1,15 +1,15 @@
 // Between the turns of two on one device: a picture for the next player to tap, and nothing else.
 
-import { drawPicture, opponentAvatar, ownAvatar } from "../art.js";
-import { all, byId, onTap, setAria, setText } from "../dom.js";
-import { currentRoom } from "../rooms.js";
-import { goTo } from "../session.js";
-import { SharedRoom } from "../sharing/shared-room.js";
+import { currentRoom } from "../game/rooms.js";
+import { SharedRoom } from "../one-device/shared-room.js";
+import { drawPicture, opponentAvatar, ownAvatar } from "../ui/art.js";
+import { all, byId, onTap, setAria, setText } from "../ui/dom.js";
+import { goTo } from "../visit.js";
 import { opponentName, playerName, say } from "../words.js";
 import styles from "./cover.css" with { type: "text" };
 import markup from "./cover.html" with { type: "text" };
 
-export { joinShared, startShared } from "../sharing/start.js";
+export { joinShared, startShared } from "../one-device/start.js";
 
 /** @import { Screen } from "../render.js" */
 

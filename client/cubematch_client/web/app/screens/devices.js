@@ -1,9 +1,10 @@
 // The devices on which the player can play, and signing one out.
 
-import { byId, onTap, setText } from "../dom.js";
-import { drawRows } from "../rows.js";
-import { attempt, client, visit } from "../session.js";
-import { notify, state, update } from "../state.js";
+import { client } from "../session.js";
+import { showNotice, state, update } from "../state.js";
+import { byId, onTap, setText } from "../ui/dom.js";
+import { drawRows } from "../ui/rows.js";
+import { attempt, visit } from "../visit.js";
 import { dotted, say, timeName } from "../words.js";
 
 /** @import { Device } from "../../library/types.js" */
@@ -53,5 +54,5 @@ async function signOut() {
   const devices = await client.signOut(state.chosen ?? "");
   if (signal.aborted) return;
   update({ devices });
-  notify("devices.done");
+  showNotice("devices.done");
 }

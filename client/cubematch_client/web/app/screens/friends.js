@@ -1,12 +1,13 @@
 // The player's friends and those whom they have blocked, and the wait for a challenge's answer.
 
-import { cancelRoom, chosenTerms, create } from "../actions.js";
-import { avatarOf, drawPicture } from "../art.js";
-import { all, byId, onTap, setText } from "../dom.js";
-import { drawRows } from "../rows.js";
-import { sleep } from "../scenes.js";
-import { attempt, client, visit } from "../session.js";
+import { cancelRoom, chosenTerms, create } from "../game/actions.js";
+import { client } from "../session.js";
 import { state, update } from "../state.js";
+import { sleepUntilVisible } from "../time.js";
+import { avatarOf, drawPicture } from "../ui/art.js";
+import { all, byId, onTap, setText } from "../ui/dom.js";
+import { drawRows } from "../ui/rows.js";
+import { attempt, visit } from "../visit.js";
 import { dotted, playerName, rulesName, say, scoreName } from "../words.js";
 import styles from "./friends.css" with { type: "text" };
 import markup from "./friends.html" with { type: "text" };
@@ -26,8 +27,7 @@ const friends = {
   async open(signal) {
     while (!signal.aborted) {
       await readFriends(signal);
-      do await sleep(LOOK_AGAIN_MS);
-      while (document.hidden && !signal.aborted);
+      await sleepUntilVisible(LOOK_AGAIN_MS, signal);
     }
   },
   bind() {

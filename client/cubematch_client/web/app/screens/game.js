@@ -1,21 +1,21 @@
 // The game: whose turn it is, the board, and a tray that holds whatever is wanted next.
 
 import { legalMoves } from "../../cubematch.js";
-import { callMatch, claim, pickFace, pickHole } from "../actions.js";
-import { avatarOf, drawPicture, opponentAvatar, ownAvatar } from "../art.js";
-import { all, byId, onTap, part, setAria, setText } from "../dom.js";
-import { bindKeys, focusBoard, setTabStop } from "../keys.js";
-import { bestPush } from "../lines.js";
-import { shake } from "../motion.js";
-import { drawHand, drawOpenCards, drawSide } from "../pieces.js";
-import { verdictWords } from "../rounds.js";
-import { secondsBetween } from "../session.js";
-import { play } from "../sounds.js";
+import { callMatch, claim, pickFace, pickHole } from "../game/actions.js";
+import { bindKeys, focusBoard, setTabStop } from "../game/keys.js";
+import { bestPush } from "../game/lines.js";
+import { shake } from "../game/motion.js";
+import { drawHand, drawOpenCards, drawSide } from "../game/pieces.js";
+import { verdictWords } from "../game/rounds.js";
 import { state } from "../state.js";
-import { nameOf, playerName, say, timeLeftName } from "../words.js";
+import { secondsBetween } from "../time.js";
+import { avatarOf, drawPicture, opponentAvatar, ownAvatar } from "../ui/art.js";
+import { all, byId, onTap, part, setAria, setText } from "../ui/dom.js";
+import { play } from "../ui/sounds.js";
+import { characterName, playerName, say, timeLeftName } from "../words.js";
 
 /** @import { View } from "../../library/types.js" */
-/** @import { Hint } from "../pieces.js" */
+/** @import { Hint } from "../game/pieces.js" */
 /** @import { Screen } from "../render.js" */
 /** @import { State } from "../state.js" */
 
@@ -59,7 +59,7 @@ export const game = {
     if (!view) return;
     const { watching, turn = 0, seat, players } = view;
     const yours = view.turn === seat && !watching;
-    const blanks = { name: playerName(players[turn]), character: nameOf(face) };
+    const blanks = { name: playerName(players[turn]), character: characterName(face) };
     byId("game").classList.toggle("yours", yours);
     byId("game").dataset.ply = String(view.ply);
     drawPicture(byId("mover"), watching ? "eye" : yours ? ownAvatar(view) : opponentAvatar(view));

@@ -1,13 +1,13 @@
 // The first screen, and the one for typing a code.
 
-import { chosenTerms, inviteFriend, playBot, playTogether } from "../actions.js";
-import { all, byId, inputById, onSubmit, onTap, setAria, setText } from "../dom.js";
-import { tryCode } from "../invitations.js";
-import { shake } from "../motion.js";
-import { keep, keptAs } from "../roster.js";
+import { chosenTerms, inviteFriend, playBot, playTogether } from "../game/actions.js";
+import { tryCode } from "../game/invitations.js";
+import { shake } from "../game/motion.js";
+import { savedPlayer, savePlayer } from "../players/roster.js";
 import { client } from "../session.js";
-import { play } from "../sounds.js";
 import { update } from "../state.js";
+import { all, byId, inputById, onSubmit, onTap, setAria, setText } from "../ui/dom.js";
+import { play } from "../ui/sounds.js";
 import { errorKey, rulesName, say } from "../words.js";
 import { drawUnfinished } from "./unfinished.js";
 
@@ -20,12 +20,12 @@ export const home = {
   async open(signal) {
     // Most players are in no party, and cost the server no question.
     const { token } = client;
-    if (!keptAs(token).inParty) return;
+    if (!savedPlayer(token).inParty) return;
     // The first screen works without the answer.
     const own = await client.parties().catch(() => undefined);
     if (!own || signal.aborted) return;
     const parties = own.filter(({ phase }) => phase !== "over");
-    keep(token, { inParty: parties.length > 0 });
+    savePlayer(token, { inParty: parties.length > 0 });
     update({ parties });
   },
   bind() {
@@ -43,7 +43,7 @@ export const home = {
   draw({ games = [], parties = [], now }) {
     drawUnfinished(games, parties[0], now);
     // A new guest has no friends yet.
-    byId("go-friends").hidden = Boolean(keptAs(client.token).blank);
+    byId("go-friends").hidden = Boolean(savedPlayer(client.token).blank);
     setText(byId("chosen-rules"), rulesName(chosenTerms()));
   },
 };

@@ -1,12 +1,13 @@
 // What a friend's link shows: who invites you, to what, and one button that takes the seat.
 
-import { avatarOf, drawPicture } from "../art.js";
-import { byId, onSubmit, onTap, setText } from "../dom.js";
-import { needsIntroducing, noteIntroduced } from "../identity.js";
-import { sitDown } from "../invitations.js";
-import { drawNameField, drawPicker, saveName } from "../picker.js";
-import { attempt, client, goTo, visit } from "../session.js";
+import { sitDown } from "../game/invitations.js";
+import { needsIntroducing, noteIntroduced } from "../players/identity.js";
+import { drawNameField, drawPicker, saveName } from "../players/picker.js";
+import { client } from "../session.js";
 import { state } from "../state.js";
+import { avatarOf, drawPicture } from "../ui/art.js";
+import { byId, onSubmit, onTap, setText } from "../ui/dom.js";
+import { attempt, goTo, visit } from "../visit.js";
 import { dotted, playerName, rulesName, say } from "../words.js";
 
 /** @import { Screen } from "../render.js" */

@@ -1,11 +1,11 @@
 // Waiting for a friend, with three ways in: a QR code, a code to say aloud, and a link.
 
-import { cancelRoom } from "../actions.js";
-import { byId, children, onSubmit, onTap, setAria, setText } from "../dom.js";
-import { noteIntroduced } from "../identity.js";
-import { drawNameField, drawPicker, saveName } from "../picker.js";
-import { drawLink } from "../share.js";
+import { cancelRoom } from "../game/actions.js";
+import { noteIntroduced } from "../players/identity.js";
+import { drawNameField, drawPicker, saveName } from "../players/picker.js";
 import { update } from "../state.js";
+import { byId, children, onSubmit, onTap, setAria, setText } from "../ui/dom.js";
+import { drawLink } from "../ui/share.js";
 import { rulesName, say } from "../words.js";
 
 /** @import { Screen } from "../render.js" */

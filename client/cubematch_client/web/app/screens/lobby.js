@@ -1,13 +1,14 @@
 // Meeting a stranger: the lobby with its open tables, and the wait for a quick match.
 
-import { create, playBot } from "../actions.js";
-import { avatarOf } from "../art.js";
-import { all, byId, onTap, setText } from "../dom.js";
-import { sitDown } from "../invitations.js";
-import { enter } from "../rooms.js";
-import { drawRows } from "../rows.js";
-import { attempt, client, goTo, until } from "../session.js";
-import { choose, notify, state, update } from "../state.js";
+import { create, playBot } from "../game/actions.js";
+import { sitDown } from "../game/invitations.js";
+import { enter } from "../game/rooms.js";
+import { client, countdownTo } from "../session.js";
+import { choose, showNotice, state, update } from "../state.js";
+import { avatarOf } from "../ui/art.js";
+import { all, byId, onTap, setText } from "../ui/dom.js";
+import { drawRows } from "../ui/rows.js";
+import { attempt, goTo } from "../visit.js";
 import { dotted, playerName, rulesName, say } from "../words.js";
 import markup from "./lobby.html" with { type: "text" };
 
@@ -90,11 +91,12 @@ async function quickMatch(signal) {
   after(A_WHILE_MS, () => update({ waited: state.waited ?? "a while" }));
   after(LONG_WAIT_MS, () => (bots ? playBot("medium") : update({ waited: "long" })));
   /** @param {number} seconds */
-  const onDelay = (seconds) => update({ ...until(client.now() + seconds * 1000), waited: "long" });
+  const onDelay = (seconds) =>
+    update({ ...countdownTo(client.now() + seconds * 1000), waited: "long" });
   const pairing = client.quickMatch({ mode, turn_seconds: Number(pace), bots, signal, onDelay });
   attempt(followLobby(signal));
   await enter(pairing);
-  if (!signal.aborted && playing.includes(state.code ?? "")) notify("errors.already_playing");
+  if (!signal.aborted && playing.includes(state.code ?? "")) showNotice("errors.already_playing");
 }
 
 /** @param {Table} table */

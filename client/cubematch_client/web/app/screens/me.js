@@ -1,13 +1,14 @@
 // The player's own page: their name and picture, the ways to another device, and deletion.
 
-import { byId, onSubmit, onTap, setText } from "../dom.js";
-import { remember } from "../memory.js";
-import { drawNameField, drawPicker, saveName } from "../picker.js";
-import { discard, othersThan } from "../roster.js";
-import { sleep } from "../scenes.js";
-import { attempt, become, client, fail, goOut, goTo, isTooNew, until, visit } from "../session.js";
+import { drawNameField, drawPicker, saveName } from "../players/picker.js";
+import { othersThan, removePlayer } from "../players/roster.js";
+import { client, countdownTo, isUnsupported, switchClient } from "../session.js";
 import { newClient } from "../sockets.js";
-import { notify, state, update } from "../state.js";
+import { showNotice, state, update } from "../state.js";
+import { remember } from "../storage.js";
+import { sleep } from "../time.js";
+import { byId, onSubmit, onTap, setText } from "../ui/dom.js";
+import { attempt, goTo, showProblem, startVisit, visit } from "../visit.js";
 import { playerName, say } from "../words.js";
 import styles from "./card.css" with { type: "text" };
 import cardMarkup from "./card.html" with { type: "text" };
@@ -30,9 +31,9 @@ const me = {
   id: "me",
   open: readCareer,
   bind() {
-    onSubmit("rename", async () => (await saveName("name")) && notify("me.saved"));
+    onSubmit("rename", async () => (await saveName("name")) && showNotice("me.saved"));
     onTap("#carry", () => attempt(offerTransfer()));
-    onTap("#forget-yes", () => forget().catch(fail));
+    onTap("#forget-yes", () => forget().catch(showProblem));
   },
   draw(state, _, arriving) {
     const { player } = state;
@@ -60,7 +61,7 @@ async function offerTransfer() {
   const before = await deviceIds();
   const { code, expires } = await client.transfer();
   if (signal.aborted) return;
-  update({ transfer: { code }, dialog: "sharing", ...until(expires) });
+  update({ transfer: { code }, dialog: "sharing", ...countdownTo(expires) });
   const onShow = () => state.transfer?.code === code && state.dialog === "sharing";
   while (before && onShow() && state.secondsLeft) {
     await sleep(CHECK_DEVICES_MS);
@@ -73,20 +74,20 @@ async function deviceIds() {
   try {
     return (await client.devices()).map(({ id }) => id);
   } catch (error) {
-    if (!isTooNew(error)) throw error;
+    if (!isUnsupported(error)) throw error;
   }
 }
 
 async function forget() {
   const { token } = client;
-  goOut({ entering: true });
+  startVisit({ entering: true });
   // If the reply is lost, the token's refusal shows that it worked.
   await client.forget().catch((error) => error.code === "bad_token" || Promise.reject(error));
   remember("seals", []);
-  become(newClient());
-  discard(token);
+  switchClient(newClient());
+  removePlayer(token);
   await client.profile();
   const alone = !othersThan(client.token).length;
   goTo(alone ? "" : "/players", "replaceState");
-  notify(alone ? "forget.done" : "forget.gone");
+  showNotice(alone ? "forget.done" : "forget.gone");
 }

@@ -1,8 +1,8 @@
 // The screens that say one thing: wait a moment, there is no game here, is this you, or who are you?
 
-import { avatarOf, drawPicture } from "../art.js";
-import { byId, onTap, setText } from "../dom.js";
-import { acceptArrival, retryLost, startAfresh } from "../identity.js";
+import { acceptArrival, retryLost, startAfresh } from "../players/identity.js";
+import { avatarOf, drawPicture } from "../ui/art.js";
+import { byId, onTap, setText } from "../ui/dom.js";
 import { errorKey, playerName, say } from "../words.js";
 
 /** @import { Screen } from "../render.js" */

@@ -1,22 +1,23 @@
 // The players on this device: choosing who you are, choosing who plays you here, and adding one.
 
-import { avatarOf } from "../art.js";
-import { all, byId, inputById, onSubmit, onTap, setAria } from "../dom.js";
-import { switchTo } from "../identity.js";
-import { addPlayer, freePictures } from "../newcomers.js";
-import { drawPicker } from "../picker.js";
-import { discard, keep, keptAs, othersThan } from "../roster.js";
-import { drawRows } from "../rows.js";
-import { become, client, fail, goOut, goTo, visit } from "../session.js";
-import { connectKept, startShared } from "../sharing/start.js";
-import { play } from "../sounds.js";
-import { notify, state, update } from "../state.js";
+import { connectSaved, startShared } from "../one-device/start.js";
+import { switchTo } from "../players/identity.js";
+import { addPlayer, freePictures } from "../players/newcomers.js";
+import { drawPicker } from "../players/picker.js";
+import { othersThan, removePlayer, savedPlayer, savePlayer } from "../players/roster.js";
+import { client, switchClient } from "../session.js";
+import { showNotice, state, update } from "../state.js";
+import { avatarOf } from "../ui/art.js";
+import { all, byId, inputById, onSubmit, onTap, setAria } from "../ui/dom.js";
+import { drawRows } from "../ui/rows.js";
+import { play } from "../ui/sounds.js";
+import { goTo, showProblem, startVisit, visit } from "../visit.js";
 import { playerName, say } from "../words.js";
 import styles from "./players.css" with { type: "text" };
 import markup from "./players.html" with { type: "text" };
 
 /** @import { Screen } from "../render.js" */
-/** @import { Kept } from "../roster.js" */
+/** @import { SavedPlayer } from "../players/roster.js" */
 /** @import { State } from "../state.js" */
 
 /** The tokens that have had a row. @type {string[]} */
@@ -29,7 +30,7 @@ const players = {
   bind() {
     onTap("[data-be]", ({ be }) => bePlayer(handles[Number(be)]));
     onTap("#discard-yes", () => {
-      discard(state.chosen);
+      removePlayer(state.chosen);
       update({ dialog: "" });
     });
     onTap("[data-new]", (data) => {
@@ -43,7 +44,7 @@ const players = {
     const { token = "" } = client;
     const here = othersThan(token);
     // Each keeps their place, whoever is playing, so that a child finds theirs.
-    here.push({ ...keptAs(token), ...state.player });
+    here.push({ ...savedPlayer(token), ...state.player });
     here.sort((a, b) => (a.token < b.token ? -1 : 1));
     drawRows(
       byId("kept-players"),
@@ -58,7 +59,7 @@ const partner = {
   id: "partner",
   bind() {
     onTap("[data-partner]", (data) =>
-      startShared(() => connectKept(handles[Number(data.partner)])),
+      startShared(() => connectSaved(handles[Number(data.partner)])),
     );
   },
   draw(state) {
@@ -73,7 +74,7 @@ const partner = {
 
 export const later = { screens: [players, partner], markup, styles };
 
-/** @param {Kept} kept @param {string} action */
+/** @param {SavedPlayer} kept @param {string} action */
 function rowOf(kept, action) {
   // A token must not be in the markup.
   if (!handles.includes(kept.token)) handles.push(kept.token);
@@ -96,11 +97,11 @@ function drawAdding(state) {
 /** @param {string} token */
 async function bePlayer(token) {
   // A tap on a second picture ends the first one's try.
-  goOut({ page: "players" });
+  startVisit({ page: "players" });
   const { signal } = visit;
   if (token === client.token || (await switchTo(token))) return goTo("", "replaceState");
   if (signal.aborted) return;
-  keep(token, { unknown: true });
+  savePlayer(token, { unknown: true });
   update({ chosen: token, dialog: "discarding" });
 }
 
@@ -108,17 +109,17 @@ async function add() {
   const { newPicture, page } = state;
   const name = inputById("new-name").value.trim() || undefined;
   inputById("new-name").value = "";
-  keep(client.token, { blank: false });
+  savePlayer(client.token, { blank: false });
   if (page === "partner") return startShared(() => addPlayer(newPicture, name));
-  goOut({ entering: true });
+  startVisit({ entering: true });
   const { signal } = visit;
   try {
     const added = await addPlayer(newPicture, name);
     if (signal.aborted) return added.close();
-    become(added);
+    switchClient(added);
     goTo("", "replaceState");
-    if (name && added.player?.generated) notify("me.dropped");
+    if (name && added.player?.generated) showNotice("me.dropped");
   } catch (error) {
-    if (!signal.aborted) fail(error);
+    if (!signal.aborted) showProblem(error);
   }
 }

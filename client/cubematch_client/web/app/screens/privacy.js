@@ -1,7 +1,7 @@
 // The privacy notice: what is kept, whom to ask about it, and the id to quote.
 
-import { byId, inputById, onTap, setText } from "../dom.js";
 import { contact } from "../site.js";
+import { byId, inputById, onTap, setText } from "../ui/dom.js";
 import { say } from "../words.js";
 
 /** @import { Screen } from "../render.js" */

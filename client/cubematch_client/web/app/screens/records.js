@@ -1,11 +1,12 @@
 // What the server keeps of finished games: the leaderboards, and the player's history.
 
-import { chosenTerms, create } from "../actions.js";
-import { avatarOf } from "../art.js";
-import { all, byId, onTap } from "../dom.js";
-import { drawRows } from "../rows.js";
-import { client, goTo } from "../session.js";
+import { chosenTerms, create } from "../game/actions.js";
+import { client } from "../session.js";
 import { state, update } from "../state.js";
+import { avatarOf } from "../ui/art.js";
+import { all, byId, onTap } from "../ui/dom.js";
+import { drawRows } from "../ui/rows.js";
+import { goTo } from "../visit.js";
 import { dotted, endingName, playerName, say, scoreName, timeName } from "../words.js";
 import { drawCareer, readCareer } from "./career.js";
 import markup from "./records.html" with { type: "text" };

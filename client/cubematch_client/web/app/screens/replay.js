@@ -1,16 +1,16 @@
 // A finished game, a push at a time, with both sides shown. The server has worked out the positions.
 
-import { offerRematch } from "../actions.js";
-import { all, byId, inputById, onKey, onTap, part, setAria, setText } from "../dom.js";
-import { saveFile } from "../files.js";
-import { HOLES, mirrored } from "../lines.js";
-import { offerIn } from "../offers.js";
-import { drawHand, drawOpenCards, drawSide } from "../pieces.js";
-import { currentRoom } from "../rooms.js";
-import { verdictOf, verdictWords } from "../rounds.js";
+import { offerRematch } from "../game/actions.js";
+import { HOLES, mirrored } from "../game/lines.js";
+import { drawHand, drawOpenCards, drawSide } from "../game/pieces.js";
+import { rematchStatus } from "../game/rematch.js";
+import { currentRoom } from "../game/rooms.js";
+import { verdictOf, verdictWords } from "../game/rounds.js";
 import { client } from "../session.js";
 import { state, update } from "../state.js";
-import { dotted, endingName, nameOf, playerName, say, winnerName } from "../words.js";
+import { all, byId, inputById, onKey, onTap, part, setAria, setText } from "../ui/dom.js";
+import { saveFile } from "../ui/files.js";
+import { characterName, dotted, endingName, playerName, say, winnerName } from "../words.js";
 import styles from "./replay.css" with { type: "text" };
 import markup from "./replay.html" with { type: "text" };
 
@@ -47,7 +47,7 @@ const replay = {
     all("[data-step]").forEach((button, next) => {
       setAria(button, { disabled: next ? last : !step });
     });
-    const { asked, offered, words = "" } = finished ? offerIn(finished) : {};
+    const { asked, offered, words = "" } = finished ? rematchStatus(finished) : {};
     byId("accept-rematch").hidden = !offered;
     setText(byId("replay-offer"), asked || finished?.rematch_ended ? words : "");
   },
@@ -131,7 +131,7 @@ function drawCaption(replay, round, ply, last) {
   const { pushes } = game.rounds[round.number];
   const push = pushes[ply - 1];
   const name = playerName(players[push?.seat]);
-  const blanks = { name, hole: push?.hole, character: nameOf(push?.face) };
+  const blanks = { name, hole: push?.hole, character: characterName(push?.face) };
   const whose = push?.seat === seat ? "your" : "their";
   const move = say(ply ? `news.${whose}_${ply > 1 ? "push" : "opening"}` : "replay.deal", blanks);
   const scored = ply === pushes.length && isScored(replay, round);

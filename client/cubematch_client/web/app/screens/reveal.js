@@ -1,21 +1,21 @@
 // The end of a game or a round, drawn as far as its scene has got.
 
-import { declineRematch, offerRematch, playBot } from "../actions.js";
-import { drawPicture, opponentAvatar, ownAvatar } from "../art.js";
-import { all, byId, onTap, setAria, setText } from "../dom.js";
-import { offerIn } from "../offers.js";
-import { drawCards, drawSide } from "../pieces.js";
-import { verdictOf, verdictWords } from "../rounds.js";
-import { skipToVerdict, turnBoard, turningOrder } from "../scenes.js";
-import { goTo } from "../session.js";
+import { declineRematch, offerRematch, playBot } from "../game/actions.js";
+import { drawCards, drawSide } from "../game/pieces.js";
+import { rematchStatus } from "../game/rematch.js";
+import { verdictOf, verdictWords } from "../game/rounds.js";
+import { skipToVerdict, turnBoard, turningOrder } from "../game/scenes.js";
 import { state } from "../state.js";
+import { drawPicture, opponentAvatar, ownAvatar } from "../ui/art.js";
+import { all, byId, onTap, setAria, setText } from "../ui/dom.js";
+import { goTo } from "../visit.js";
 import {
+  characterName,
   dotted,
   endingName,
   endingOf,
   isNeutral,
   keyOr,
-  nameOf,
   opponentName,
   playerName,
   pointsName,
@@ -61,7 +61,7 @@ function drawChoices({ secondsLeft: seconds = 0, games }, view, told) {
   const { watching, score } = view;
   const over = view.phase === "over";
   const choosing = told && over && !watching;
-  const { asked, offered, possible, words } = offerIn(view);
+  const { asked, offered, possible, words } = rematchStatus(view);
   // It began while this page was away.
   const begun = games?.some(({ room }) => room === view.next_room) && say("rematch.on");
   const points = score && view.result?.reason !== "aborted" && pointsName(view, score);
@@ -105,7 +105,7 @@ function reasonFor(view, result, outcome) {
   const name = opponentName(view);
   return say(keyOr(`reasons.${endingOf(result)}.${outcome}`, "reasons.other"), {
     name,
-    character: nameOf(result.character),
+    character: characterName(result.character),
   });
 }
 
@@ -117,7 +117,7 @@ function drawBanner(view, result, { beat }) {
   const outcome = winner === undefined ? "nobody" : winner === seat || shared ? "won" : "lost";
   const prize = reason === "steal" ? "raccoon" : outcome === "won" ? "cup" : "heart";
   const section = view.phase === "over" ? "reveal" : "round";
-  const blanks = { name: opponentName(view), character: nameOf(character) };
+  const blanks = { name: opponentName(view), character: characterName(character) };
   const why = reasonFor(view, result, outcome);
   const line = say(caller === seat ? "reasons.match.won" : "reasons.match.lost", blanks);
   const [picture, headline, detail] = {

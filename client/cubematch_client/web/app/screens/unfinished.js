@@ -1,15 +1,16 @@
 // The first screen's ways back to a party or a game. Those that don't fit are a tap away.
 
-import { avatarOf, drawPicture } from "../art.js";
-import { byId, keyedChildren, part, setText } from "../dom.js";
-import { inOrder, isYourTurn } from "../games.js";
-import { partnerIn } from "../roster.js";
-import { drawRows } from "../rows.js";
-import { client, secondsBetween } from "../session.js";
+import { inOrder, isYourTurn } from "../game/games.js";
+import { partnerIn } from "../players/roster.js";
+import { client } from "../session.js";
+import { secondsBetween } from "../time.js";
+import { avatarOf, drawPicture } from "../ui/art.js";
+import { byId, keyedChildren, part, setText } from "../ui/dom.js";
+import { drawRows } from "../ui/rows.js";
 import { dotted, playerName, rulesName, say, timeLeftName } from "../words.js";
 
 /** @import { YourParty } from "../../library/types.js" */
-/** @import { Game } from "../games.js" */
+/** @import { Game } from "../game/games.js" */
 
 /** @param {Game[]} games @param {YourParty | undefined} party @param {number} now */
 export function drawUnfinished(games, party, now) {

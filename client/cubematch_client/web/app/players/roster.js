@@ -1,12 +1,12 @@
 // The players whose tokens this browser holds. `cubematch.token` says who a new tab is.
 // Tabs write with no lock, so each player has keys of their own, and no late write can lose one.
 
-import { erase, keysAfter, recall, remember } from "./memory.js";
+import { erase, keysAfter, recall, remember } from "../storage.js";
 
-/** @import { Player } from "../library/types.js" */
+/** @import { Player } from "../../library/types.js" */
 
 /**
- * @typedef {object} Kept
+ * @typedef {object} SavedPlayer
  * @property {string} token
  * @property {string} [id] This and the next three are as the server last gave them.
  * @property {string} [name]
@@ -24,7 +24,7 @@ const MOST_KEPT = 10;
 
 /** Read afresh each time, since another tab may have written. */
 export function roster() {
-  return keysAfter("player.").map((token) => keptAs(token));
+  return keysAfter("player.").map((token) => savedPlayer(token));
 }
 
 /** The players whom a tab could switch to. @param {string} [present] A token. */
@@ -34,7 +34,7 @@ export function othersThan(present) {
 
 /** Whether a tab stays this player when another tab becomes someone else. @param {string} [token] */
 export function isEstablished(token) {
-  const { id, blank, unknown } = keptAs(token);
+  const { id, blank, unknown } = savedPlayer(token);
   return Boolean(id && !blank && !unknown);
 }
 
@@ -46,17 +46,17 @@ export function sharedGames() {
 /** The id of the other player in such a game. @param {string} code @param {string} [token] */
 export function partnerIn(code, token) {
   const [, ...ids] = sharedGames().find(([room]) => room === code) ?? [];
-  const seat = ids.indexOf(keptAs(token).id ?? "");
+  const seat = ids.indexOf(savedPlayer(token).id ?? "");
   return seat < 0 ? undefined : ids[1 - seat];
 }
 
-/** A token that release 0.1.0 stored has no entry. @param {string} [token] @returns {Kept} */
-export function keptAs(token = "") {
+/** A token that release 0.1.0 stored has no entry. @param {string} [token] @returns {SavedPlayer} */
+export function savedPlayer(token = "") {
   return { ...recall(`player.${token}`), token, blank: !token || recall(`blank.${token}`) };
 }
 
-/** @param {string | undefined} token @param {Partial<Kept>} changes */
-export function keep(token, { blank, ...changes }) {
+/** @param {string | undefined} token @param {Partial<SavedPlayer>} changes */
+export function savePlayer(token, { blank, ...changes }) {
   if (!token) return;
   if (blank) remember(`blank.${token}`, true);
   else if (blank === false) erase(`blank.${token}`);
@@ -64,21 +64,28 @@ export function keep(token, { blank, ...changes }) {
   remember(`player.${token}`, kept);
   const others = roster().filter((other) => other.token !== token);
   // A player who comes back with a new token needs the old one no more.
-  if (changes.id) discard(others.find(({ id }) => id === changes.id)?.token);
-  if (blank && others.length >= MOST_KEPT) discard(others.find((other) => other.blank)?.token);
+  if (changes.id) removePlayer(others.find(({ id }) => id === changes.id)?.token);
+  if (blank && others.length >= MOST_KEPT) removePlayer(others.find((other) => other.blank)?.token);
 }
 
 /** @param {string | undefined} token @param {Player} player */
-export function keepProfile(
+export function saveProfile(
   token,
   { id, name, picture, generated, public_name, card_made, rating },
 ) {
   const own = picture !== undefined || public_name || card_made || rating;
-  keep(token, { id, name, picture, generated, unknown: false, ...(own ? { blank: false } : {}) });
+  savePlayer(token, {
+    id,
+    name,
+    picture,
+    generated,
+    unknown: false,
+    ...(own ? { blank: false } : {}),
+  });
 }
 
 /** @param {string} [token] */
-export function discard(token) {
+export function removePlayer(token) {
   erase(`player.${token}`);
   erase(`blank.${token}`);
 }

@@ -1,12 +1,13 @@
 // Who this browser is: a name and a picture, a player from another device, and one that was lost.
 
-import { keep, keepProfile, keptAs, roster } from "./roster.js";
-import { attempt, become, client, goOut, goTo, learnProfile, revisit, visit } from "./session.js";
-import { newClient, tryClient } from "./sockets.js";
-import { notify, state, update } from "./state.js";
-import { errorKey } from "./words.js";
+import { client, setProfile, switchClient } from "../session.js";
+import { newClient, tryClient } from "../sockets.js";
+import { showNotice, state, update } from "../state.js";
+import { attempt, goTo, revisit, startVisit, visit } from "../visit.js";
+import { errorKey } from "../words.js";
+import { roster, savedPlayer, savePlayer, saveProfile } from "./roster.js";
 
-/** @import { State } from "./state.js" */
+/** @import { State } from "../state.js" */
 
 const RETRY_MS = 15_000;
 
@@ -14,9 +15,9 @@ const RETRY_MS = 15_000;
 export async function rename(name) {
   let taken = false;
   const renamed = client.rename(name).then((player) => {
-    learnProfile(player);
+    setProfile(player);
     taken = !player.generated || player.name === name || !name;
-    if (!taken) notify("me.dropped");
+    if (!taken) showNotice("me.dropped");
   });
   await attempt(renamed, (code) => (code === "bad_message" ? "me.too_long" : errorKey(code)));
   return taken;
@@ -25,54 +26,57 @@ export async function rename(name) {
 /** @param {number} [picture] */
 export async function pickPicture(picture) {
   update({ picking: picture });
-  await attempt(client.setPicture(picture).then(learnProfile));
+  await attempt(client.setPicture(picture).then(setProfile));
   if (state.picking === picture) update({ picking: undefined });
 }
 
 /** Whether to offer a name and a picture before a game with a friend. */
 export function needsIntroducing() {
-  return !keptAs(client.token).introduced && state.player?.picture === undefined;
+  return !savedPlayer(client.token).introduced && state.player?.picture === undefined;
 }
 
 export function noteIntroduced() {
-  keep(client.token, { introduced: true });
+  savePlayer(client.token, { introduced: true });
 }
 
 /** @param {NonNullable<State["arrival"]>} arrival */
 export async function arriveWith(arrival) {
   // The code is a secret, so it stays out of the address bar and of the back button's reach.
   history.replaceState(null, "", location.pathname);
-  goOut({ arrival });
-  if (state.lost || keptAs(client.token).blank) await acceptArrival();
+  startVisit({ arrival });
+  if (state.lost || savedPlayer(client.token).blank) await acceptArrival();
 }
 
 export async function acceptArrival() {
   const { arrival } = state;
   if (!arrival) return;
-  goOut({ entering: true, page: "join" });
+  startVisit({ entering: true, page: "join" });
   const { signal } = visit;
   const next = await tryClient(arrival, signal);
   if (signal.aborted) return;
   if (!next.error) {
-    become(next);
+    switchClient(next);
     goTo("/me", "replaceState");
-    return notify("transfer.done");
+    return showNotice("transfer.done");
   }
   const wrong = arrival.card ? "bad_card" : "bad_transfer";
   history.replaceState(null, "", "#/join");
-  goOut({ page: "join", wrongCode: next.error.code === "bad_token" ? wrong : next.error.code });
+  startVisit({
+    page: "join",
+    wrongCode: next.error.code === "bad_token" ? wrong : next.error.code,
+  });
 }
 
 /** Go on as a new guest. The token that the server refused is kept. */
 export function startAfresh() {
-  become(newClient());
+  switchClient(newClient());
   revisit();
 }
 
 /** Be a player in the roster. @param {string} token @returns {Promise<boolean>} Whether the server knows them. */
 export async function switchTo(token) {
   const next = await tryClient({ token }, visit.signal);
-  if (!next.error) become(next);
+  if (!next.error) switchClient(next);
   return !next.error;
 }
 
@@ -82,7 +86,7 @@ export async function retryLost(asked) {
   const { signal } = visit;
   if (!lost) return;
   if (await switchTo(lost.token)) revisit();
-  else if (asked && !signal.aborted) notify("lost.still");
+  else if (asked && !signal.aborted) showNotice("lost.still");
 }
 
 /** Try the page's own refused token again, now and then. */
@@ -108,8 +112,8 @@ export async function tryUnknownTokens({ player, offline, lost }, before) {
     const found = await tryClient({ token });
     found.close();
     if (!found.player) continue;
-    keepProfile(token, found.player);
-    keep(token, { blank: false });
-    return update({ returned: keptAs(token) });
+    saveProfile(token, found.player);
+    savePlayer(token, { blank: false });
+    return update({ returned: savedPlayer(token) });
   }
 }

@@ -1,11 +1,11 @@
 // Draws the game's pieces: a side of the board, the cube in hand, and the cards.
 
-import { colourOf, drawPicture, drawTile } from "./art.js";
-import { children, part, setAria } from "./dom.js";
+import { colourOf, drawPicture, drawTile } from "../ui/art.js";
+import { children, part, setAria } from "../ui/dom.js";
+import { characterName, say } from "../words.js";
 import { HOLES } from "./lines.js";
-import { nameOf, say } from "./words.js";
 
-/** @import { Pair, Side } from "../library/types.js" */
+/** @import { Pair, Side } from "../../library/types.js" */
 
 /** @typedef {{hole?: string, face?: number, line?: string[], mark: "star" | "finger"}} Hint */
 
@@ -26,7 +26,7 @@ export function drawSide(board, side, { line = [], closed, open, hint }) {
     element.style.setProperty("--place", String(line.indexOf(hole)));
     drawTile(part(element, "tile"), side[hole]);
     drawMark(element, kind === "closed" ? "lock" : hinted);
-    const label = say(`hole.${kind}`, { hole, character: nameOf(side[hole]) });
+    const label = say(`hole.${kind}`, { hole, character: characterName(side[hole]) });
     setAria(element, { label: hinted === "star" ? say("game.best", { label }) : label });
     // Not `disabled`: a keyboard and a screen reader must still be able to visit every hole.
     if (open) setAria(element, { disabled: !open.includes(hole) });
@@ -45,7 +45,7 @@ export function drawHand(hand, pairs, choice) {
   children(hand, choice ? "button" : "div", faces.length).forEach((button, index) => {
     const [face, back] = [faces[index], faces[index ^ 1]];
     const hinted = hint?.face === face ? hint.mark : undefined;
-    const label = say("game.face", { character: nameOf(face), back: nameOf(back) });
+    const label = say("game.face", { character: characterName(face), back: characterName(back) });
     button.className = "face";
     button.dataset.face = String(face);
     drawTile(part(button, "back"), back);
@@ -70,7 +70,7 @@ export function drawCards(holder, cards) {
     card.classList.toggle("stealing", stealing);
     card.style.setProperty("--tile", colourOf(character));
     card.setAttribute("role", "img");
-    setAria(card, { label: turned ? nameOf(character) : say("reveal.face_down") });
+    setAria(card, { label: turned ? characterName(character) : say("reveal.face_down") });
     drawPicture(part(card, "back"), "paw");
     drawTile(part(part(card, "front"), "tile"), character);
   });

@@ -1,12 +1,12 @@
 // The player's unfinished games, kept current for the first screen and for the header's timer.
 
-import { Refused } from "../cubematch.js";
-import { client, isTooNew } from "./session.js";
-import { state, update } from "./state.js";
+import { Refused } from "../../cubematch.js";
+import { client, isUnsupported } from "../session.js";
+import { state, update } from "../state.js";
 
-/** @import { Client } from "../library/client.js" */
-/** @import { LiveGame, View } from "../library/types.js" */
-/** @import { State } from "./state.js" */
+/** @import { Client } from "../../library/client.js" */
+/** @import { LiveGame, View } from "../../library/types.js" */
+/** @import { State } from "../state.js" */
 
 /** A 0.1.0 server gives only the code. @typedef {Partial<LiveGame> & {room: string}} Game */
 
@@ -40,7 +40,7 @@ async function read(reader, signal) {
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof Refused)) throw error;
-    if (!isTooNew(error) || !following) return;
+    if (!isUnsupported(error) || !following) return;
     following.refused = true;
     const known = new Map(state.games?.map((game) => [game.room, game]));
     update({ games: reader.unfinished.map((room) => known.get(room) ?? { room }) });

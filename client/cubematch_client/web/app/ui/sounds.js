@@ -1,6 +1,6 @@
 // A toy xylophone, synthesised, so there is nothing to download.
 
-import { state } from "./state.js";
+import { state } from "../state.js";
 
 /** Each tune is the seconds from note to note, then its notes in semitones above middle C. */
 const TUNES = {

@@ -1,10 +1,11 @@
 // The reveal as a little play: the line, the cards one at a time, perhaps a steal, and the verdict.
 
-import { calm } from "./motion.js";
-import { choose, state, update } from "./state.js";
+import { choose, state, update } from "../state.js";
+import { sleep } from "../time.js";
+import { prefersReducedMotion } from "./motion.js";
 
-/** @import { Result, View } from "../library/types.js" */
-/** @import { Scene } from "./state.js" */
+/** @import { Result, View } from "../../library/types.js" */
+/** @import { Scene } from "../state.js" */
 
 const LINE_MS = 1500;
 const CARD_MS = 900;
@@ -18,11 +19,6 @@ const READING_MS = 4000;
 /** The next turn's timer won't wait, so the play gets only what is left of the server's pause. */
 const HURRIED_READING_MS = 2500;
 
-/** @param {number} ms */
-export function sleep(ms) {
-  return new Promise((go) => setTimeout(go, ms));
-}
-
 /**
  * Where a reveal starts: at its end, unless there is a call to act out.
  * @param {View} view
@@ -31,7 +27,7 @@ export function sleep(ms) {
  */
 export function firstScene({ result, seat }, live) {
   const called = result?.caller !== undefined;
-  if (called && live && !calm()) return { beat: "line", cards: 0, turned: false };
+  if (called && live && !prefersReducedMotion()) return { beat: "line", cards: 0, turned: false };
   return { beat: "verdict", cards: 4, turned: called && result?.caller !== seat };
 }
 
@@ -42,7 +38,7 @@ export function firstScene({ result, seat }, live) {
  */
 export function roundTimes(pauseMs, timed) {
   const hurried = Math.min(ROUND_PLAY_MS, Math.max(0, pauseMs - HURRIED_READING_MS));
-  const playMs = calm() ? 0 : timed ? hurried : ROUND_PLAY_MS;
+  const playMs = prefersReducedMotion() ? 0 : timed ? hurried : ROUND_PLAY_MS;
   return { playMs, wholeMs: playMs + (timed ? HURRIED_READING_MS : READING_MS) };
 }
 
@@ -51,7 +47,7 @@ export function roundTimes(pauseMs, timed) {
  * @param {View} view
  * @param {number} [playMs] The play is hurried to fit.
  */
-export async function direct({ result, seat }, playMs = Infinity) {
+export async function playReveal({ result, seat }, playMs = Infinity) {
   if (result?.caller !== undefined) choose({ beginner: false });
   let { scene } = state;
   if (scene?.beat !== "line") return;

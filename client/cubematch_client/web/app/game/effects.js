@@ -1,15 +1,15 @@
 // What marks a change of state, once it is drawn: a sound, a movement, and words for a screen reader.
 
-import { byId } from "./dom.js";
+import { byId } from "../ui/dom.js";
+import { play } from "../ui/sounds.js";
+import { characterName, isNeutral, playerName, say } from "../words.js";
 import { pushAway, pushTowards, throwConfetti, whiskAway } from "./motion.js";
 import { turningOrder } from "./scenes.js";
-import { play } from "./sounds.js";
-import { isNeutral, nameOf, playerName, say } from "./words.js";
 
-/** @import { Scene, State, View } from "./state.js" */
+/** @import { Scene, State, View } from "../state.js" */
 
 /** @param {State} state @param {State} before */
-export function react(state, before) {
+export function playEffects(state, before) {
   const { view, face, pushing, scene } = state;
   if (view && !before.view && state.page === "quick") play("line");
   if (!view || !before.view) return;
@@ -35,7 +35,7 @@ function markPush(view, before, foreseen) {
   const old = before.board[hole];
   const what = hole in board ? "push" : "opening";
   const name = playerName(view.players[mine ? seat : 1 - seat]);
-  const blanks = { name, hole, character: nameOf(board[hole]) };
+  const blanks = { name, hole, character: characterName(board[hole]) };
   announce(say(`news.${mine && !view.watching ? "your" : "their"}_${what}`, blanks));
   if (!mine) {
     play("yourTurn");
@@ -51,7 +51,10 @@ function markScene(view, { beat, cards }, before) {
     const key = card?.seat === view.seat && !isNeutral(view) ? "news.your_card" : "news.their_card";
     play("card");
     announce(
-      say(key, { name: playerName(view.players[card?.seat]), character: nameOf(card?.character) }),
+      say(key, {
+        name: playerName(view.players[card?.seat]),
+        character: characterName(card?.character),
+      }),
     );
   }
   if (beat === before?.beat) return;

@@ -1,15 +1,16 @@
 // The header: the way home, the opponent, and any timer that runs out of sight.
 
+import { isYourTurn, runningElsewhere } from "../game/games.js";
+import { othersThan } from "../players/roster.js";
+import { client } from "../session.js";
+import { choose, state } from "../state.js";
+import { secondsBetween } from "../time.js";
+import { dotted, opponentName, playerName, say, seriesName } from "../words.js";
 import { avatarOf, drawPicture, opponentAvatar } from "./art.js";
 import { all, byId, keyedChildren, onTap, part, setAria, setText } from "./dom.js";
-import { isYourTurn, runningElsewhere } from "./games.js";
-import { othersThan } from "./roster.js";
-import { client, secondsBetween } from "./session.js";
 import { allowSound, play } from "./sounds.js";
-import { choose, state } from "./state.js";
-import { dotted, opponentName, playerName, say, seriesName } from "./words.js";
 
-/** @import { State } from "./state.js" */
+/** @import { State } from "../state.js" */
 
 export function bindHeader() {
   onTap("#go-back", () => history.back());

@@ -1,8 +1,8 @@
 // Keeps the screen on while a turn timer may run, and through a party. Browsers allow it only over HTTPS.
 
-import { runningElsewhere } from "./games.js";
+import { runningElsewhere } from "../game/games.js";
 
-/** @import { State } from "./state.js" */
+/** @import { State } from "../state.js" */
 
 /** @type {Promise<WakeLockSentinel | undefined> | undefined} */
 let lock;

@@ -1,13 +1,13 @@
 // A link to hand over: as a QR code, and by the device's own sharing or its clipboard.
 
-import { grouped } from "./codes.js";
+import { grouped } from "../codes.js";
+import { lanAddress } from "../site.js";
+import { showNotice } from "../state.js";
+import { say } from "../words.js";
 import { all, byId, inputById, onTap, setText } from "./dom.js";
 import { qrCode } from "./qr.js";
-import { lanAddress } from "./site.js";
-import { notify } from "./state.js";
-import { say } from "./words.js";
 
-/** @import { State } from "./state.js" */
+/** @import { State } from "../state.js" */
 
 const ON_LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(location.hostname);
 /** Whether a link is of no use to another device. */
@@ -16,7 +16,7 @@ const CAN_SHARE = "share" in navigator;
 /** The light margin that a scanner needs, in modules. */
 const MARGIN = 4;
 
-export function bindSharing() {
+export function bindShareButtons() {
   for (const note of all(".local")) note.hidden = !LOCAL_ONLY;
   onTap("[data-share]", ({ share = "" }) => {
     const input = inputById(share);
@@ -26,7 +26,15 @@ export function bindSharing() {
 }
 
 /** The dialog has whichever link the screen under it can give. @param {State} state */
-export function drawSharing({ dialog, view, replayKey, partyKey, transfer, secondsLeft, notice }) {
+export function drawShareDialog({
+  dialog,
+  view,
+  replayKey,
+  partyKey,
+  transfer,
+  secondsLeft,
+  notice,
+}) {
   if (dialog !== "sharing") return;
   const kind = view ? "watch" : replayKey ? "replay" : partyKey ? "results" : "transfer";
   const spent = transfer?.used ? "transfer.used" : transfer && !secondsLeft && "transfer.expired";
@@ -71,5 +79,5 @@ function copy(input) {
   input.select();
   input.setSelectionRange(0, input.value.length); // On iOS, `select` alone may select nothing.
   // Its successor, `navigator.clipboard`, is hidden on plain HTTP.
-  notify(document.execCommand("copy") ? "invite.copied" : "invite.copy_yourself");
+  showNotice(document.execCommand("copy") ? "invite.copied" : "invite.copy_yourself");
 }

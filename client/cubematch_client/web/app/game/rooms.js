@@ -1,30 +1,33 @@
 // Entering and leaving a room, and how its views reach the state. Nothing here draws.
 
-import { readCode } from "./codes.js";
+import { readCode } from "../codes.js";
+import { retryLoad } from "../loading.js";
+import { partnerIn, savePlayer } from "../players/roster.js";
+import { client, countdownTo } from "../session.js";
+import { showNotice, state, update } from "../state.js";
+import { sleep } from "../time.js";
+import { goTo, showProblem, startVisit, visit } from "../visit.js";
 import { gamesWith, isTimed } from "./games.js";
-import { insist } from "./loading.js";
-import { keep, partnerIn } from "./roster.js";
 import { lastVerdict } from "./rounds.js";
-import { direct, firstScene, roundTimes, sleep } from "./scenes.js";
+import { firstScene, playReveal, roundTimes } from "./scenes.js";
 import { trackSeals } from "./seals.js";
-import { client, fail, goOut, goTo, NEW_TURN, until, visit } from "./session.js";
-import { notify, state, update } from "./state.js";
 
-/** @import { Room } from "../library/room.js" */
-/** @import { Finding } from "../library/seals.js" */
-/** @import { View } from "./state.js" */
+/** @import { Room } from "../../library/room.js" */
+/** @import { Finding } from "../../library/seals.js" */
+/** @import { View } from "../state.js" */
 
 /** House bots answer at once, which is too quick to follow. */
 const BOT_PAUSE_MS = 1100;
+const NEW_TURN = { face: undefined, pushing: undefined, calling: false, notice: undefined };
 
 /** The room on show, or the one whose replay is. @type {Room | undefined} */
 export let currentRoom;
 
 /** The code for two on this device. Nothing, if the player goes elsewhere first. */
-export async function loadSharing() {
+export async function loadOneDevice() {
   const { signal } = visit;
-  const module = await insist(
-    () => import("./screens/cover.js"),
+  const module = await retryLoad(
+    () => import("../screens/cover.js"),
     () => !signal.aborted,
   );
   return signal.aborted ? undefined : module;
@@ -33,7 +36,7 @@ export async function loadSharing() {
 /** Go back to a room in which the player has a seat. @param {string} code */
 export async function resume(code) {
   if (!partnerIn(code, client.token)) return enter(client.join(code));
-  const sharing = await loadSharing();
+  const sharing = await loadOneDevice();
   return sharing && enter(sharing.joinShared(code));
 }
 
@@ -52,11 +55,11 @@ export async function enter(entry, record = "replaceState") {
     }
     if (currentRoom !== entered) hold(entered);
     signal.addEventListener("abort", leaveUnlessNear);
-    if (!entered.view.watching) keep(client.token, { blank: false });
+    if (!entered.view.watching) savePlayer(client.token, { blank: false });
     history[record](null, "", address);
     await follow(entered, signal);
   } catch (error) {
-    if (!signal.aborted) fail(error);
+    if (!signal.aborted) showProblem(error);
   }
 }
 
@@ -77,7 +80,7 @@ function hold(room) {
 /** Go on to the rematch. @param {string} code */
 export function enterNext(code) {
   history.replaceState(null, "", `#${code}`);
-  goOut({ entering: true });
+  startVisit({ entering: true });
   return resume(code);
 }
 
@@ -95,8 +98,8 @@ function leaveUnlessNear() {
   // Leaving would end the offer too, but only a reply shows that this server can.
   if (!watching && !next_room && rematch?.includes(seat)) {
     room.decline("rematch").then(
-      () => notify(room.view.next_room ? "rematch.begun" : "rematch.left"),
-      ({ code }) => code === "closed" || notify("rematch.stands"),
+      () => showNotice(room.view.next_room ? "rematch.begun" : "rematch.left"),
+      ({ code }) => code === "closed" || showNotice("rematch.stands"),
     );
   }
   room.leave();
@@ -118,8 +121,8 @@ function follow(room, signal) {
   /** @param {Event} event */
   const onGone = (event) => {
     const error = /** @type {CustomEvent} */ (event).detail;
-    if (room.view.watching && error?.code === "no_such_room") goOut({ problem: "unshared" });
-    else fail(error);
+    if (room.view.watching && error?.code === "no_such_room") startVisit({ problem: "unshared" });
+    else showProblem(error);
   };
   room.addEventListener("change", onChange, { signal });
   room.addEventListener("gone", onGone, { signal });
@@ -140,7 +143,7 @@ async function show(code, view, { holds, inTime }) {
   const round = justEnded && view.phase === "between" ? roundTimes(pauseMs, timed) : undefined;
   update({
     ...(sameTurn || !before ? {} : NEW_TURN),
-    ...until(round ? client.now() + Math.max(pauseMs, round.wholeMs) : view.deadline),
+    ...countdownTo(round ? client.now() + Math.max(pauseMs, round.wholeMs) : view.deadline),
     code,
     view,
     timed,
@@ -151,7 +154,7 @@ async function show(code, view, { holds, inTime }) {
     invitation: undefined,
     sealHolds: holds && !inTime ? undefined : holds,
   });
-  if (justEnded) direct(view, round?.playMs);
+  if (justEnded) playReveal(view, round?.playMs);
   // The next deal waits until the verdict has been read, however late this view came.
   if (round) await sleep(round.wholeMs);
 }

@@ -1,19 +1,20 @@
 // What a player can do in a room, and how they start one. Nothing here draws.
 
-import { legalMoves } from "../cubematch.js";
+import { legalMoves } from "../../cubematch.js";
+import { needsIntroducing } from "../players/identity.js";
+import { client } from "../session.js";
+import { showNotice, state, update } from "../state.js";
+import { attempt, goTo, startVisit, visit } from "../visit.js";
 import { isUntouched } from "./games.js";
-import { needsIntroducing } from "./identity.js";
-import { currentRoom, enter, enterNext, loadSharing } from "./rooms.js";
-import { attempt, client, goOut, goTo, visit } from "./session.js";
-import { notify, state, update } from "./state.js";
+import { currentRoom, enter, enterNext, loadOneDevice } from "./rooms.js";
 
-/** @import { Level, RoomOptions, View } from "../library/types.js" */
+/** @import { Level, RoomOptions, View } from "../../library/types.js" */
 
 /** @param {RoomOptions} options */
 export function create(options) {
   // Or the back button would put the player in the queue again.
   const record = state.page === "quick" ? "replaceState" : "pushState";
-  goOut({ entering: true });
+  startVisit({ entering: true });
   return enter(client.create({ mode: state.choices.mode, ...options }), record);
 }
 
@@ -30,8 +31,8 @@ export function inviteFriend() {
 }
 
 export async function playTogether() {
-  goOut({ entering: true });
-  (await loadSharing())?.startShared();
+  startVisit({ entering: true });
+  (await loadOneDevice())?.startShared();
 }
 
 /** The player starts, so that the second tap is already a push. @param {Level} [bot] */
@@ -61,7 +62,7 @@ export async function pickHole(hole) {
   const { view, face, pushing } = state;
   if (!currentRoom || !view || pushing) return;
   const push = legalMoves(view).find((each) => each.hole === hole && each.face === face);
-  if (!push) return notify(whyNot(view, hole, face));
+  if (!push) return showNotice(whyNot(view, hole, face));
   update({ pushing: push, notice: undefined });
   await attempt(currentRoom.push(push));
 }
@@ -84,7 +85,7 @@ export function claim() {
 
 export function stopSharing() {
   update({ dialog: undefined });
-  attempt(currentRoom?.unshare().then(() => notify("watch.stopped")));
+  attempt(currentRoom?.unshare().then(() => showNotice("watch.stopped")));
 }
 
 export async function cancelRoom() {

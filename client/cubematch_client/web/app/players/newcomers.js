@@ -1,8 +1,9 @@
 // Making another player for this device.
 
-import { keep, keepProfile, roster } from "./roster.js";
-import { isTooNew, visit } from "./session.js";
-import { tryClient } from "./sockets.js";
+import { isUnsupported } from "../session.js";
+import { tryClient } from "../sockets.js";
+import { visit } from "../visit.js";
+import { roster, savePlayer, saveProfile } from "./roster.js";
 
 /** In the order in which they are handed out, so that the first few look least alike. */
 const PICTURES = [6, 11, 7, 14, 13, 8, 5, 10, 9, 12, 0, 1, 2, 3, 4];
@@ -21,12 +22,12 @@ export async function addPlayer(picture = freePictures()[0], name = undefined) {
   try {
     await added.setPicture(picture);
   } catch (error) {
-    if (!isTooNew(error)) {
+    if (!isUnsupported(error)) {
       added.close();
       throw error;
     }
   }
-  keepProfile(added.token, added.player);
-  keep(added.token, { blank: false, introduced: true });
+  saveProfile(added.token, added.player);
+  savePlayer(added.token, { blank: false, introduced: true });
   return added;
 }

@@ -1,8 +1,8 @@
 // The board's geometry, and the helper's advice. What is legal still comes from the view.
 
-import { legalMoves } from "../cubematch.js";
+import { legalMoves } from "../../cubematch.js";
 
-/** @import { Push, View } from "../library/types.js" */
+/** @import { Push, View } from "../../library/types.js" */
 
 const FIVE = [0, 1, 2, 3, 4];
 

@@ -1,6 +1,6 @@
 // The keyboard at the table. The board is one tab stop, and the arrows move within it.
 
-import { all, byId, onKey } from "./dom.js";
+import { all, byId, onKey } from "../ui/dom.js";
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

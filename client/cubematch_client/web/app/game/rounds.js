@@ -1,8 +1,8 @@
 // Who took a round of a game for points, and why it scored 1 or 2.
 
-import { nameOf, playerName, say } from "./words.js";
+import { characterName, playerName, say } from "../words.js";
 
-/** @import { Pair, Participant, View } from "../library/types.js" */
+/** @import { Pair, Participant, View } from "../../library/types.js" */
 
 /**
  * @typedef {object} Verdict
@@ -44,7 +44,11 @@ export function lastVerdict({ phase, result, hand, score }, before, kept) {
 export function verdictWords({ winner, points, character, stolen }, players, seat) {
   if (winner === undefined) return [say("round.nobody"), say("round.why.no_line")];
   const outcome = winner === seat ? "won" : "lost";
-  const blanks = { name: playerName(players[winner]), character: nameOf(character), count: points };
+  const blanks = {
+    name: playerName(players[winner]),
+    character: characterName(character),
+    count: points,
+  };
   const seen = points === 1 ? "line" : `${stolen ? "steal" : "card"}.${outcome}`;
   const why = character === undefined ? "unseen" : seen;
   return [say(`round.${outcome}`, blanks), say(`round.why.${why}`, blanks)];

@@ -1,20 +1,20 @@
 // What surrounds every screen: the dialogs, the notices and the tab's title.
 
-import { resign, stopSharing } from "./actions.js";
+import { resign, stopSharing } from "../game/actions.js";
+import { reloadOnce } from "../loading.js";
+import { switchTo } from "../players/identity.js";
+import { bindPickers } from "../players/picker.js";
+import { languages } from "../site.js";
+import { choose, showNotice, state, update } from "../state.js";
+import { goTo } from "../visit.js";
+import { playerName, say, setLanguage } from "../words.js";
 import { avatarOf, drawPicture } from "./art.js";
 import { all, byId, children, onTap, setAria, setText } from "./dom.js";
 import { bindHeader, drawHeader } from "./header.js";
-import { switchTo } from "./identity.js";
-import { reloadOnce } from "./loading.js";
-import { bindPickers } from "./picker.js";
-import { goTo } from "./session.js";
-import { bindSharing, drawSharing } from "./share.js";
-import { languages } from "./site.js";
+import { bindShareButtons, drawShareDialog } from "./share.js";
 import { allowSound } from "./sounds.js";
-import { choose, notify, state, update } from "./state.js";
-import { playerName, say, speak } from "./words.js";
 
-/** @import { State } from "./state.js" */
+/** @import { State } from "../state.js" */
 
 export function bindFrame() {
   byId("unstarted").remove();
@@ -27,7 +27,7 @@ export function bindFrame() {
   onTap("[data-choose]", ({ choose: name = "", value }) => {
     choose({ [name]: value ?? !chosen(name) });
   });
-  bindSharing();
+  bindShareButtons();
   bindHeader();
   bindPickers();
   onTap("#unshare", stopSharing);
@@ -38,13 +38,13 @@ export function bindFrame() {
   byId("returned").addEventListener("cancel", stay);
   onTap("#stay", stay);
   onTap("[data-language]", async ({ language }) => {
-    const outcome = await speak([language]);
+    const outcome = await setLanguage([language]);
     // Chosen even so, for the new page to speak.
     if (outcome !== "failed") choose({ language });
     // The address holds neither a waiting push nor a secret code.
     const holding = state.pushing || state.transfer || state.arrival || state.card;
     const mayReload = outcome === "outdated" && !holding;
-    if (outcome !== "spoken" && !(mayReload && reloadOnce())) notify("errors.other");
+    if (outcome !== "spoken" && !(mayReload && reloadOnce())) showNotice("errors.other");
   });
   bindDialogs(document);
 }
@@ -88,7 +88,7 @@ export function drawFrame(state, screen) {
   byId("let-watch").hidden = !playing || Boolean(view?.shared || view?.party);
   byId("go-privacy").hidden = atTable;
   byId("go-paired").dataset.go = paired;
-  drawSharing(state);
+  drawShareDialog(state);
   drawLanguages();
   drawReturned(state);
 }

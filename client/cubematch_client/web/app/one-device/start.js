@@ -1,13 +1,14 @@
 // Starting a game for two on this device, and coming back to one.
 
 import { Refused } from "../../cubematch.js";
-import { remember } from "../memory.js";
-import { addPlayer } from "../newcomers.js";
-import { enter } from "../rooms.js";
-import { keep, othersThan, partnerIn, roster, sharedGames } from "../roster.js";
-import { client, goOut, goTo } from "../session.js";
+import { enter } from "../game/rooms.js";
+import { addPlayer } from "../players/newcomers.js";
+import { othersThan, partnerIn, roster, savePlayer, sharedGames } from "../players/roster.js";
+import { client } from "../session.js";
 import { tryClient } from "../sockets.js";
 import { state } from "../state.js";
+import { remember } from "../storage.js";
+import { goTo, startVisit } from "../visit.js";
 import { SharedRoom } from "./shared-room.js";
 
 /** @import { Client } from "../../library/client.js" */
@@ -26,15 +27,15 @@ export function startShared(connectPartner) {
   const others = othersThan(client.token).filter(({ unknown }) => !unknown);
   if (!connectPartner && others.length > 1) return goTo("/partner");
   const record = state.page === "partner" ? "replaceState" : "pushState";
-  const usual = () => (others.length ? connectKept(others[0].token) : addPlayer());
-  goOut({ entering: true });
+  const usual = () => (others.length ? connectSaved(others[0].token) : addPlayer());
+  startVisit({ entering: true });
   return enter(deal(client, (connectPartner ?? usual)()), record);
 }
 
 /** @param {string} token */
-export async function connectKept(token) {
+export async function connectSaved(token) {
   const partner = await tryClient({ token });
-  if (partner.error?.code === "bad_token") keep(token, { unknown: true });
+  if (partner.error?.code === "bad_token") savePlayer(token, { unknown: true });
   if (partner.error) throw new Refused({ code: "no_partner", message: partner.error.message });
   return partner;
 }
@@ -45,7 +46,7 @@ export function joinShared(code) {
   const { token } = roster().find(({ id }) => id === partnerIn(code, host.token)) ?? {};
   if (!token) return host.join(code);
   const connect = () =>
-    connectKept(token).then(
+    connectSaved(token).then(
       (partner) => seatBoth(code, host, partner),
       () => host.join(code),
     );

@@ -1,12 +1,12 @@
 // Things that move. The page is already drawn as it will end, so each of these may be left out.
 
-import { colourOf, newTile } from "./art.js";
-import { all, byId } from "./dom.js";
+import { colourOf, newTile } from "../ui/art.js";
+import { all, byId } from "../ui/dom.js";
 
 const reduced = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Whether the player has asked for no animation. */
-export function calm() {
+export function prefersReducedMotion() {
   return reduced.matches;
 }
 
@@ -16,7 +16,7 @@ export function calm() {
  * @param {number} [old]
  */
 export function pushAway(hole, old) {
-  if (calm()) return;
+  if (prefersReducedMotion()) return;
   const [socket] = all(`#board [data-hole=${hole}]`);
   const [picked] = all('#hand [aria-pressed="true"] .front');
   const [tile] = all(".tile", socket);
@@ -38,7 +38,7 @@ export function pushAway(hole, old) {
  * @param {number} [old]
  */
 export function pushTowards(hole, old) {
-  if (calm()) return;
+  if (prefersReducedMotion()) return;
   const [socket] = all(`#board [data-hole=${hole}]`);
   const sliding = [{ scale: 0.4, filter: "brightness(0.3)" }, { scale: 1 }];
   all(".tile", socket)[0].animate(sliding, { duration: 450, delay: 250, fill: "backwards" });
@@ -65,11 +65,12 @@ export function whiskAway(character) {
 
 /** A shake of the head. @param {Element} element */
 export function shake(element) {
-  if (!calm()) element.animate({ rotate: ["0deg", "-9deg", "8deg", "-5deg", "0deg"] }, 320);
+  if (!prefersReducedMotion())
+    element.animate({ rotate: ["0deg", "-9deg", "8deg", "-5deg", "0deg"] }, 320);
 }
 
 export function throwConfetti() {
-  if (calm()) return;
+  if (prefersReducedMotion()) return;
   for (let n = 0; n < 45; n++) {
     const piece = document.createElement("span");
     piece.className = "confetti";

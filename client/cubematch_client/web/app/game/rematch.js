@@ -1,11 +1,11 @@
 // Where a rematch stands, for the result's screen and for the replay.
 
-import { opponentName, say } from "./words.js";
+import { opponentName, say } from "../words.js";
 
-/** @import { View } from "../library/types.js" */
+/** @import { View } from "../../library/types.js" */
 
 /** @param {View} view Of a finished game. */
-export function offerIn(view) {
+export function rematchStatus(view) {
   const { seat, players, watching, rematch = [], rematch_ended: ended, next_room } = view;
   const { online, deleted } = players[1 - seat];
   const [asked, offered] = [seat, 1 - seat].map((by) => !next_room && rematch.includes(by));

@@ -1,35 +1,35 @@
 // A room's link or code shows what it leads to. Only a tap takes a seat.
 
-import { readCode } from "./codes.js";
+import { readCode } from "../codes.js";
+import { client, isUnsupported } from "../session.js";
+import { state, update } from "../state.js";
+import { sleepUntilVisible } from "../time.js";
+import { goTo, startVisit, visit } from "../visit.js";
 import { enter, resume } from "./rooms.js";
-import { sleep } from "./scenes.js";
 import { wasDealt } from "./seals.js";
-import { client, goOut, goTo, isTooNew, visit } from "./session.js";
-import { state, update } from "./state.js";
 
-/** @import { Refused } from "../library/refused.js" */
-/** @import { Invitation } from "../library/types.js" */
+/** @import { Refused } from "../../library/refused.js" */
+/** @import { Invitation } from "../../library/types.js" */
 
 /** The host may rename themselves or cancel, and someone else may sit down. */
 const LOOK_AGAIN_MS = 5000;
 
 /** @param {string} code @param {AbortSignal} signal */
-export async function lookAt(code, signal) {
+export async function showInvitation(code, signal) {
   if (client.unfinished.includes(code)) return resume(code);
   while (!signal.aborted) {
     const invitation = await peek(code);
     if (signal.aborted) return;
     if (invitation.state === "yours") return resume(code);
-    if (invitation.state !== "open") return goOut({ problem: `room_${invitation.state}` });
+    if (invitation.state !== "open") return startVisit({ problem: `room_${invitation.state}` });
     update({ invitation, entering: false });
-    do await sleep(LOOK_AGAIN_MS);
-    while (document.hidden && !signal.aborted);
+    await sleepUntilVisible(LOOK_AGAIN_MS, signal);
   }
 }
 
 /** Take the seat. @param {string} code @param {"pushState" | "replaceState"} [record] */
 export function sitDown(code, record) {
-  goOut({ entering: true });
+  startVisit({ entering: true });
   const joined = client.join(code).catch(async (/** @type {Refused} */ error) => {
     if (!["room_full", "no_such_room"].includes(error.code)) throw error;
     const { state: found } = await peek(code);
@@ -59,7 +59,7 @@ async function peek(code) {
   try {
     return await client.peek(code);
   } catch (error) {
-    if (!isTooNew(error)) throw error;
+    if (!isUnsupported(error)) throw error;
     // A room that was dealt has no free seat to take by mistake.
     const yours = client.unfinished.includes(code) || wasDealt(code);
     return { room: code, state: yours ? "yours" : "open" };

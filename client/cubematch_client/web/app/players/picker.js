@@ -1,13 +1,13 @@
 // Choosing a picture and a name: on the player's own page, and before a first game with a friend.
 
-import { drawPicture } from "./art.js";
-import { children, inputById, onTap, setAria } from "./dom.js";
+import { state } from "../state.js";
+import { drawPicture } from "../ui/art.js";
+import { children, inputById, onTap, setAria } from "../ui/dom.js";
+import { play } from "../ui/sounds.js";
+import { characterName, playerName } from "../words.js";
 import { pickPicture, rename } from "./identity.js";
-import { play } from "./sounds.js";
-import { state } from "./state.js";
-import { nameOf, playerName } from "./words.js";
 
-/** @import { State } from "./state.js" */
+/** @import { State } from "../state.js" */
 
 export const CHARACTERS = 15;
 
@@ -24,7 +24,7 @@ export function drawPicker(holder, { player, picking = player?.picture }, key = 
     button.setAttribute("type", "button");
     button.dataset[key] = String(character);
     drawPicture(button, character);
-    setAria(button, { label: nameOf(character), pressed: character === picking });
+    setAria(button, { label: characterName(character), pressed: character === picking });
   });
 }
 

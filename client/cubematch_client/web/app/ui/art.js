@@ -1,9 +1,9 @@
 // Puts the drawings on the page: a character on its tile, or a picture from art/pictures.svg.
 
+import { addressOf, fetchNeeded, theme } from "../site.js";
 import { all } from "./dom.js";
-import { addressOf, fetchNeeded, theme } from "./site.js";
 
-/** @import { View } from "../library/types.js" */
+/** @import { View } from "../../library/types.js" */
 
 const SVG = "http://www.w3.org/2000/svg";
 const BOTS = ["easy", "medium", "hard"];
@@ -16,11 +16,11 @@ export async function fetchArt() {
   // Inline, since some browsers' security policy refuses a `use` of another file.
   document.body.insertAdjacentHTML("beforeend", await fetchNeeded("art/pictures.svg"));
   document.body.classList.toggle("themed", theme !== undefined);
-  hangPictures(document);
+  fillPictures(document);
 }
 
 /** @param {ParentNode} within */
-export function hangPictures(within) {
+export function fillPictures(within) {
   for (const holder of all("[data-picture]", within)) drawPicture(holder, holder.dataset.picture);
   for (const holder of all("[data-sign]", within)) drawPicture(holder, holder.dataset.sign, "sign");
   for (const holder of all("[data-tiles]", within)) {

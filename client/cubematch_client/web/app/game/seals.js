@@ -1,7 +1,7 @@
 // Keeps the seals that this browser was given, so that a reload can't be used to swap one.
 
-import { SealTracker } from "../library/seals.js";
-import { recall, remember } from "./memory.js";
+import { SealTracker } from "../../library/seals.js";
+import { recall, remember } from "../storage.js";
 
 /** @typedef {[room: string, ply: number, seal: string, number?: number | null]} Row */
 
