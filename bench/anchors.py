@@ -1,6 +1,6 @@
 """Where do the house bots belong on the bots' ladder? `python -m bench.anchors`
 
-It fits the ratings of rooms/anchors.py to the house bots' games with each other. Then it sends a
+It fits the ratings of players/anchors.py to the house bots' games with each other. Then it sends a
 copy of each up an empty ladder, by the server's own choice of opponents and its own ratings.
 """
 
@@ -10,7 +10,7 @@ from statistics import quantiles
 from bench.ladder_model import STEAL
 from bench.ratings import print_table
 from cubematch_server.matchmaking.house import level_for
-from cubematch_server.rooms.anchors import ANCHORS
+from cubematch_server.players.anchors import ANCHORS
 from cubematch_server.rooms.skill import Skill, after
 
 GAMES = {

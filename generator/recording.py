@@ -16,7 +16,7 @@ from cubematch_server.rooms import forfeits, steps, timers
 from cubematch_server.rooms.changes import change_between
 from cubematch_server.rooms.parts import Presence
 from cubematch_server.rooms.room import Occupant, Origin, Room
-from cubematch_server.rooms.viewers import Place
+from cubematch_server.rooms.viewers import Viewpoint
 from cubematch_server.runtime.live_nodes import LiveNodes
 from cubematch_server.settings import Settings
 
@@ -115,7 +115,7 @@ class Recording:
             now=self._now,
         )
         tape.ask(requests.Hello(protocols=(VERSION,))).reply(welcome)
-        tape.ask(request).reply(Place(seat, player.id).snapshot(self.room, self._now))
+        tape.ask(request).reply(Viewpoint(seat, player.id).snapshot(self.room, self._now))
         self._entered.append(seat)
         self._note_view(seat)
 

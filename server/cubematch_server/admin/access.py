@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from cubematch_server.admin.action_log import Action, ActionLog
 from cubematch_server.admin.roll_call import Roll, call_roll
-from cubematch_server.gateway.services import Services
 from cubematch_server.players.player import Player
 from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.services import Services
 from cubematch_server.settings import CannotStart
 from cubematch_server.store.formats import Kind
 from cubematch_server.store.records import Records

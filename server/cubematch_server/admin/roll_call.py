@@ -14,10 +14,10 @@ from msgspec import Struct
 
 from cubematch_server.admin.action_log import Action
 from cubematch_server.admin.census import Census
-from cubematch_server.gateway.services import Services
 from cubematch_server.moderation.admission import ADMISSION
 from cubematch_server.runtime.bus import Topic
 from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.services import Services
 from cubematch_server.settings import Settings
 from cubematch_server.store import keys
 from cubematch_server.store.connection import Unavailable
@@ -105,7 +105,7 @@ class Reporter:
 
 
 def _topic(runtime: Runtime) -> Topic[Call]:
-    return runtime.bus.topic("admin", Call, of_players=False)
+    return runtime.bus.topic("admin", Call, keeps_busy=False)
 
 
 def _key(call: Call) -> str:

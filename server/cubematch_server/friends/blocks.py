@@ -7,7 +7,7 @@ from cubematch_protocol.errors import Code, Refused
 from cubematch_server.players.players import Players, side_record_ms
 from cubematch_server.players.side_records import SideRecords
 from cubematch_server.rooms.room import Room
-from cubematch_server.rooms.stored import EXTRAS
+from cubematch_server.rooms.stored import ROOM_FORMAT_2
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.formats import Kind
@@ -49,7 +49,8 @@ class Blocks(SideRecords[Ids]):
                 raise Refused(Code.TOO_MANY_BLOCKED)
             return (other, *ids)
 
-        self._fleet.require(EXTRAS)  # A 0.1.0 node would go on bringing the two together.
+        # A 0.1.0 node would go on bringing the two together.
+        self._fleet.require(ROOM_FORMAT_2)
         if other == player_id or not await self._players.existing([other]):
             return
         if len(ids := await self.get(player_id)) >= MOST_BLOCKED:

@@ -10,7 +10,7 @@ from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players, side_record_ms
 from cubematch_server.players.side_records import SideRecords
 from cubematch_server.rooms.room import Origin, Room
-from cubematch_server.rooms.stored import EXTRAS
+from cubematch_server.rooms.stored import ROOM_FORMAT_2
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
@@ -45,7 +45,7 @@ class Friends:
         A 0.1.0 node would not delete a list with its player, so beside one this waits.
         """
         invited = room.origin is Origin.INVITED and room.between_people
-        if invited and room.played_out and self._fleet.has(EXTRAS):
+        if invited and room.played_out and self._fleet.has(ROOM_FORMAT_2):
             await asyncio.gather(*(self.up_to_date(one.id, one.id) for one in room.occupants))
 
     async def up_to_date(self, player_id: str, payer: str) -> FriendList:

@@ -16,12 +16,12 @@ from websockets.server import ServerProtocol
 from cubematch_protocol import MAX_FRAME_BYTES
 from cubematch_server import metrics
 from cubematch_server.gateway import framing
-from cubematch_server.gateway.limits import Rate
 from cubematch_server.gateway.routes import ROUTES
-from cubematch_server.gateway.services import Services
 from cubematch_server.gateway.session import FRAME_COST, Session
+from cubematch_server.limits import Rate
 from cubematch_server.runtime.alarms import Alarm
-from cubematch_server.runtime.budget import Turn, Urgency
+from cubematch_server.runtime.budget import BudgetTurn, Urgency
+from cubematch_server.services import Services
 
 _FRAMES_SLICE = 256
 """A connection has this much parsed in one turn of the loop, so that a flood holds nobody up."""
@@ -204,7 +204,7 @@ class Connection(asyncio.Protocol):
                 self.read(True)
 
         if self._session:
-            Turn(_MOVE, FRAME_COST, parse).ask(self._session.budget)
+            BudgetTurn(_MOVE, FRAME_COST, parse).ask(self._session.budget)
 
     def _receive(self, frame: Frame, session: Session) -> None:
         wait_ms = self._pace()

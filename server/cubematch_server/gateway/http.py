@@ -20,10 +20,10 @@ from cubematch_server.gateway import handshake
 from cubematch_server.gateway.addresses import Addresses
 from cubematch_server.gateway.connection import LINGER_SECONDS, Connection, OpenSocket
 from cubematch_server.gateway.http_codec import HttpCodec, Unreadable, switching
-from cubematch_server.gateway.services import Services
 from cubematch_server.http_messages import HttpRequest, HttpResponse
 from cubematch_server.runtime.alarms import Alarm
-from cubematch_server.runtime.budget import Budget, Turn, Urgency
+from cubematch_server.runtime.budget import Budget, BudgetTurn, Urgency
+from cubematch_server.services import Services
 
 log = structlog.get_logger()
 
@@ -74,7 +74,7 @@ class HttpConnection(asyncio.Protocol):
         self._timer: Alarm | None = None
         self._counted: str | None = None
         """None for a proxy's socket, which carries many people's requests until it upgrades."""
-        self._turn: Turn | None = None
+        self._turn: BudgetTurn | None = None
         self._budget: Budget | None = None
         self._pauses = 0
         self._answered = self._closed = False
@@ -145,16 +145,16 @@ class HttpConnection(asyncio.Protocol):
         urgency = _URGENCY.get(request.path, Urgency.OTHER)
         answer = partial(self._answer, request, address)
         refuse = None if urgency is Urgency.MOVE else answer
-        self._wait(Turn(urgency, _REQUEST_COST, answer, refuse), address)
+        self._wait(BudgetTurn(urgency, _REQUEST_COST, answer, refuse), address)
 
     def _after_slice(self, then: Callable[[], None]) -> None:
         """Whose request a proxy has begun is not known yet, so that costs nobody."""
         if self._counted:
-            self._wait(Turn(Urgency.RETURN, _SLICE_COST, then), self._counted)
+            self._wait(BudgetTurn(Urgency.RETURN, _SLICE_COST, then), self._counted)
         else:
             then()
 
-    def _wait(self, turn: Turn, address: str) -> None:
+    def _wait(self, turn: BudgetTurn, address: str) -> None:
         self._turn, self._budget = turn, self._services.budgets.of_address(address)
         turn.ask(self._budget)
 

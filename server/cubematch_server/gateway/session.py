@@ -13,10 +13,10 @@ from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.fields import RequestId
 from cubematch_protocol.requests import Hello, Ping, Request
 from cubematch_server import metrics
-from cubematch_server.gateway.limits import Rate
-from cubematch_server.gateway.services import Services
+from cubematch_server.limits import Rate
 from cubematch_server.players.devices import Device
-from cubematch_server.runtime.budget import Budget, Turn, Urgency
+from cubematch_server.runtime.budget import Budget, BudgetTurn, Urgency
+from cubematch_server.services import Services
 from cubematch_server.store.connection import Unavailable, as_refusal
 
 log = structlog.get_logger()
@@ -40,6 +40,10 @@ class Route(NamedTuple):
     """With none, it starts without waiting for a turn."""
     urgency: Urgency = Urgency.OTHER
     lookup: bool = False
+
+
+Routes = Mapping[type, Route]
+"""By the type of a request, or of a piece of news."""
 
 
 class Peer(Protocol):
@@ -86,9 +90,7 @@ class Session:
         "services",
     )
 
-    def __init__(
-        self, services: Services, routes: Mapping[type, Route], address: str, peer: Peer
-    ) -> None:
+    def __init__(self, services: Services, routes: Routes, address: str, peer: Peer) -> None:
         self.services = services
         self.address = address
         self.budget: Budget = services.budgets.of_address(address)
@@ -104,7 +106,7 @@ class Session:
         """Whether the next game that the queue gives has been counted as a new room."""
         self.kept_waiting = False
         """Whether a request has had to wait for its turn, or been refused one."""
-        self._turn: Turn | None = None
+        self._turn: BudgetTurn | None = None
         self._lookups = Rate(services.settings.lookups_per_10_seconds, 10)
         self._pinged_at = 0
         self._routes = routes
@@ -209,7 +211,7 @@ class Session:
             raise Refused(Code.RATE_LIMITED, retry_ms=wait)
         urgency = self._urgency(route)
         refuse = self._refuse if urgency > Urgency.SEATED else None
-        turn = Turn(urgency, route.cost, partial(self._start, route), refuse, lasts=True)
+        turn = BudgetTurn(urgency, route.cost, partial(self._start, route), refuse, lasts=True)
         self._turn = turn
         turn.ask(self.budget)
         self.kept_waiting |= turn.waiting

@@ -11,12 +11,10 @@ from pathlib import Path
 from cubematch_server.abilities import ABILITIES
 from cubematch_server.admin.access import Access
 from cubematch_server.admin.roll_call import call_roll
-from cubematch_server.gateway.limits import Limits
 from cubematch_server.hosting import admin_port, embedded
 from cubematch_server.hosting.open_store import has_redis_files, in_process, open_store
-from cubematch_server.node import wire
-from cubematch_server.rooms.cache import Cache
 from cubematch_server.runtime.runtime import Runtime
+from cubematch_server.services import Services
 from cubematch_server.settings import CannotStart, Settings
 from cubematch_server.store.connection import Source, Unavailable
 from cubematch_server.store.store import Store
@@ -30,9 +28,8 @@ async def visit(url: str | None, data: Path) -> AsyncIterator[Access]:
     async with _store(url, data) as store:
         settings = await _servers_settings(store)
         runtime = Runtime(store, settings, ABILITIES)
-        cache = Cache(runtime)
-        services = wire(runtime, cache, Limits(settings), {})
-        cache.stop()
+        services = Services(runtime)
+        services.cache.stop()
         await runtime.visit()
         try:
             yield Access(runtime, services, _operator())

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.chance import CHANCE
 from cubematch_server.matchmaking.queue import Pairing, Ticket
+from cubematch_server.players.anchors import ANCHORS
 from cubematch_server.players.player import Player
-from cubematch_server.rooms.anchors import ANCHORS
 from cubematch_server.rooms.skill import Skill
-from cubematch_server.rooms.stored import EXTRAS
+from cubematch_server.rooms.stored import ROOM_FORMAT_2
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import ms
 
@@ -40,14 +40,16 @@ class HouseOpponents:
             raise Refused(
                 Code.BAD_MESSAGE, "`house_bots` is for declared bots. Use `create` with `bot`."
             )
-        self._fleet.require(EXTRAS)
+        self._fleet.require(ROOM_FORMAT_2)
         # Two bots that queue all day would otherwise meet only each other, and earn no place.
         at_once = await self._last_was_barred(player)
         self._from[ticket.id] = ticket.since + (0 if at_once else self._wait_ms)
 
     def pairings(self, tickets: Iterable[Ticket], now: int) -> list[Pairing]:
         """For those of these tickets that have waited for long enough."""
-        if not (self._from and self._fleet.has(EXTRAS)):  # A 0.1.0 node could not make the rooms.
+        if not (
+            self._from and self._fleet.has(ROOM_FORMAT_2)
+        ):  # A 0.1.0 node could not make the rooms.
             return []
         due = (one for one in tickets if self._from.get(one.id, math.inf) <= now)
         return [Pairing((one, _house_ticket(one, now)), now) for one in due]

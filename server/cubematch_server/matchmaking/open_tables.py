@@ -34,7 +34,7 @@ from cubematch_server.moderation.admission import Admission
 from cubematch_server.rooms.room import Room
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.rooms.viewers import Viewer
-from cubematch_server.runtime.budget import Turn, Urgency
+from cubematch_server.runtime.budget import BudgetTurn, Urgency
 from cubematch_server.runtime.leases import BEAT_SECONDS
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import ms
@@ -95,7 +95,7 @@ class OpenTables:
         self._encoded = encode(self._latest.lobby)
         self._readers: dict[Viewer, _Reader] = {}
         """Who each follower is."""
-        self._turns: dict[Viewer, Turn] = {}
+        self._turns: dict[Viewer, BudgetTurn] = {}
         """The followers who are waiting for their turn to be sent the latest."""
         self._followers: dict[Viewer, _Listing | None] = {}
         """What each of the others was last sent. The longest without news come first."""
@@ -144,7 +144,9 @@ class OpenTables:
         behind = (viewer for viewer, had in self._followers.items() if had is not listing)
         for viewer in list(itertools.islice(behind, _SENDS_A_BEAT)):
             del self._followers[viewer]
-            self._turns[viewer] = Turn(Urgency.WATCH, _FRAME_COST, partial(self._send, viewer))
+            self._turns[viewer] = BudgetTurn(
+                Urgency.WATCH, _FRAME_COST, partial(self._send, viewer)
+            )
             self._turns[viewer].ask(viewer.budget)
 
     def _send(self, viewer: Viewer) -> None:

@@ -7,7 +7,7 @@ from cubematch_server.notifications.subscriber import SUBSCRIBER, Subscriber, Su
 from cubematch_server.players.players import Players
 from cubematch_server.players.side_records import SideRecords
 from cubematch_server.rooms.room import Room
-from cubematch_server.rooms.stored import EXTRAS
+from cubematch_server.rooms.stored import ROOM_FORMAT_2
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import TaskPool
@@ -36,7 +36,9 @@ class Subscribers:
         self._noting: set[Notice] = set()
 
     async def subscribe(self, player_id: str, subscription: Subscription) -> None:
-        self._runtime.fleet.require(EXTRAS)  # A 0.1.0 node would not delete it with its player.
+        self._runtime.fleet.require(
+            ROOM_FORMAT_2
+        )  # A 0.1.0 node would not delete it with its player.
         await self._beside_players.change(player_id, lambda one: one.subscribed(subscription))
 
     async def unsubscribe(self, player_id: str, device: str) -> None:

@@ -13,7 +13,7 @@ from cubematch_protocol.codec import encode
 from cubematch_server.parties.party import Party
 from cubematch_server.parties.party_records import PartyRecords
 from cubematch_server.parties.shown import Shown
-from cubematch_server.runtime.budget import Budget, Turn, Urgency
+from cubematch_server.runtime.budget import Budget, BudgetTurn, Urgency
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.connection import Unavailable
 
@@ -63,7 +63,7 @@ class _Follower:
     has: Shown
     sent_at: int
     room: str | None = None
-    turn: Turn | None = None
+    turn: BudgetTurn | None = None
 
 
 class FollowedParty:
@@ -167,7 +167,9 @@ class FollowedParty:
                 follower.has = latest
             else:
                 cost = 1 + (len(frame.standings) + len(frame.games)) / LINES_A_UNIT
-                follower.turn = Turn(Urgency.WATCH, cost, partial(self._send, guest, follower))
+                follower.turn = BudgetTurn(
+                    Urgency.WATCH, cost, partial(self._send, guest, follower)
+                )
                 follower.turn.ask(guest.budget)
                 if (sent := sent + 1) % _SENT_AT_ONCE == 0:
                     await asyncio.sleep(0)

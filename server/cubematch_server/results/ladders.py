@@ -10,12 +10,12 @@ from cubematch_protocol import frames
 from cubematch_protocol.fields import Ladder
 from cubematch_protocol.lobby import Anchor, Ranked
 from cubematch_server.moderation.admission import Admission
+from cubematch_server.players.anchors import ANCHORS
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import Profiles
 from cubematch_server.results import namesakes
 from cubematch_server.results.standings import Standings
-from cubematch_server.rooms.anchors import ANCHORS
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.settings import ms
 from cubematch_server.store.formats import Kind

@@ -14,7 +14,7 @@ from cubematch_server.players.players import Players, side_record_ms
 from cubematch_server.players.side_records import SideRecords
 from cubematch_server.results.archive import Archive
 from cubematch_server.rooms.room import Room
-from cubematch_server.rooms.stored import EXTRAS
+from cubematch_server.rooms.stored import ROOM_FORMAT_2
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.formats import Kind
@@ -66,7 +66,7 @@ class Scores(SideRecords[Score]):
 
         A 0.1.0 node would not delete a score with its player, so beside one this waits.
         """
-        if room.played_out and self._fleet.has(EXTRAS):
+        if room.played_out and self._fleet.has(ROOM_FORMAT_2):
             await self.up_to_date(player_id)
 
     async def up_to_date(self, player_id: str) -> Score:
@@ -78,7 +78,7 @@ class Scores(SideRecords[Score]):
                 return score
             self._budgets.charge(player_id, len(keys) + _WRITE_COST)
             score = score.caught_up(player.history, await self._archive.games_of(player_id, keys))
-            if not self._fleet.has(EXTRAS):
+            if not self._fleet.has(ROOM_FORMAT_2):
                 return score
             done, _ = await self._records.swap(player_id, seen, score)
             if done:

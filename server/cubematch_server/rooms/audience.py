@@ -6,7 +6,7 @@ from cubematch_protocol.errors import MESSAGES
 from cubematch_server.rooms.changes import Change
 from cubematch_server.rooms.gallery import Gallery
 from cubematch_server.rooms.room import Room
-from cubematch_server.rooms.viewers import Listener, Place, Viewer
+from cubematch_server.rooms.viewers import Listener, Viewer, Viewpoint
 from cubematch_server.runtime.clock import Clock
 
 TOLD_AT_ONCE = 4
@@ -21,18 +21,18 @@ class Audience:
     def __init__(self, code: str, clock: Clock) -> None:
         self._code = code
         self._clock = clock
-        self._players: dict[Viewer, Place] = {}
+        self._players: dict[Viewer, Viewpoint] = {}
         self._gallery: Gallery | None = None
         self._listeners: tuple[Listener, ...] = ()
         self.seats: tuple[int, ...] | None = None
         """The seats whose players are here, or None if not even a watcher or a listener is."""
 
-    def seats_with(self, place: Place) -> tuple[int, ...]:
+    def seats_with(self, place: Viewpoint) -> tuple[int, ...]:
         """What `seats` will be once a connection has been given this place."""
         seats = self.seats or ()
         return seats if place.watching else tuple(sorted({*seats, place.seat}))
 
-    def add(self, viewer: Viewer, place: Place, room: Room) -> None:
+    def add(self, viewer: Viewer, place: Viewpoint, room: Room) -> None:
         self.remove(viewer)
         viewer.joined.add(self._code)
         if place.watching or list(self._players.values()).count(place) >= TOLD_AT_ONCE:
@@ -91,7 +91,7 @@ class Audience:
         for listener in self._listeners:
             listener(room)
 
-    def _send_away(self, places: dict[Viewer, Place], room: Room | None) -> None:
+    def _send_away(self, places: dict[Viewer, Viewpoint], room: Room | None) -> None:
         """Those whose place the room no longer has."""
         for viewer, place in list(places.items()):
             if code := place.lost_in(room):

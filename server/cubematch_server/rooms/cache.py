@@ -59,7 +59,8 @@ class Cache:
         self._known_nodes: list[set[str]] = [set(), set()]
         self._known_at = 0
         self._stopped = False
-        self._onlookers: list[Callable[[Room], None]] = []
+        self.observer: Callable[[Room], None] | None = None
+        """Is given each room that this node has stepped or read, once its mailbox is empty."""
         runtime.bus.on_commit(ROOM.name, lambda code, stored: self.mailbox(code).hear(stored))
         runtime.bus.after_gap(self._reload)
         runtime.after_beat(self._check)
@@ -93,10 +94,6 @@ class Cache:
     def audience_changed(self, mailbox: Mailbox) -> None:
         if not mailbox.busy:
             self._at_rest(mailbox.code)
-
-    def show_every_room_to(self, onlooker: Callable[[Room], None]) -> None:
-        """Be given each room that this node has stepped or read, once its mailbox is empty."""
-        self._onlookers.append(onlooker)
 
     def stop(self) -> None:
         """Commit no more presence. Players who are cut off from now on stay listed under this
@@ -162,9 +159,8 @@ class Cache:
         """A mailbox has nothing in hand. See to what its room needs now, and what it will next."""
         entry = self._entries[code]
         version, seats = entry.mailbox.version, entry.mailbox.audience.seats
-        if version:
-            for onlooker in self._onlookers:
-                onlooker(version.value)
+        if self.observer and version:
+            self.observer(version.value)
         if entry.mailbox.in_doubt or code in self._postponed:
             self._postponed.setdefault(code, 0)
         elif version is None:

@@ -1,6 +1,6 @@
 """The end of a game, as an event that other features handle."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 
 from cubematch_server.rooms.room import Room
 
@@ -11,9 +11,9 @@ EndingHandler = Callable[[Room], Awaitable[None]]
 class Endings:
     """A finished room stays due until every handler has run, so any node may start from the top."""
 
-    def __init__(self, handlers: Sequence[EndingHandler]) -> None:
-        self._handlers = handlers
+    def __init__(self) -> None:
+        self.handlers: list[EndingHandler] = []
 
     async def settle(self, room: Room) -> None:
-        for handler in self._handlers:
+        for handler in self.handlers:
             await handler(room)

@@ -11,8 +11,8 @@ from functools import partial
 from cubematch_protocol.codec import encode
 from cubematch_server.rooms.changes import Change
 from cubematch_server.rooms.room import Room
-from cubematch_server.rooms.viewers import Place, Viewer
-from cubematch_server.runtime.budget import Turn, Urgency
+from cubematch_server.rooms.viewers import Viewer, Viewpoint
+from cubematch_server.runtime.budget import BudgetTurn, Urgency
 from cubematch_server.runtime.clock import Clock
 
 _FRAME_COST, _WHOLE_VIEW_COST = 1, 3
@@ -22,17 +22,17 @@ _FEW = 4
 
 class Gallery:
     def __init__(self, clock: Clock) -> None:
-        self.places: dict[Viewer, Place] = {}
+        self.places: dict[Viewer, Viewpoint] = {}
         self.seated: Counter[int] = Counter()
         """By seat, how many of these connections are its player's own."""
         self._clock = clock
         self._up_to_date: dict[Viewer, None] = {}
-        self._behind: dict[Viewer, Turn] = {}
+        self._behind: dict[Viewer, BudgetTurn] = {}
         self._changes = 0
         self._latest: tuple[Room, Change | None] | None = None
-        self._encoded: dict[Place, bytes] = {}
+        self._encoded: dict[Viewpoint, bytes] = {}
 
-    def add(self, viewer: Viewer, place: Place) -> None:
+    def add(self, viewer: Viewer, place: Viewpoint) -> None:
         self.places[viewer] = place
         self.seated[place.seat] += not place.watching
         self._up_to_date[viewer] = None
@@ -54,7 +54,7 @@ class Gallery:
                 self._catch_up(viewer, self._changes)
             else:
                 catch_up = partial(self._catch_up, viewer, self._changes)
-                turn = self._behind[viewer] = Turn(Urgency.WATCH, _FRAME_COST, catch_up)
+                turn = self._behind[viewer] = BudgetTurn(Urgency.WATCH, _FRAME_COST, catch_up)
                 turn.ask(viewer.budget)
 
     def _catch_up(self, viewer: Viewer, first_missed: int) -> None:

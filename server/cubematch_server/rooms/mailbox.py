@@ -17,7 +17,7 @@ from cubematch_server.rooms.audience import Audience
 from cubematch_server.rooms.changes import Change, change_between
 from cubematch_server.rooms.room import Room
 from cubematch_server.rooms.steps import Step, stay
-from cubematch_server.rooms.stored import EXTRAS, without_extras
+from cubematch_server.rooms.stored import ROOM_FORMAT_2, without_extras
 from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.connection import Unavailable
@@ -132,7 +132,7 @@ class Mailbox:
         else:
             room = command.new_room or Code.NO_SUCH_ROOM
         changed = not (seen and room is seen.value)
-        if changed and not self._runtime.fleet.has(EXTRAS) and isinstance(room, Room):
+        if changed and not self._runtime.fleet.has(ROOM_FORMAT_2) and isinstance(room, Room):
             room = without_extras(room)
             changed = not (seen and room == seen.value)
         if changed and isinstance(room, Room):

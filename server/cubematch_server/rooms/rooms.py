@@ -21,8 +21,8 @@ from cubematch_server.rooms.mailbox import Command, Done
 from cubematch_server.rooms.parts import Fixture, Slow
 from cubematch_server.rooms.presence import update_presence, with_absences
 from cubematch_server.rooms.room import Occupant, Origin, Room
-from cubematch_server.rooms.stored import EXTRAS
-from cubematch_server.rooms.viewers import Listener, Place, Viewer
+from cubematch_server.rooms.stored import ROOM_FORMAT_2
+from cubematch_server.rooms.viewers import Listener, Viewer, Viewpoint
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.store.calls import promise
 
@@ -86,9 +86,9 @@ class Rooms:
         for guest in guests:
             room = steps.seated(room, guest, now, self._settings, CHANCE)
 
-        def host_place(stored: Room) -> Place | None:
+        def host_place(stored: Room) -> Viewpoint | None:
             same = all(stored.seat_of(one.id) == seat for seat, one in enumerate(occupants))
-            return Place(0, host.id) if same else None
+            return Viewpoint(0, host.id) if same else None
 
         if viewer:
             room = update_presence(room, (0,), self._leases.live_nodes(), now)
@@ -116,10 +116,10 @@ class Rooms:
         )
 
     async def watch(self, key: str, player: str, viewer: Viewer) -> None:
-        def place_in(room: Room) -> Place | None:
+        def place_in(room: Room) -> Viewpoint | None:
             for seat, one in enumerate(room.occupants):
                 if hmac.compare_digest(one.watch_key.encode(), key.encode()):
-                    watcher = Place(seat, one.id, key, before_rematch=not room.next_room)
+                    watcher = Viewpoint(seat, one.id, key, before_rematch=not room.next_room)
                     return _own_place(room, player) or watcher
             return None
 
@@ -161,7 +161,7 @@ class Rooms:
         def step(room: Room, seat: int, now: int) -> Room | Code:
             return forfeits.claim(room, seat, self._leases.live_nodes(), now, self._settings)
 
-        self._fleet.require(EXTRAS)
+        self._fleet.require(ROOM_FORMAT_2)
         await self.ask(code, player, step, mover)
 
     async def unshare(self, code: str, player: str, key: str, mover: Viewer) -> None:
@@ -171,7 +171,9 @@ class Rooms:
                 return room
             return room.with_occupant(seat, replace(own, watch_key=new_key(code)))
 
-        self._fleet.require(EXTRAS)  # A 0.1.0 node would go on showing its watchers the game.
+        self._fleet.require(
+            ROOM_FORMAT_2
+        )  # A 0.1.0 node would go on showing its watchers the game.
         await self.ask(code, player, step, mover)
 
     def leave(self, code: str, viewer: Viewer) -> None:
@@ -235,7 +237,7 @@ class Rooms:
         code: str,
         player: str,
         viewer: Viewer,
-        place_in: Callable[[Room], Place | None],
+        place_in: Callable[[Room], Viewpoint | None],
         first: steps.Step = steps.stay,
         new_room: Room | None = None,
     ) -> Room:
@@ -265,6 +267,6 @@ class Rooms:
         return await shown
 
 
-def _own_place(room: Room, player: str) -> Place | None:
+def _own_place(room: Room, player: str) -> Viewpoint | None:
     seat = room.seat_of(player)
-    return None if seat is None else Place(seat, player)
+    return None if seat is None else Viewpoint(seat, player)

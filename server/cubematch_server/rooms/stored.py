@@ -77,5 +77,5 @@ ROOM = Kind(
     _needs_extras,
 )
 
-EXTRAS = "room/2"
+ROOM_FORMAT_2 = "room/2"
 """The ability to carry what `without_extras` takes out."""

@@ -30,7 +30,7 @@ Listener = Callable[[Room | None], None]
 """Is given a room after each change, or None once it is gone. It puts no seat online."""
 
 
-class Place(Struct, frozen=True, gc=False):
+class Viewpoint(Struct, frozen=True, gc=False):
     seat: int
     player: str
     key: str | None = None

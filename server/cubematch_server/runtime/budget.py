@@ -70,11 +70,11 @@ class Budget:
         self._allowances = allowances
         self._spent_until = 0.0
         self._in_hand = 0
-        self._queues: defaultdict[Urgency, OrderedDict[Turn, None]] | None = None
+        self._queues: defaultdict[Urgency, OrderedDict[BudgetTurn, None]] | None = None
         self._timer: asyncio.Handle | None = None
 
     def spend(self, urgency: Urgency, cost: float) -> bool:
-        """Pay for brief work if it may be done now. If not, it needs a `Turn`."""
+        """Pay for brief work if it may be done now. If not, it needs a `BudgetTurn`."""
         if not self._unit:
             return True
         now, parent = monotonic(), self.parent
@@ -121,7 +121,7 @@ class Budget:
             seconds = min(max(seconds, to_pay, monotonic() - first.since), LONGEST_WAIT_SECONDS)
         return round(1000 * seconds * random.uniform(1, 2))
 
-    def _enter(self, turn: "Turn") -> None:
+    def _enter(self, turn: "BudgetTurn") -> None:
         if self._queues is None or turn.urgency not in self._queues:
             if self._wait_for(turn.urgency) == 0:
                 self._let_through(turn)
@@ -130,14 +130,14 @@ class Budget:
         self._queues = self._queues or defaultdict(OrderedDict)
         self._queues[turn.urgency][turn] = None
 
-    def _withdraw(self, turn: "Turn") -> None:
+    def _withdraw(self, turn: "BudgetTurn") -> None:
         assert self._queues, "the turn is waiting here"
         del self._queues[turn.urgency][turn]
         if not self._queues[turn.urgency]:
             del self._queues[turn.urgency]
             self._queues = self._queues or None
 
-    def _let_through(self, turn: "Turn") -> None:
+    def _let_through(self, turn: "BudgetTurn") -> None:
         self._add(turn.cost)
         self._in_hand += turn.lasts
         turn._go_to(self.parent)
@@ -174,7 +174,7 @@ class Budget:
         self._wake()
 
 
-class Turn:
+class BudgetTurn:
     """One piece of work, on its way along a chain of budgets.
 
     Work that `lasts` is in hand until `end`. Other work is over when `start` returns. With

@@ -7,7 +7,7 @@ import asyncio
 from math import inf
 from weakref import WeakValueDictionary
 
-from cubematch_server.runtime.budget import Allowance, Budget, Turn, Urgency
+from cubematch_server.runtime.budget import Allowance, Budget, BudgetTurn, Urgency
 from cubematch_server.settings import Settings
 
 # A line for each `Urgency`. Less urgent work stops sooner, and so leaves room for the rest.
@@ -70,7 +70,7 @@ class Budgets:
         """As `charge`, but wait until they can pay, so that a crowd of such work is spread out."""
         if budget := self._players.get(player):
             paid = asyncio.Event()
-            turn = Turn(Urgency.SEATED, cost, paid.set)
+            turn = BudgetTurn(Urgency.SEATED, cost, paid.set)
             turn.ask(budget)
             try:
                 await paid.wait()

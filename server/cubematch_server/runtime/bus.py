@@ -119,7 +119,7 @@ class Bus:
         self._store = store
         self._node = node
         self._topics: dict[str, Topic[Any]] = {}
-        self._of_players: list[Topic[Any]] = []
+        self._keeps_busy: list[Topic[Any]] = []
         self._on_commit: dict[str, Callable[[str, bytes | None], None]] = {}
         self._after_gap: list[Callable[[Collection[int]], None]] = []
         own, every_shard = keys.channel(node), range(keys.SHARDS)
@@ -139,12 +139,12 @@ class Bus:
     @property
     def followed(self) -> bool:
         """Whether any player is here. Each follows a topic."""
-        return any(topic.followed for topic in self._of_players)
+        return any(topic.followed for topic in self._keeps_busy)
 
-    def topic(self, title: str, shape: Any, *, of_players: bool = True) -> Topic[Any]:
+    def topic(self, title: str, shape: Any, *, keeps_busy: bool = True) -> Topic[Any]:
         self._topics[title] = Topic(self._store, self._subscriptions, self._node, title, shape)
-        if of_players:
-            self._of_players.append(self._topics[title])
+        if keeps_busy:
+            self._keeps_busy.append(self._topics[title])
         return self._topics[title]
 
     def on_commit(self, kind: str, heard: Callable[[str, bytes | None], None]) -> None:

@@ -8,7 +8,7 @@ import structlog
 
 log = structlog.get_logger()
 
-Work = Callable[[], Awaitable[None]]
+Loop = Callable[[], Awaitable[None]]
 
 _RESTART_SECONDS = 1
 
@@ -32,10 +32,10 @@ class TaskPool:
         self._running.add(task)
         task.add_done_callback(self._ended)
 
-    def keep(self, loop: Work) -> None:
-        """Run a loop that the node can't do without, and start it again if a bug ends it."""
+    def keep(self, *loops: Loop) -> None:
+        """Run loops that the node can't do without, and restart any that a bug ends."""
 
-        async def again_and_again() -> None:
+        async def again_and_again(loop: Loop) -> None:
             while True:
                 try:
                     await loop()
@@ -43,7 +43,8 @@ class TaskPool:
                     log.exception("bug in a background loop")
                 await asyncio.sleep(_RESTART_SECONDS)
 
-        self.start(again_and_again())
+        for loop in loops:
+            self.start(again_and_again(loop))
 
     def _ended(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)

@@ -7,7 +7,7 @@ from cubematch_protocol.errors import Code, Refused
 from cubematch_server.friends.blocks import Blocks
 from cubematch_server.moderation.admission import Admission
 from cubematch_server.players.players import Players
-from cubematch_server.rooms.stored import EXTRAS
+from cubematch_server.rooms.stored import ROOM_FORMAT_2
 from cubematch_server.runtime.bus import Topic
 from cubematch_server.runtime.runtime import Runtime
 
@@ -38,7 +38,7 @@ class ChallengeTakers:
         return list(self._takers.values())
 
     async def add(self, connection: Hashable, player_id: str, address: str) -> None:
-        self._runtime.fleet.require(EXTRAS)
+        self._runtime.fleet.require(ROOM_FORMAT_2)
         if not (await self._players.get(player_id)).bot:
             raise Refused(Code.BAD_MESSAGE, "Only a declared bot can take challenges.")
         if self._admission.is_banned(player_id):

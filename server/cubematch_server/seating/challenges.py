@@ -16,7 +16,7 @@ from cubematch_server.rooms import steps
 from cubematch_server.rooms.codes import new_code
 from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.rooms.rooms import Rooms, Terms
-from cubematch_server.rooms.stored import EXTRAS
+from cubematch_server.rooms.stored import ROOM_FORMAT_2
 from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.budgets import Budgets
@@ -59,7 +59,7 @@ class Challenges:
     async def make(self, player_id: str, other: str, request: Create, viewer: Viewer) -> None:
         """Show the player their pair's challenge, which is made or accepted as need be."""
         terms = self._seating.terms_of(request)
-        self._runtime.fleet.require(EXTRAS)
+        self._runtime.fleet.require(ROOM_FORMAT_2)
         self._budgets.charge(player_id, _CHALLENGE_COST)
         if await self._seating.show_keyed(player_id, request.key, viewer):
             return

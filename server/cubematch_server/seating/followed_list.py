@@ -16,7 +16,7 @@ from cubematch_server.rooms.room import Room
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.rooms.viewers import Listener, Viewer
 from cubematch_server.runtime.batches import in_batches
-from cubematch_server.runtime.budget import Budget, Turn, Urgency
+from cubematch_server.runtime.budget import Budget, BudgetTurn, Urgency
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.seating.challenge_inbox import ChallengeInbox
 from cubematch_server.seating.my_games import IN_FLIGHT_MS
@@ -216,7 +216,7 @@ def _game(room: Room, seat: int) -> LiveGame:
 async def _turn(budget: Budget, cost: float) -> None:
     """Wait until the budget allows a follower's work, and pay for it."""
     started = asyncio.Event()
-    turn = Turn(Urgency.WATCH, cost, started.set)
+    turn = BudgetTurn(Urgency.WATCH, cost, started.set)
     turn.ask(budget)
     try:
         await started.wait()

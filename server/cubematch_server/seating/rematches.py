@@ -10,7 +10,7 @@ from cubematch_server.rooms import offers
 from cubematch_server.rooms.codes import code_from
 from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.rooms.rooms import Rooms, Terms
-from cubematch_server.rooms.stored import EXTRAS
+from cubematch_server.rooms.stored import ROOM_FORMAT_2
 from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.seating.my_games import MyGames
@@ -56,7 +56,7 @@ class Rematches:
             await step(lambda room, _seat, _now: offers.agreed(room, made))
 
     async def decline(self, player_id: str, code: str, viewer: Viewer) -> None:
-        self._fleet.require(EXTRAS)
+        self._fleet.require(ROOM_FORMAT_2)
         await self._rooms.ask(
             code, player_id, lambda room, seat, _: offers.decline(room, seat), viewer
         )

@@ -20,7 +20,7 @@ from cubematch_server.players.profiles import EMPTY, Profile, Profiles
 from cubematch_server.rooms.codes import code_from, new_code, new_key
 from cubematch_server.rooms.room import REMOTE, Occupant, Origin, Room
 from cubematch_server.rooms.rooms import Rooms, SeatStep, Terms
-from cubematch_server.rooms.stored import EXTRAS
+from cubematch_server.rooms.stored import ROOM_FORMAT_2
 from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.budgets import Budgets
@@ -86,7 +86,7 @@ class Seating:
         if level:
             self._runtime.fleet.require(f"bot/{level}")
         if terms.turn_days:
-            self._runtime.fleet.require(EXTRAS)
+            self._runtime.fleet.require(ROOM_FORMAT_2)
         return terms
 
     async def create(self, player_id: str, request: Create, viewer: Viewer) -> str:

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from cubematch_client import Client
-from cubematch_server.gateway.room_routes import MOST_JOINED
+from cubematch_server.gateway.routes.rooms import MOST_JOINED
 from cubematch_server.rooms.audience import TOLD_AT_ONCE
 from tests.support.games import scripted
 from tests.support.processes import PATIENCE

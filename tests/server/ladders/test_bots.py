@@ -8,7 +8,7 @@ import pytest
 
 from bench import anchors
 from cubematch_server.matchmaking.house import level_for
-from cubematch_server.rooms.anchors import ANCHORS
+from cubematch_server.players.anchors import ANCHORS
 from tests.support.administrator import Operator, next_of
 from tests.support.friends import beat, challenge, friends_of, id_of
 from tests.support.ladder import career_of, give_place, leaderboard, rating_of

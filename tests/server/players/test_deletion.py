@@ -6,13 +6,11 @@ import signal
 import pytest
 from msgspec.structs import replace
 
-from cubematch_server.gateway.limits import Limits
 from cubematch_server.hosting.copying import copy_out
-from cubematch_server.node import wire
 from cubematch_server.players.player import PROVISIONAL_GAMES
-from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.room import Origin
 from cubematch_server.rooms.skill import Skill
+from cubematch_server.services import Services
 from tests.support.processes import PATIENCE, Node, eventually
 from tests.support.records import ANN, BOB, BOT, room_in
 from tests.support.stores import runtime_on
@@ -23,7 +21,7 @@ from tests.support.wire import concede
 async def services(store):
     runtime = runtime_on(store)
     await runtime.leases.beat()
-    return wire(runtime, Cache(runtime), Limits(runtime.settings), {})
+    return Services(runtime)
 
 
 async def finished_room(services, opponent):
@@ -39,7 +37,7 @@ async def finished_room(services, opponent):
             one = replace(one, id=player.id, skill=None if opponent.level else Skill())
         occupants.append(one)
     room = room_in("over", occupants=tuple(occupants), origin=Origin.PAIRED)
-    await services.rooms._cache.records.swap(room.code, None, room)
+    await services.cache.records.swap(room.code, None, room)
     return room
 
 

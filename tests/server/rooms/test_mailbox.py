@@ -13,7 +13,7 @@ from cubematch_server.abilities import ABILITIES
 from cubematch_server.rooms import mailbox as mailboxes
 from cubematch_server.rooms.mailbox import MOST_WAITING, Command, Mailbox
 from cubematch_server.rooms.steps import stay
-from cubematch_server.rooms.viewers import Place
+from cubematch_server.rooms.viewers import Viewpoint
 from cubematch_server.runtime.fleet import Fleet
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.contention import MOST_TRIES, Contended
@@ -38,7 +38,7 @@ class Scene:
         runtime.fleet = Fleet(ABILITIES)
         self.mailbox = Mailbox("222222", self, runtime, lambda _: None)
         self.mailbox.version = version(2, b"first")
-        self.mailbox.audience.add(self, Place(1, "bob"), self.mailbox.version.value)
+        self.mailbox.audience.add(self, Viewpoint(1, "bob"), self.mailbox.version.value)
         self.frames.clear()
 
     def post(self, step, player="ann"):

@@ -8,7 +8,7 @@ from math import inf
 import pytest
 
 from cubematch_server.runtime import budget
-from cubematch_server.runtime.budget import Allowance, Budget, Turn, Urgency
+from cubematch_server.runtime.budget import Allowance, Budget, BudgetTurn, Urgency
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.settings import Settings
 
@@ -22,7 +22,7 @@ class Scene:
         def refuse(retry_ms):
             self.refused[name] = retry_ms
 
-        turn = self.turns[name] = Turn(
+        turn = self.turns[name] = BudgetTurn(
             urgency, cost, lambda: self.started.append(name), refusable and refuse, lasts=lasts
         )
         turn.ask(payer)
@@ -118,7 +118,7 @@ async def test_work_that_waits_too_long_is_refused_and_gives_its_places_back(sce
 async def test_a_bug_in_one_turn_holds_up_no_other(scene):
     node = limited(in_hand=1)
     scene.ask(node, "in hand")
-    Turn(Urgency.OTHER, 1, lambda: 1 / 0).ask(node)
+    BudgetTurn(Urgency.OTHER, 1, lambda: 1 / 0).ask(node)
     scene.ask(node, "next")
 
     await scene.end_each_in_turn()

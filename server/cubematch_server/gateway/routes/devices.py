@@ -1,7 +1,8 @@
 """Requests about a player's other devices, and their card."""
 
 from cubematch_protocol import SIGNED_OUT, frames, requests
-from cubematch_server.gateway.session import Session
+from cubematch_server.gateway.routes.route import lookup
+from cubematch_server.gateway.session import Route, Routes, Session
 from cubematch_server.players.news import SignedOut
 
 
@@ -30,3 +31,12 @@ def dismiss(session: Session, news: SignedOut) -> None:
         session.drop_requests()
         session.peer.close(SIGNED_OUT, "this device has been signed out")
     session.finish()
+
+
+ROUTES: Routes = {
+    requests.Transfer: lookup(transfer, 10),
+    requests.Card: lookup(card, 10),
+    requests.Devices: lookup(devices, 10),
+    requests.SignOut: lookup(sign_out, 12),
+    SignedOut: Route(dismiss, cost=0),
+}

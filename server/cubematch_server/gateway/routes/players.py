@@ -5,14 +5,16 @@ from websockets.frames import CloseCode
 
 from cubematch_protocol import VERSION, frames, requests
 from cubematch_protocol.errors import Code, Refused
-from cubematch_server.gateway.notification_routes import push_key
-from cubematch_server.gateway.room_routes import leave_every_room
-from cubematch_server.gateway.session import Closed, Session
+from cubematch_server.gateway.routes.notifications import push_key
+from cubematch_server.gateway.routes.rooms import leave_every_room
+from cubematch_server.gateway.routes.route import lookup, task
+from cubematch_server.gateway.session import Closed, Route, Routes, Session
 from cubematch_server.players import names
 from cubematch_server.players.devices import Device
 from cubematch_server.players.news import Deleted
 from cubematch_server.players.player import Player
 from cubematch_server.players.profiles import EMPTY, Profile
+from cubematch_server.runtime.budget import Urgency
 
 _NEW_DEVICE_COST = 8
 
@@ -142,3 +144,15 @@ async def _shown(session: Session, player: Player, profile: Profile) -> frames.P
         generated=player.has_generated_name(to_friends=True),
         card_made=profile.card.made if profile.card else None,
     )
+
+
+ROUTES: Routes = {
+    requests.Hello: Route(task(hello), 12, Urgency.RETURN),
+    requests.Ping: Route(task(ping), cost=0),
+    requests.Profile: lookup(profile, 12),
+    requests.Rename: lookup(rename, 6),
+    requests.SetPicture: lookup(set_picture, 10),
+    requests.Forget: Route(task(forget), 50),
+    Deleted: Route(dismiss, cost=0),
+    Closed: Route(hang_up, cost=0),
+}

@@ -1,4 +1,4 @@
-"""Requests about other players: friends, blocks and reactions."""
+"""Requests about other players: friends, blocks, reactions, and bots that take challenges."""
 
 from collections.abc import Mapping
 from typing import TypedDict
@@ -7,10 +7,12 @@ from cubematch_protocol import frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import Blocked, Friend
 from cubematch_server.friends.friend_list import FriendList
-from cubematch_server.gateway.services import Services
-from cubematch_server.gateway.session import Session
+from cubematch_server.gateway.routes.rooms import joined
+from cubematch_server.gateway.routes.route import lookup, task
+from cubematch_server.gateway.session import Route, Routes, Session
 from cubematch_server.players.news import MORE_NEWS, BlocksChanged, Reacted
 from cubematch_server.players.player import Player
+from cubematch_server.services import Services
 
 _LISTED_COST = 5
 """For each name: their player, their picture, their blocks, their friends and their presence."""
@@ -76,10 +78,6 @@ async def unblock(session: Session, request: requests.Unblock) -> None:
     await session.services.player_news.tell(session.player, BlocksChanged())
 
 
-async def reread_blocks(session: Session, _: BlocksChanged) -> None:
-    await session.services.open_tables.reread_blocks(session)
-
-
 async def react(session: Session, request: requests.React) -> None:
     services, me = session.services, session.player
     room = services.rooms.shown(request.room)
@@ -106,6 +104,13 @@ def show_reaction(session: Session, news: Reacted) -> None:
     session.finish()
 
 
+async def take_challenges(session: Session, request: requests.TakeChallenges) -> None:
+    if request.stop:
+        session.services.takers.remove(session)
+    else:
+        await session.services.takers.add(session, session.player, session.address)
+
+
 def _is_familiar(player_id: str, own: FriendList) -> bool:
     return own.find(player_id) is not None or player_id in own.removed
 
@@ -118,3 +123,14 @@ async def _friends_online(
     lists = await services.friends.lists.get_many(listed)
     online = await services.player_news.connected([one for one in listed if lists[one].trusts(me)])
     return {one: one in online for one in listed}
+
+
+ROUTES: Routes = {
+    requests.React: Route(joined(task(react)), 6),
+    requests.Friends: lookup(friends, 16),
+    requests.Unfriend: lookup(unfriend, 16),
+    requests.Block: lookup(block, 16),
+    requests.Unblock: lookup(unblock, 8),
+    requests.TakeChallenges: lookup(take_challenges, 10),
+    Reacted: Route(show_reaction, cost=0),
+}

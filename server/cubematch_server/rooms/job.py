@@ -11,7 +11,7 @@ from cubematch_server.rooms.cache import Cache
 from cubematch_server.rooms.endings import Endings
 from cubematch_server.rooms.outages import Outages
 from cubematch_server.rooms.room import Room
-from cubematch_server.rooms.stored import EXTRAS
+from cubematch_server.rooms.stored import ROOM_FORMAT_2
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 
@@ -21,7 +21,7 @@ _NOBODY = ""
 """In place of a player, so that all the games of two house bots have one share of the pool."""
 
 
-class Upkeep:
+class RoomJob:
     def __init__(
         self,
         runtime: Runtime,
@@ -76,7 +76,7 @@ class Upkeep:
         if slow.is_ticking(seen):
             outages = await self._outages.up_to_now()
             return lambda room, now: slow.check(room, outages, leases.live_nodes(), now, settings)
-        old = not self._runtime.fleet.has(EXTRAS)
+        old = not self._runtime.fleet.has(ROOM_FORMAT_2)
         return lambda room, now: timers.expire(
             room, leases.live_nodes(), now, settings, CHANCE, beside_0_1_0=old
         )

@@ -4,7 +4,8 @@ from contextlib import suppress
 
 from cubematch_protocol import requests
 from cubematch_protocol.errors import Code, Refused
-from cubematch_server.gateway.session import Session
+from cubematch_server.gateway.routes.route import lookup
+from cubematch_server.gateway.session import Routes, Session
 from cubematch_server.notifications.subscriber import Subscription
 from cubematch_server.store.connection import Unavailable
 
@@ -28,3 +29,9 @@ async def subscribe(session: Session, request: requests.Subscribe) -> None:
 
 async def unsubscribe(session: Session, _: requests.Unsubscribe) -> None:
     await session.services.subscribers.unsubscribe(session.player, session.device.id)
+
+
+ROUTES: Routes = {
+    requests.Subscribe: lookup(subscribe, 40),
+    requests.Unsubscribe: lookup(unsubscribe, 6),
+}

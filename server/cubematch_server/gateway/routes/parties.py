@@ -6,13 +6,15 @@ from functools import partial
 
 from cubematch_protocol import codes, frames, requests
 from cubematch_protocol.errors import Code, Refused
-from cubematch_server.gateway.room_routes import count_party_game, leave_old_rooms
-from cubematch_server.gateway.session import Session
+from cubematch_server.gateway.routes.rooms import count_party_game, leave_old_rooms
+from cubematch_server.gateway.routes.route import lookup, task
+from cubematch_server.gateway.session import Route, Routes, Session
 from cubematch_server.parties import roster, timetable
 from cubematch_server.parties.followed_party import LINES_A_UNIT, Dealt
 from cubematch_server.parties.party import Party
 from cubematch_server.parties.party_records import Step
 from cubematch_server.players import names
+from cubematch_server.runtime.budget import Urgency
 
 _ROOM_COST = 8
 """For each live room that a host's order reaches. It is committed, and sent to both seats."""
@@ -159,3 +161,21 @@ async def _knows(session: Session, code: str) -> bool:
             session, code
         )
     return False
+
+
+ROUTES: Routes = {
+    requests.CreateParty: Route(task(create), 60),
+    requests.JoinParty: Route(task(join), 20, Urgency.RETURN),
+    requests.FollowParty: Route(task(follow), 8),
+    requests.LeaveParty: Route(task(leave), 8),
+    requests.StartParty: Route(task(start), 60),
+    requests.LockParty: Route(task(lock), 12),
+    requests.PauseParty: Route(task(pause), 20),
+    requests.EndParty: Route(task(end), 40),
+    requests.RenameInParty: Route(task(rename), 20),
+    requests.RemoveFromParty: Route(task(remove), 40),
+    requests.AddToParty: Route(task(add_bot), 20),
+    requests.Parties: lookup(parties, 6),
+    requests.PartyResults: lookup(results, 8),
+    Dealt: Route(task(show_game), 12, Urgency.SEATED),
+}

@@ -4,18 +4,20 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from msgspec.structs import replace
 
 from cubematch_protocol import codes, frames, requests
 from cubematch_protocol.errors import Code, Refused
-from cubematch_server.gateway.session import Session
+from cubematch_server.gateway.routes.route import lookup, task
+from cubematch_server.gateway.session import Route, Routes, Session, Start
 from cubematch_server.rooms import draws
 from cubematch_server.rooms.codes import code_in
 from cubematch_server.rooms.invitations import invitation
 from cubematch_server.rooms.rooms import Action
-from cubematch_server.rooms.stored import EXTRAS
-from cubematch_server.runtime.budget import Turn, Urgency
+from cubematch_server.rooms.stored import ROOM_FORMAT_2
+from cubematch_server.runtime.budget import BudgetTurn, Urgency
 
 _MAX_FINISHED_ROOMS = 100
 """How many finished rooms a connection goes on hearing. Past that, it leaves them."""
@@ -44,7 +46,7 @@ async def rematch(session: Session, request: requests.Rematch) -> None:
 
 async def draw(session: Session, request: requests.Draw) -> None:
     services = session.services
-    services.fleet.require(EXTRAS)
+    services.fleet.require(ROOM_FORMAT_2)
     step = partial(draws.offer, request=request, settings=services.settings)
     await services.rooms.ask(request.room, session.player, step, session)
 
@@ -139,12 +141,29 @@ async def watch(session: Session, request: requests.Watch) -> None:
     await services.rooms.watch(request.key, session.player, session)
 
 
+async def games(session: Session, request: requests.Games) -> frames.Games:
+    follow = request.follow is not False
+    return await session.services.live_games.show(session.player, session, follow=follow)
+
+
 async def refuse_outsider(session: Session, request: requests.RoomRequest) -> None:
     """Say why a connection can't act in a room that it has not joined."""
     async with _as_a_guess(session, request.room):
         if (room := await session.services.rooms.read(request.room)) is None:
             raise Refused(Code.NO_SUCH_ROOM)
         raise Refused(Code.NOT_SEATED if room.seat_of(session.player) is None else Code.NOT_JOINED)
+
+
+def joined(start: Start) -> Start:
+    """Keep a route for rooms that the connection has joined. It gets the code in its true form."""
+    refuse = task(refuse_outsider)
+
+    def checked(session: Session, request: Any) -> None:
+        if request.room not in session.joined:
+            request = replace(request, room=codes.tidy(request.room))
+        (start if request.room in session.joined else refuse)(session, request)
+
+    return checked
 
 
 def leave_old_rooms(session: Session) -> None:
@@ -161,7 +180,7 @@ def leave_every_room(session: Session) -> None:
         session.services.rooms.leave(code, session)
     if session.joined:
         rest = partial(leave_every_room, session)
-        Turn(Urgency.SEATED, LEAVE_COST * _LEFT_AT_ONCE, rest).ask(session.budget)
+        BudgetTurn(Urgency.SEATED, LEAVE_COST * _LEFT_AT_ONCE, rest).ask(session.budget)
 
 
 @asynccontextmanager
@@ -179,3 +198,23 @@ async def _as_a_guess(session: Session, code: str) -> AsyncIterator[None]:
         if refusal.code == Code.NO_SUCH_ROOM and not known:
             wrong_codes.spend(session.address)
         raise
+
+
+_MOVE = Route(joined(move), cost=0)
+
+ROUTES: Routes = {
+    requests.Push: _MOVE,
+    requests.Match: _MOVE,
+    requests.Resign: _MOVE,
+    requests.Leave: Route(joined(leave), LEAVE_COST),
+    requests.Rematch: Route(joined(task(rematch)), 60),
+    requests.Decline: Route(task(decline), 8),
+    requests.Draw: Route(joined(task(draw)), 6),
+    requests.Claim: Route(joined(task(claim)), 6),
+    requests.Unshare: Route(joined(task(unshare)), 10),
+    requests.Peek: Route(task(peek), 6),
+    requests.Create: Route(task(create), 60),
+    requests.Join: Route(task(join), 16, Urgency.RETURN),
+    requests.Watch: Route(task(watch), 12),
+    requests.Games: lookup(games, 6),
+}
