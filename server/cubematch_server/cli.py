@@ -6,7 +6,7 @@ import sys
 import typer
 
 from cubematch_server.commands import admin, arena, backup, conform, export_games, serve
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 # Pretty exceptions print local variables, and those hold secrets. Boxed help cuts paths short.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -25,5 +25,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
-    except CannotStart as problem:
+    except OperatorError as problem:
         sys.exit(f"cubematch-server: {problem}")

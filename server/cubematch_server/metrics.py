@@ -14,7 +14,7 @@ from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 from cubematch_protocol.errors import Code
 from cubematch_protocol.fields import PartyFormat
 from cubematch_protocol.view import Reason
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
@@ -90,7 +90,7 @@ def expose(host: str, port: int) -> None:
     try:
         start_http_server(port, host)
     except (OSError, OverflowError) as error:
-        raise CannotStart(
+        raise OperatorError(
             f"Can't serve metrics at {host}:{port} ({error}). Give another --metrics-port."
         ) from None
 

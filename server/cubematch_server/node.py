@@ -11,7 +11,7 @@ from websockets.frames import CloseCode
 from cubematch_server import metrics
 from cubematch_server.abilities import ABILITIES
 from cubematch_server.admin.census import Census
-from cubematch_server.admin.roll_call import Reporter
+from cubematch_server.admin.node_reports import Reporter
 from cubematch_server.gateway.addresses import Addresses, Network
 from cubematch_server.gateway.connection import OpenSocket
 from cubematch_server.gateway.http import HttpConnection

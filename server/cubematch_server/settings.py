@@ -12,7 +12,7 @@ DAY = 24 * 60 * 60
 _MOST = 10**9
 
 
-class CannotStart(CubematchError):
+class OperatorError(CubematchError):
     """The operator has something to put right. The message is one line that says what."""
 
 
@@ -136,5 +136,5 @@ def _number(variable: str, text: str, most: int) -> float:
     is_time = variable.endswith("_SECONDS") and "_PER_" not in variable
     if not (0 < number <= most and (is_time or number.is_integer())):
         wanted = "a number of seconds" if is_time else "a whole number"
-        raise CannotStart(f"Set {variable} to {wanted} above 0 and up to {most}, not {text!r}.")
+        raise OperatorError(f"Set {variable} to {wanted} above 0 and up to {most}, not {text!r}.")
     return number

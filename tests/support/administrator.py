@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from cubematch_server.cli import app
 from cubematch_server.hosting import logs, process
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 
 class Operator:
@@ -24,7 +24,7 @@ class Operator:
     async def run(self, *words):
         """Gives the result, with its `stdout` and `stderr`. A refusal is raised."""
         with (
-            mock.patch.multiple(process, run=asyncio.run, give_way=mock.DEFAULT),
+            mock.patch.multiple(process, run=asyncio.run, lower_priority=mock.DEFAULT),
             mock.patch.object(logs, "configure"),
         ):
             words = [*map(str, words), *self._store]
@@ -39,7 +39,7 @@ class Operator:
     async def refusal(self, *words):
         try:
             ended = await self.run(*words)
-        except CannotStart as problem:
+        except OperatorError as problem:
             return str(problem)
         raise AssertionError(ended.output)
 

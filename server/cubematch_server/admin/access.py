@@ -6,11 +6,11 @@ from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
 from cubematch_server.admin.action_log import Action, ActionLog
-from cubematch_server.admin.roll_call import Roll, call_roll
+from cubematch_server.admin.node_reports import Answers, ask_nodes
 from cubematch_server.players.player import Player
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.services import Services
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from cubematch_server.store.formats import Kind
 from cubematch_server.store.records import Records
 
@@ -24,7 +24,7 @@ class Access:
         self.runtime = runtime
         self.services = services
         self.log = ActionLog(runtime)
-        self.roll: Roll | None = None
+        self.answers: Answers | None = None
         """Which nodes have heard of the latest action."""
         self._operator = operator
 
@@ -36,7 +36,7 @@ class Access:
         """All of them, or a refusal."""
         found = await self.services.players.existing(player_ids)
         if unknown := [one for one in player_ids if one not in found]:
-            raise CannotStart(
+            raise OperatorError(
                 f"No player has the id {unknown[0]!r}. `admin find` gives the id for a name."
             )
         return [found[one] for one in dict.fromkeys(player_ids)]
@@ -53,7 +53,7 @@ class Access:
         actions = [Action(now, self._operator, command, one, text) for one in about]
         await self.log.add(*actions)
         yield
-        self.roll = await call_roll(self.runtime, *actions)
+        self.answers = await ask_nodes(self.runtime, *actions)
 
 
 def moment(time: int) -> datetime:

@@ -16,7 +16,7 @@ from cubematch_server.rooms.parts import Cause
 from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.seating.challenge_inbox import INBOX
-from cubematch_server.settings import CannotStart, ms
+from cubematch_server.settings import OperatorError, ms
 from cubematch_server.store.formats import Unreadable
 
 MOST_BANS = 10_000
@@ -32,7 +32,7 @@ async def ban(access: Access, *players: Player) -> None:
     if expired := bans.value.keys() - left.keys():
         await services.admission.unban(*expired)
     if len(bans.value | banned) > MOST_BANS:
-        raise CannotStart(f"At most {MOST_BANS:,} players can be banned. Unban or delete some.")
+        raise OperatorError(f"At most {MOST_BANS:,} players can be banned. Unban or delete some.")
     async with access.logged("ban", *banned):
         await bans.change(lambda earlier: banned | earlier)
         for player in await access.players(*banned):
@@ -61,7 +61,9 @@ async def reset_rating(access: Access, *players: Player) -> None:
 async def rename(access: Access, player: Player, typed: str) -> Player:
     """Unlike a player's own renaming, this reaches their parties and all their games."""
     if typed and not names.cleaned(typed, access.runtime.settings.name_length):
-        raise CannotStart(f"{typed!r} can't be a name: it is blank, or is one of the server's own.")
+        raise OperatorError(
+            f"{typed!r} can't be a name: it is blank, or is one of the server's own."
+        )
     async with access.logged("rename", player.id):
         player = await access.services.players.rename(player.id, typed)
         await _show_name_in_rooms(access, player, in_parties=True)
@@ -72,12 +74,12 @@ async def rename(access: Access, player: Player, typed: str) -> Player:
 async def approve_name(access: Access, bot: Player, name: str) -> None:
     """`name` is what the operator has read. The bot may have taken another since."""
     if not (bot.bot and bot.chosen_name):
-        raise CannotStart(f"{bot.id} is not a declared bot with a name of its own.")
+        raise OperatorError(f"{bot.id} is not a declared bot with a name of its own.")
     if bot.chosen_name != name:
-        raise CannotStart(f"That bot's name is {bot.chosen_name!r}, so nothing was approved.")
+        raise OperatorError(f"That bot's name is {bot.chosen_name!r}, so nothing was approved.")
     async with access.logged("approve", bot.id):
         if not await access.services.bot_names.approve(bot.id, name):
-            raise CannotStart("The bot has just changed its name, so nothing was approved.")
+            raise OperatorError("The bot has just changed its name, so nothing was approved.")
 
 
 async def unapprove_name(access: Access, bot: Player) -> None:
@@ -90,9 +92,9 @@ async def announce(access: Access, typed: str | None, minutes: int | None) -> An
     """None ends the announcement."""
     text = "".join(visible_characters(typed or ""))
     if typed is not None and not text:
-        raise CannotStart("That text is blank. To end an announcement, give --clear.")
+        raise OperatorError("That text is blank. To end an announcement, give --clear.")
     if len(text) > LONGEST_ANNOUNCEMENT:
-        raise CannotStart(
+        raise OperatorError(
             f"An announcement can have {LONGEST_ANNOUNCEMENT} characters, and this has {len(text)}."
         )
     until = access.runtime.clock.now() + ms(60 * minutes) if text and minutes else None

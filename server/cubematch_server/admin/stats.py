@@ -6,7 +6,7 @@ import re
 from msgspec import Struct
 
 from cubematch_server.admin.access import Access
-from cubematch_server.admin.roll_call import call_roll
+from cubematch_server.admin.node_reports import ask_nodes
 from cubematch_server.matchmaking.queue import NAME, QUEUE, Queue
 from cubematch_server.store.pages import count_keys
 from cubematch_server.store.store import Store
@@ -28,12 +28,12 @@ class Stats(Struct, frozen=True, kw_only=True):
 
 async def gather(access: Access) -> Stats:
     runtime, services = access.runtime, access.services
-    roll = access.roll = await call_roll(runtime, count=True)
+    answers = access.answers = await ask_nodes(runtime, count=True)
     queue, nodes = await access.records(QUEUE).get(NAME) or Queue(), runtime.leases.live_nodes()
     return Stats(
-        nodes=len(roll.reports) + roll.silent + roll.old,
-        players_online=round(sum(one.players_online for one in roll.reports)),
-        games_live=sum(one.games_live for one in roll.reports),
+        nodes=len(answers.reports) + answers.silent + answers.old,
+        players_online=round(sum(one.players_online for one in answers.reports)),
+        games_live=sum(one.games_live for one in answers.reports),
         games_finished_today=await services.archive.daily_count.on_day_of(runtime.clock.now()),
         in_queue=sum(not nodes.is_dead(one.node, one.at) for one in queue.tickets),
         parties=await services.parties.count_live(),

@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from cubematch_server.abilities import ABILITIES
-from cubematch_server.admin.roll_call import call_roll
+from cubematch_server.admin.node_reports import ask_nodes
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, refuse_servers_flags
 from cubematch_server.hosting import backup_file, embedded, logs
 from cubematch_server.hosting.backup_file import Backup, Entry
@@ -21,7 +21,7 @@ from cubematch_server.hosting.copying import Imported, copy_in, copy_out, tally
 from cubematch_server.hosting.open_store import Found, has_redis_files, open_store
 from cubematch_server.hosting.process import run
 from cubematch_server.runtime.runtime import Runtime
-from cubematch_server.settings import CannotStart, Settings
+from cubematch_server.settings import OperatorError, Settings
 from cubematch_server.store.connection import Unavailable
 
 _STANDARD = Path("-")
@@ -47,14 +47,14 @@ def export(
     try:
         if file != _STANDARD and file.exists():
             if not file.is_file():
-                raise CannotStart(f"{file} is not a file. Name the file to write.")
+                raise OperatorError(f"{file} is not a file. Name the file to write.")
             if not replace:
-                raise CannotStart(f"{file} exists. Give another name, or --replace.")
+                raise OperatorError(f"{file} exists. Give another name, or --replace.")
         run(work())
     except OSError as error:
-        raise CannotStart(f"Can't write {file} ({error.strerror}).") from None
+        raise OperatorError(f"Can't write {file} ({error.strerror}).") from None
     except Unavailable as failure:
-        raise CannotStart(f"The store failed ({failure}), so there is no new backup.") from None
+        raise OperatorError(f"The store failed ({failure}), so there is no new backup.") from None
 
 
 def import_(
@@ -73,7 +73,7 @@ def import_(
         async with _store(redis, data) as found:
             outcomes = await copy_in(found.store, backup.entries(), replace=replace)
             # Running nodes take up its bans and its announcement when they answer.
-            await call_roll(Runtime(found.store, Settings(), ABILITIES))
+            await ask_nodes(Runtime(found.store, Settings(), ABILITIES))
         _say(f"Read {_counted(backup.kinds)}: {tally(outcomes)}.", f"Store: {found.name}.")
         for warning in found.warnings:
             _say(warning)
@@ -84,7 +84,7 @@ def import_(
         with _checked(file) as backup:
             run(work(backup))
     except Unavailable as failure:
-        raise CannotStart(
+        raise OperatorError(
             f"The store failed part of the way ({failure}). It is safe to run this again."
         ) from None
 
@@ -114,7 +114,7 @@ async def _entries(url: str | None, data: Path) -> AsyncIterator[tuple[str, Asyn
         with embedded.opened(data / embedded.SAVED) as backup:
             yield str(data / embedded.SAVED), backup.entries()
     else:
-        raise CannotStart(f"There are no games in {data}. Give the server's --data or --redis.")
+        raise OperatorError(f"There are no games in {data}. Give the server's --data or --redis.")
 
 
 async def _write(file: Path, entries: AsyncIterable[Entry]) -> Counter[str]:
@@ -135,7 +135,7 @@ def _checked(file: Path) -> Iterator[Backup]:
                 shutil.copyfileobj(pipe, source)
             backup = Backup(source, name)
         except OSError as error:
-            raise CannotStart(f"Can't read {file} ({error.strerror}).") from None
+            raise OperatorError(f"Can't read {file} ({error.strerror}).") from None
         yield backup
 
 

@@ -14,7 +14,7 @@ from cubematch_server.commands import output
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, refuse_servers_flags
 from cubematch_server.commands.target import Target
 from cubematch_server.hosting import logs, process
-from cubematch_server.settings import DAY, CannotStart, ms
+from cubematch_server.settings import DAY, OperatorError, ms
 
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 
@@ -39,7 +39,7 @@ def export(
         sys.stdout.buffer.write(msgspec.json.encode(game) + b"\n")
 
     async def work(access: Access) -> tuple[int, range]:
-        process.give_way()
+        process.lower_priority()
         span = _span(since, until, store_time(access))
         kept_from = store_time(access) - ms(access.runtime.settings.history_seconds)
         if span.start < kept_from:
@@ -59,9 +59,9 @@ def _span(since: str, until: str | None, now: int) -> range:
     )
     if max(span.start, span.stop) > now:
         # A later run that began there would miss the games that end meanwhile.
-        raise CannotStart(f"That time has not come. It is now {moment(now):%Y-%m-%dT%H:%M:%S}Z.")
+        raise OperatorError(f"That time has not come. It is now {moment(now):%Y-%m-%dT%H:%M:%S}Z.")
     if span.start > span.stop:
-        raise CannotStart("--since must come before --until.")
+        raise OperatorError("--since must come before --until.")
     return span
 
 
@@ -71,7 +71,7 @@ def _time(flag: str, given: str, now: int) -> int:
     try:
         time = datetime.fromisoformat(given)
     except ValueError:
-        raise CannotStart(
+        raise OperatorError(
             f"Write {flag} as 2026-05-01, 2026-05-01T18:00, yesterday or today, not {given!r}."
         ) from None
     return (time.replace(tzinfo=time.tzinfo or UTC) - EPOCH) // timedelta(milliseconds=1)

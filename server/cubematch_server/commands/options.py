@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import platformdirs
 import typer
 
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 DATA = platformdirs.user_data_path("cubematch", appauthor=False) / "server"
 
@@ -23,7 +23,7 @@ def refuse_servers_flags(context: typer.Context) -> None:
     for name in ("redis", "data"):
         source = context.parent and context.parent.get_parameter_source(name)
         if source and source.name == "COMMANDLINE":
-            raise CannotStart(f"Put --{name} after `{context.info_name}`, not before it.")
+            raise OperatorError(f"Put --{name} after `{context.info_name}`, not before it.")
 
 
 RedisUrl = Annotated[

@@ -13,7 +13,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import Progress
 
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from cubematch_server.store.pages import OnProgress
 
 _JOINER = "\u200d"
@@ -28,7 +28,7 @@ def writing() -> Iterator[None]:
     except OSError as error:
         # Python would try to write the rest as it exits, and complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise CannotStart(f"Can't write all of the output ({error.strerror}).") from None
+        raise OperatorError(f"Can't write all of the output ({error.strerror}).") from None
 
 
 def say(*lines: str) -> None:

@@ -25,7 +25,7 @@ from cubematch_server.hosting.contact import as_link
 from cubematch_server.hosting.open_store import open_store
 from cubematch_server.node import Node, NodeConfig
 from cubematch_server.notifications import contact
-from cubematch_server.settings import CannotStart, Settings
+from cubematch_server.settings import OperatorError, Settings
 from cubematch_server.web.catalog import site_files
 
 
@@ -109,7 +109,9 @@ def serve(
             elif found.url:
                 serving = workers.serving(worker_count, found.url, config, socket)
             else:
-                raise CannotStart("--workers needs a real Redis. Install one, or give --redis URL.")
+                raise OperatorError(
+                    "--workers needs a real Redis. Install one, or give --redis URL."
+                )
             async with (
                 serving,
                 nullcontext() if found.url else admin_port.serving(found.store, data),
@@ -128,4 +130,4 @@ def _networks(given: list[str]) -> tuple[Network, ...]:
             for word in words.replace(",", " ").split()
         )
     except ValueError as error:
-        raise CannotStart(f"Write --trusted-proxy as 10.0.0.5 or 10.0.0.0/8: {error}.") from None
+        raise OperatorError(f"Write --trusted-proxy as 10.0.0.5 or 10.0.0.0/8: {error}.") from None

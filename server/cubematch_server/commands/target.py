@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeVar
 
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.admin.access import Access
-from cubematch_server.admin.roll_call import Roll
+from cubematch_server.admin.node_reports import Answers
 from cubematch_server.hosting import process
-from cubematch_server.hosting.visit import visit
-from cubematch_server.settings import CannotStart
+from cubematch_server.hosting.admin_access import open_access
+from cubematch_server.settings import OperatorError
 from cubematch_server.store.connection import Unavailable
 
 T = TypeVar("T")
@@ -24,18 +24,18 @@ class Target(NamedTuple):
     redis: str | None
     data: Path
 
-    def run(self, work: Callable[[Access], Awaitable[T]]) -> tuple[T, Roll | None]:
+    def run(self, work: Callable[[Access], Awaitable[T]]) -> tuple[T, Answers | None]:
         """Gives the result, and which nodes answered, if the work asked them."""
 
-        async def visiting() -> tuple[T, Roll | None]:
-            async with visit(self.redis, self.data) as access:
-                return await work(access), access.roll
+        async def visiting() -> tuple[T, Answers | None]:
+            async with open_access(self.redis, self.data) as access:
+                return await work(access), access.answers
 
         try:
             return process.run(visiting())
         except Unavailable as failure:
-            raise CannotStart(
+            raise OperatorError(
                 f"The store failed ({failure}). It is safe to run this again."
             ) from None
         except Refused as refusal:
-            raise CannotStart(_REFUSALS.get(refusal.code, refusal.message)) from None
+            raise OperatorError(_REFUSALS.get(refusal.code, refusal.message)) from None

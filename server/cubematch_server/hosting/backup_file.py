@@ -16,7 +16,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from cubematch_server.abilities import newest_format
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 VERSION = 1
 
@@ -117,11 +117,11 @@ class Backup:
             if line := line.removeprefix(codecs.BOM_UTF8).strip():
                 yield number, line + b"\n"
 
-    def _newer(self) -> CannotStart:
+    def _newer(self) -> OperatorError:
         return self._refusal("is from a newer Cubematch, so upgrade this one")
 
-    def _refusal(self, fault: str) -> CannotStart:
-        return CannotStart(f"{self._name} {fault}. It is left as it is, and nothing was loaded.")
+    def _refusal(self, fault: str) -> OperatorError:
+        return OperatorError(f"{self._name} {fault}. It is left as it is, and nothing was loaded.")
 
 
 def _parsed(line: bytes) -> object:

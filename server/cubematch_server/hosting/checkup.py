@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.store import Store
 
@@ -50,14 +50,14 @@ def judge(name: str, masters: list[Facts], replicas: int) -> Verdict:
     """A Cluster can promise only what its weakest master can."""
     for facts in masters:
         if facts.get("redis_mode", facts.get("server_mode")) == "sentinel":
-            raise CannotStart(
+            raise OperatorError(
                 f"{name} is a sentinel. Write the URL as redis+sentinel://HOST:PORT,HOST:PORT/NAME."
             )
         major = (version := facts.get("redis_version", "")).partition(".")[0]
         if major.isdecimal() and int(major) < OLDEST_REDIS:
-            raise CannotStart(f"{name} is version {version}. Upgrade it to 7.0 or later.")
+            raise OperatorError(f"{name} is version {version}. Upgrade it to 7.0 or later.")
         if (reached := int(facts.get("replicas", replicas))) < replicas:
-            raise CannotStart(
+            raise OperatorError(
                 f"--wait-replicas {replicas} can't be met: {name} has a master with {reached} "
                 "in step. Add replicas, or lower the number."
             )

@@ -2,7 +2,7 @@
 
 import re
 
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 _HOST = r"[\w-]+(?:\.[\w-]+)+"
 _EMAIL = re.compile(rf"(?:mailto:)?([\w.+'-]+@{_HOST})")
@@ -14,6 +14,6 @@ def as_link(given: str) -> str:
         return f"mailto:{email[1]}"
     if _PAGE.fullmatch(given):
         return given
-    raise CannotStart(
+    raise OperatorError(
         f"Write --contact as you@example.org or https://example.org/contact, not {given!r}."
     )

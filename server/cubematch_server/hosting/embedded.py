@@ -14,7 +14,7 @@ from cubematch_server.hosting.backup_file import Backup
 from cubematch_server.hosting.copying import copy_in, tally
 from cubematch_server.hosting.mirror import Mirror
 from cubematch_server.runtime.tasks import TaskPool
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from cubematch_server.store.calls import Then
 from cubematch_server.store.connection import RedisCommand, Source, Unavailable
 from cubematch_server.store.store import Store
@@ -93,7 +93,7 @@ class _Saving(Store):
             saved = True
         except (OSError, Unavailable) as error:
             cause = getattr(error, "strerror", error)
-            raise CannotStart(f"Can't save the games to {self._path} ({cause}).") from None
+            raise OperatorError(f"Can't save the games to {self._path} ({cause}).") from None
         finally:
             if not saved:
                 self.unsaved.set()
@@ -104,7 +104,7 @@ class _Saving(Store):
             await asyncio.sleep(_RETRY_SECONDS if 0 < failures < _MOST_FAILURES else SAVE_SECONDS)
             try:
                 await self.save()
-            except CannotStart as problem:
+            except OperatorError as problem:
                 failures += 1
                 if failures == 1:
                     log.error("games are not being saved", cause=str(problem))
@@ -131,9 +131,9 @@ def opened(path: Path) -> Iterator[Backup]:
         try:
             backup = Backup(stack.enter_context(path.open("rb")), path)
         except OSError as error:
-            raise CannotStart(f"Can't read {path} ({error.strerror}).") from None
-        except CannotStart as problem:
-            raise CannotStart(f"{problem} To start with no games, move it away.") from None
+            raise OperatorError(f"Can't read {path} ({error.strerror}).") from None
+        except OperatorError as problem:
+            raise OperatorError(f"{problem} To start with no games, move it away.") from None
         yield backup
 
 
@@ -141,7 +141,7 @@ def is_in_use(data: Path) -> bool:
     try:
         with sole_use(data):
             return False
-    except CannotStart:
+    except OperatorError:
         return True
 
 
@@ -159,7 +159,7 @@ def sole_use(data: Path) -> Iterator[None]:
 
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except (BlockingIOError, PermissionError):
-            raise CannotStart(
+            raise OperatorError(
                 f"Another cubematch-server is using {data}. Stop it, or give --data another folder."
             ) from None
         yield

@@ -4,7 +4,7 @@ import errno
 import socket
 from contextlib import suppress
 
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 EVERYWHERE = ("0.0.0.0", "::")
 
@@ -23,7 +23,7 @@ def listen(host: str, port: int) -> socket.socket:
                 problem = f"This user may not listen on port {port}. Give a --port above 1023."
             case _:
                 problem = f"Can't listen on {host!r}. Give --host an address of this machine."
-        raise CannotStart(problem) from None
+        raise OperatorError(problem) from None
 
 
 def url(host: str, port: int) -> str:

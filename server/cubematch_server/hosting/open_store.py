@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cubematch_server.hosting import checkup, embedded, urls
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from cubematch_server.store.connection import Source, Unavailable
 from cubematch_server.store.store import Store
 
@@ -35,12 +35,12 @@ def open_store(
     if url is not None:
         return _operators(url, timeout, replicas)
     if replicas:
-        raise CannotStart("--wait-replicas needs a Redis that has replicas. Give --redis URL.")
+        raise OperatorError("--wait-replicas needs a Redis that has replicas. Give --redis URL.")
     if program := _redis_program():
         return _private(program, data, timeout)
     if has_redis_files(data):
         # Starting afresh would turn every player into a stranger, and split the games in two.
-        raise CannotStart(
+        raise OperatorError(
             f"The games in {data} are kept by Redis, but no redis-server or valkey-server of 7.0 "
             "or later is on PATH. Install one again, or give --data another folder."
         )
@@ -107,8 +107,8 @@ async def _saving(data: Path, timeout: float) -> AsyncIterator[Found]:
         yield Found(store, name, promise, None)
 
 
-def _unusable(name: str, failure: Unavailable, advice: str) -> CannotStart:
-    return CannotStart(f"Can't use {name} ({str(failure).rstrip('.')}). {advice}")
+def _unusable(name: str, failure: Unavailable, advice: str) -> OperatorError:
+    return OperatorError(f"Can't use {name} ({str(failure).rstrip('.')}). {advice}")
 
 
 def _redis_program() -> str | None:
@@ -129,5 +129,5 @@ def _made(data: Path) -> Path:
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
         (data / "games.lock").touch()
     except OSError as error:
-        raise CannotStart(f"Can't write in {data} ({error.strerror}). Give --data DIR.") from None
+        raise OperatorError(f"Can't write in {data} ({error.strerror}). Give --data DIR.") from None
     return data.resolve()

@@ -16,7 +16,7 @@ import structlog
 
 from cubematch_server.hosting.open_files import SpareFiles
 from cubematch_server.runtime.tasks import TaskPool
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from cubematch_server.store.connection import RedisConnection, Source, Unavailable
 
 log = structlog.get_logger()
@@ -62,14 +62,14 @@ class _Child:
                 if self._process is None:
                     self._spawn_unless_running()
             except OSError as error:
-                raise CannotStart(f"Can't start {self._program} ({error}).") from None
+                raise OperatorError(f"Can't start {self._program} ({error}).") from None
             with suppress(Unavailable):
                 await self._call("PING")
                 return
             if self._process and self._process.poll() is not None:
                 break
             await asyncio.sleep(0.02)
-        raise CannotStart(f"{self._program} did not start: see {self._log}, or give --redis URL.")
+        raise OperatorError(f"{self._program} did not start: see {self._log}, or give --redis URL.")
 
     async def keep_alive(self) -> None:
         while True:
@@ -152,5 +152,5 @@ def _socket_path(data: Path) -> Path:
     folder = Path(tempfile.gettempdir(), name)
     folder.mkdir(mode=0o700, exist_ok=True)
     if folder.lstat().st_uid != os.getuid():
-        raise CannotStart(f"{folder} is someone else's. Give --data a shorter path.")
+        raise OperatorError(f"{folder} is someone else's. Give --data a shorter path.")
     return folder / "redis.sock"

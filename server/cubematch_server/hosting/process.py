@@ -27,7 +27,7 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     return uvloop.run(work)
 
 
-def give_way() -> None:
+def lower_priority() -> None:
     """For long work on what may be a server's machine: let the games have the processor first."""
     if sys.platform != "win32":
         os.nice(19)

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import parse_qs, urlsplit
 
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from cubematch_server.store.connection import Source
 
 _OPTIONS: tuple[str, ...] = (
@@ -23,7 +23,7 @@ def source_at(url: str) -> Source:
     try:
         return _checked(url)
     except (ValueError, TypeError):
-        raise CannotStart(
+        raise OperatorError(
             "The --redis URL is not valid. Write it as redis://[[USER]:PASSWORD@]HOST[:PORT][/DB], "
             "rediss://…, redis+sentinel://[[USER]:PASSWORD@]HOST[:PORT][,…]/NAME[/DB] or "
             "unix:///PATH, with any / ? # or @ in the password percent-encoded."
@@ -49,7 +49,7 @@ def _checked(url: str) -> Source:
     if parts.fragment or not re.fullmatch(path, parts.path):
         raise ValueError
     if parse_qs(parts.query, strict_parsing=True).keys() - options:
-        raise CannotStart(f"The --redis URL is not valid. Its options are {', '.join(options)}.")
+        raise OperatorError(f"The --redis URL is not valid. Its options are {', '.join(options)}.")
     source = Source.at(url)
     source.dial()  # An option that doesn't suit the scheme shows only now.
     return source

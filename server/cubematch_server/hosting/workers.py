@@ -14,7 +14,7 @@ import structlog
 from cubematch_server.hosting import logs, process
 from cubematch_server.node import Node, NodeConfig
 from cubematch_server.runtime.tasks import TaskPool
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from cubematch_server.store.connection import Source, Unavailable
 from cubematch_server.store.store import Store
 
@@ -28,7 +28,7 @@ _spawning = multiprocessing.get_context("spawn")
 
 def check(count: int) -> None:
     if count > 1 and sys.platform == "win32":
-        raise CannotStart(
+        raise OperatorError(
             "--workers doesn't work on Windows, where only one process would accept connections. "
             "Start a server on a port of its own for each core, with one --redis and a proxy."
         )
@@ -62,7 +62,7 @@ async def serving(
     try:
         for problem in await asyncio.gather(*map(start, range(count))):
             if problem:
-                raise CannotStart(problem)
+                raise OperatorError(problem)
         watcher.keep(replace_the_dead)
         yield
     finally:
@@ -106,5 +106,5 @@ def _work(url: str, listener: socket.socket, starter: Connection) -> None:
     logs.configure()
     try:
         process.run(serve(starter.recv()))
-    except (CannotStart, Unavailable) as problem:
+    except (OperatorError, Unavailable) as problem:
         starter.send(str(problem))

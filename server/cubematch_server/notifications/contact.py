@@ -3,7 +3,7 @@
 import re
 from importlib.util import find_spec
 
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 _HOST = r"[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
 _EMAIL = re.compile(rf"(?:mailto:)?([!-9;-?A-~]+@{_HOST})")
@@ -17,11 +17,11 @@ def checked(given: str) -> str:
     elif site := _SITE.fullmatch(given):
         contact = site[1]
     else:
-        raise CannotStart(
+        raise OperatorError(
             f"Write --push-contact as you@example.org or https://example.org, not {given!r}."
         )
     if find_spec("pywebpush") is None:
-        raise CannotStart(
+        raise OperatorError(
             "--push-contact needs the extra `push`. In a clone: .venv/bin/pip install -e '.[push]'"
         )
     return contact

@@ -16,7 +16,7 @@ from cubematch_server.runtime.scheduler import Scheduler
 from cubematch_server.runtime.shared_record import SharedRecord
 from cubematch_server.runtime.steadiness import Steadiness
 from cubematch_server.runtime.tasks import TaskPool
-from cubematch_server.settings import DAY, CannotStart, Settings, ms
+from cubematch_server.settings import DAY, OperatorError, Settings, ms
 from cubematch_server.store import keys
 from cubematch_server.store.connection import Unavailable
 from cubematch_server.store.due import DueSets
@@ -102,7 +102,9 @@ class Runtime:
             await self.load_shared()
         except (Unavailable, TimeoutError) as failure:
             cause = str(failure).rstrip(".") or "it refuses SUBSCRIBE"
-            raise CannotStart(f"The store can't be used ({cause}). Mend that, and retry.") from None
+            raise OperatorError(
+                f"The store can't be used ({cause}). Mend that, and retry."
+            ) from None
         if self.store.clustered:
             self._steadiness.answered(range(keys.SHARDS), self.clock.now())
         background.keep(self._keep_beating)

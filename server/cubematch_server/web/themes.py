@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from cubematch_protocol.board import CHARACTERS
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from cubematch_server.web.site import PUBLIC, File
 
 LONGEST_NAME = 40
@@ -50,7 +50,7 @@ def _picture(path: Path) -> tuple[str, bytes]:
     try:
         return prepare(path)
     except Unusable as reason:
-        raise CannotStart(f"The theme can't use {_quote([path])}: {reason}.") from None
+        raise OperatorError(f"The theme can't use {_quote([path])}: {reason}.") from None
 
 
 def _characters(folder: Path) -> list[tuple[str, Path]]:
@@ -59,7 +59,7 @@ def _characters(folder: Path) -> list[tuple[str, Path]]:
     try:
         paths = [path for path in sorted(folder.expanduser().iterdir()) if not path.is_dir()]
     except OSError as error:
-        raise CannotStart(f"Can't read {where}: {error.strerror}.") from None
+        raise OperatorError(f"Can't read {where}: {error.strerror}.") from None
     paths = [path for path in paths if not _CLUTTER.fullmatch(path.name)]
     names = {path: _name(path) for path in paths if _SUFFIXES.search(path.name)}
     pictures = sorted(names, key=lambda path: _place(names[path]))
@@ -73,7 +73,7 @@ def _characters(folder: Path) -> list[tuple[str, Path]]:
             problem += f" They are {_quote(pictures)}."
         elif others := [path for path in paths if path not in names]:
             problem += f" Only PNG, JPEG, WebP and SVG files count, so not {_quote(others)}."
-        raise CannotStart(problem)
+        raise OperatorError(problem)
     return [(names[path], path) for path in pictures]
 
 
@@ -94,14 +94,14 @@ def _check(names: dict[Path, str]) -> None:
     taken: dict[str, Path] = {}
     for path, name in names.items():
         if any(unicodedata.category(c) == "Cs" for c in name):
-            raise CannotStart(f"Rename {_quote([path])} in the theme: its name is not UTF-8.")
+            raise OperatorError(f"Rename {_quote([path])} in the theme: its name is not UTF-8.")
         if not 0 < len(name) <= LONGEST_NAME:
-            raise CannotStart(
+            raise OperatorError(
                 f"Rename {_quote([path])} in the theme: "
                 f"a character's name has 1 to {LONGEST_NAME} letters."
             )
         if (first := taken.setdefault(name.casefold(), path)) != path:
-            raise CannotStart(
+            raise OperatorError(
                 f"Two of the theme's pictures have one name: {_quote([first, path])}. "
                 "Rename or remove one."
             )

@@ -5,7 +5,7 @@ from urllib.request import urlopen
 import pytest
 
 from cubematch_server.hosting.contact import as_link
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def test_an_address_or_a_page_becomes_a_link(given, link):
     ["Olga", "example.org", "javascript:alert(1)", 'https://example.org/"><b>', "a@example.org\n"],
 )
 def test_anything_else_is_refused(given):
-    with pytest.raises(CannotStart, match="Write --contact as"):
+    with pytest.raises(OperatorError, match="Write --contact as"):
         as_link(given)
 
 

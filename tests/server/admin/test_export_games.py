@@ -8,7 +8,7 @@ import pytest
 
 from cubematch_protocol.replay import SavedGame
 from cubematch_protocol.replay_check import check
-from cubematch_server.hosting.visit import visit
+from cubematch_server.hosting.admin_access import open_access
 from tests.support.administrator import Operator
 from tests.support.friends import beat, id_of, meet
 from tests.support.wire import open_play
@@ -39,12 +39,12 @@ async def test_runs_that_follow_each_other_give_each_game_once(
     await meet(ann, bob)
     await open_play(ann, bob)
     await asyncio.to_thread(node.stop)
-    async with visit(redis.url, tmp_path) as access:
+    async with open_access(redis.url, tmp_path) as access:
         await access.services.rooms.forfeit(ann.room, id_of(ann))
     [second], end = await exported(admin, mark)
     assert json.loads(second)["result"] == {"reason": "resign", "winner": 1}
 
-    async with visit(redis.url, tmp_path) as access:
+    async with open_access(redis.url, tmp_path) as access:
         await access.services.archive.add(await access.services.rooms.read(ann.room))
     assert await exported(admin, mark, "--until", end) == ([second], end)
     assert await exported(admin, "2020-02-02", "--until", mark) == ([first], mark)

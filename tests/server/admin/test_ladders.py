@@ -3,9 +3,9 @@
 import pytest
 
 from cubematch_server.admin import actions
-from cubematch_server.hosting.visit import visit
+from cubematch_server.hosting.admin_access import open_access
 from cubematch_server.results.runs import Suspicion
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from tests.support.administrator import next_of
 from tests.support.friends import beat, challenge, id_of
 from tests.support.ladder import give_place
@@ -41,7 +41,7 @@ async def test_a_suspicious_run_is_listed_until_the_rating_is_reset(
     admin, here, connect, their_redis, tmp_path
 ):
     await beat(farmer := await connect(here), await connect(here))
-    async with visit(their_redis.url, tmp_path) as access:
+    async with open_access(their_redis.url, tmp_path) as access:
         room = await access.services.rooms.read(farmer.room)
         await access.services.suspects.report(id_of(farmer), Suspicion("newcomers", 10, 12), room)
     [run] = await admin("suspects")
@@ -72,10 +72,10 @@ async def test_only_the_name_that_the_operator_read_is_approved(
     admin, here, connect, their_redis, tmp_path
 ):
     bot = await connect(here, name="Nice", bot=True)
-    async with visit(their_redis.url, tmp_path) as access:
+    async with open_access(their_redis.url, tmp_path) as access:
         [as_read] = await access.players(id_of(bot))
         await bot.ask("rename", name="Rude")
-        with pytest.raises(CannotStart, match="just changed its name"):
+        with pytest.raises(OperatorError, match="just changed its name"):
             await actions.approve_name(access, as_read, "Nice")
     assert "name is 'Rude'" in await admin.refusal("admin", "approve", id_of(bot), "Nice")
     assert "public_name" in (await bot.ask("profile"))["player"]

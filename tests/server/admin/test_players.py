@@ -16,7 +16,7 @@ from redis import RedisCluster
 
 from cubematch_server.commands import output
 from cubematch_server.players.player import Player
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from cubematch_server.store import keys
 from tests.support.administrator import Operator
 from tests.support.cluster import Cluster
@@ -113,7 +113,7 @@ def test_a_full_disk_is_an_error_and_no_traceback(write):
     with (
         Path("/dev/full").open("w") as full,
         redirect_stdout(full),
-        pytest.raises(CannotStart, match="No space left"),
+        pytest.raises(OperatorError, match="No space left"),
     ):
         write("Zosia")
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from cubematch_server.hosting.visit import visit
+from cubematch_server.hosting.admin_access import open_access
 from cubematch_server.store import keys
 from tests.support.administrator import Operator
 from tests.support.friends import beat, id_of, meet
@@ -45,7 +45,7 @@ async def test_stats_count_each_player_and_game_once_and_a_silent_node_is_report
     there.kill()
     assert (await admin("close"))["nodes"] == {"told": 1, "silent": 0, "too_old": 0}
     here.pause()
-    monkeypatch.setattr("cubematch_server.admin.roll_call._PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("cubematch_server.admin.node_reports._PATIENCE_SECONDS", 0.05)
     monkeypatch.setenv("CUBEMATCH_INTERNAL_LEASE_SECONDS", "60")
     assert "1 node did not answer" in (await admin.run("admin", "close")).stderr
 
@@ -59,10 +59,10 @@ async def test_an_admin_process_is_no_node_and_leaves_owed_work_to_one(
     await admin.run("export", backup := tmp_path / "backup.jsonl")
     await Operator("--redis", redis.url).run("import", backup)
 
-    async with visit(redis.url, tmp_path) as access:
+    async with open_access(redis.url, tmp_path) as access:
         await access.services.deletion.delete(id_of(ann))
         assert redis.client.hkeys(keys.NODES) == []
-    async with visit(redis.url, tmp_path) as access:
+    async with open_access(redis.url, tmp_path) as access:
         room = await access.services.rooms.read(ann.room)
     assert room.owes_ending
     shard = keys.shard_of(ann.room)

@@ -13,7 +13,7 @@ from cubematch_server.hosting import backup_file, embedded
 from cubematch_server.hosting.backup_file import Backup, Entry
 from cubematch_server.hosting.copying import Imported, copy_in, copy_out
 from cubematch_server.hosting.open_store import in_process
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from cubematch_server.store import keys
 from cubematch_server.store.connection import Source
 from cubematch_server.store.store import Store
@@ -80,12 +80,12 @@ REFUSED = {
 
 @pytest.mark.parametrize("fault", REFUSED)
 async def test_a_bad_file_is_refused_by_name(fault):
-    with pytest.raises(CannotStart, match=f"^old.jsonl {fault}"):
+    with pytest.raises(OperatorError, match=f"^old.jsonl {fault}"):
         await read(REFUSED[fault])
 
 
 async def test_a_record_in_a_newer_format_is_refused():
-    with pytest.raises(CannotStart, match="newer Cubematch"):
+    with pytest.raises(OperatorError, match="newer Cubematch"):
         await read(await written(ANNA, replace(ANNA, name="bea", value=b"\x02new")))
 
 
@@ -93,7 +93,7 @@ async def test_a_record_in_a_newer_format_is_refused():
 def test_no_changed_byte_and_no_cut_goes_unnoticed(at, change):
     changed = VERSION_1[:at] + bytes([VERSION_1[at] ^ change]) + VERSION_1[at + 1 :]
     for content in (changed, VERSION_1[:at]):
-        with pytest.raises(CannotStart):
+        with pytest.raises(OperatorError):
             Backup(io.BytesIO(content), "old.jsonl")
 
 
@@ -178,7 +178,7 @@ async def test_a_save_that_fails_says_so_and_is_still_owed(tmp_path):
     async with embedded.embedded_store(in_process(), data, PATIENCE) as store:
         await numbers(store).swap("n", None, 7)
         away = data.rename(tmp_path / "unplugged")
-        with pytest.raises(CannotStart, match=r"Can't save the games to .*games\.jsonl"):
+        with pytest.raises(OperatorError, match=r"Can't save the games to .*games\.jsonl"):
             await store.save()
         away.rename(data)
 

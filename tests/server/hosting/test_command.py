@@ -14,7 +14,7 @@ import redis
 from cubematch_server.hosting import urls
 from cubematch_server.hosting.checkup import judge
 from cubematch_server.hosting.open_store import open_store
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from tests.support.games import scripted
 from tests.support.needs import need
 from tests.support.processes import PATIENCE, Node, Redis, clean_environment, eventually, free_port
@@ -108,7 +108,7 @@ def test_a_wrong_password(tmp_path, own):
     ],
 )
 def test_a_bad_url(url):
-    with pytest.raises(CannotStart, match="URL is not valid") as refused:
+    with pytest.raises(OperatorError, match="URL is not valid") as refused:
         urls.source_at(url)
     assert "hunter2" not in str(refused.value)
 
@@ -176,7 +176,7 @@ def test_a_warning_is_logged_at_the_start(own):
 def test_a_cluster_is_judged_by_its_weakest_master():
     sound = {"redis_version": "10.0.1", "aof_enabled": "1"}
     assert "not of Redis" in judge("R", [sound, {"aof_enabled": "0", "save": ""}], 0).promise
-    with pytest.raises(CannotStart, match=r"R is version 6\.2\.14\. Upgrade it to 7\.0"):
+    with pytest.raises(OperatorError, match=r"R is version 6\.2\.14\. Upgrade it to 7\.0"):
         judge("R", [sound, {"redis_version": "6.2.14"}], 0)
 
 

@@ -9,7 +9,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from cubematch_server.hosting import windows, workers
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from tests.support.processes import Node
 
 
@@ -46,7 +46,7 @@ def test_a_closing_console_is_kept_waiting_while_the_server_stops(monkeypatch):
 def test_workers_are_refused(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     workers.check(1)
-    with pytest.raises(CannotStart, match="only one process would accept"):
+    with pytest.raises(OperatorError, match="only one process would accept"):
         workers.check(2)
 
 

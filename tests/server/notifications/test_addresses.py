@@ -4,7 +4,7 @@ import pytest
 
 from cubematch_server.notifications import contact
 from cubematch_server.notifications.push_services import is_allowed
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 
 @pytest.mark.parametrize(
@@ -46,5 +46,5 @@ def test_a_contact_is_an_e_mail_address_or_a_site():
     given = ["ola@example.org", "mailto:ola@example.org", "https://example.org/"]
     assert list(map(contact.checked, given)) == [given[1], given[1], "https://example.org"]
     for wrong in ("ola", "ola@home", "http://example.org", "a b@example.org"):
-        with pytest.raises(CannotStart, match="--push-contact"):
+        with pytest.raises(OperatorError, match="--push-contact"):
             contact.checked(wrong)

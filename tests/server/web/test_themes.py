@@ -10,7 +10,7 @@ import pytest
 from PIL import ExifTags, Image, ImageCms
 from playwright.async_api import async_playwright
 
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 from cubematch_server.web.themes import theme_files
 from tests.support.needs import need
 from tests.support.themes import NAMES, make_theme
@@ -25,7 +25,7 @@ def names(folder):
 
 
 def refusal(folder):
-    with pytest.raises(CannotStart) as refused:
+    with pytest.raises(OperatorError) as refused:
         theme_files(folder)
     assert str(refused.value).isprintable()
     return str(refused.value)

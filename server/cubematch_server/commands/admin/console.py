@@ -8,12 +8,12 @@ import typer
 from msgspec import Struct
 
 from cubematch_server.admin.access import Access
-from cubematch_server.admin.roll_call import Roll
+from cubematch_server.admin.node_reports import Answers
 from cubematch_server.commands import output
 from cubematch_server.commands.output import counted
 from cubematch_server.commands.target import Target
 from cubematch_server.players.player import Player
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 T = TypeVar("T")
 
@@ -33,33 +33,33 @@ class Console(NamedTuple):
 
     def read(self, work: Callable[[Access], Awaitable[T]], old_nodes: str | None = None) -> T:
         """`old_nodes` says what nodes of release 0.1.0 fail to do, in case there are any."""
-        result, roll = self.target.run(work)
-        if roll:
-            _warn_of_gaps(roll, old_nodes)
+        result, answers = self.target.run(work)
+        if answers:
+            _warn_of_gaps(answers, old_nodes)
         return result
 
     def act(self, work: Callable[[Access], Awaitable[str]], old_nodes: str | None = None) -> None:
         """Make a change, which gives a sentence to say that it is done."""
-        done, roll = self.target.run(work)
-        assert roll, "every action is logged, and the nodes are told of it"
+        done, answers = self.target.run(work)
+        assert answers, "every action is logged, and the nodes are told of it"
         if self.json:
-            nodes = {"told": len(roll.reports), "silent": roll.silent, "too_old": roll.old}
+            nodes = {"told": len(answers.reports), "silent": answers.silent, "too_old": answers.old}
             output.print_json({"done": done, "nodes": nodes})
-        elif roll.reports or roll.silent or roll.old:
-            output.say(f"{done} Told {counted(len(roll.reports), 'node')}.")
+        elif answers.reports or answers.silent or answers.old:
+            output.say(f"{done} Told {counted(len(answers.reports), 'node')}.")
         else:
             output.say(f"{done} No server is running on this store.")
-        _warn_of_gaps(roll, old_nodes)
+        _warn_of_gaps(answers, old_nodes)
 
     def confirm(self, question: str, player_ids: Sequence[str]) -> None:
         """The store is not held open while the operator thinks."""
         players = self.read(lambda access: access.players(*player_ids))
         if not (sys.stdin and sys.stdin.isatty()):
-            raise CannotStart("That can't be undone. Add --yes, or run it at a terminal.")
+            raise OperatorError("That can't be undone. Add --yes, or run it at a terminal.")
         for player in players:
             output.warn(f"{named(player)}, with {counted(len(player.history), 'game')}")
         if not typer.confirm(question, err=True):
-            raise CannotStart("Nothing was changed.")
+            raise OperatorError("Nothing was changed.")
 
     def list(self, rows: Sequence[Struct], otherwise: str) -> None:
         if self.json:
@@ -76,8 +76,10 @@ def named(*players: Player) -> str:
     return f"{players[0].name} ({players[0].id})"
 
 
-def _warn_of_gaps(roll: Roll, old_nodes: str | None) -> None:
-    if roll.silent:
-        output.warn(f"Warning: {counted(roll.silent, 'node')} did not answer. See the nodes' logs.")
-    if roll.old and old_nodes:
-        output.warn(f"Warning: {counted(roll.old, 'node')} of release 0.1.0 {old_nodes}.")
+def _warn_of_gaps(answers: Answers, old_nodes: str | None) -> None:
+    if answers.silent:
+        output.warn(
+            f"Warning: {counted(answers.silent, 'node')} did not answer. See the nodes' logs."
+        )
+    if answers.old and old_nodes:
+        output.warn(f"Warning: {counted(answers.old, 'node')} of release 0.1.0 {old_nodes}.")

@@ -13,7 +13,7 @@ from cubematch_server.commands import output
 from cubematch_server.commands.admin.console import Console, PlayerId, PlayerIds, Yes, named
 from cubematch_server.hosting import process
 from cubematch_server.players.visible import visible_characters
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 
 def find(
@@ -28,10 +28,10 @@ def find(
     # As a stored name is, the query is rid of whatever does not show.
     console, query = Console.of(context), "".join(visible_characters(" ".join(words)))
     if not query:
-        raise CannotStart("Give part of a name, an id, a room's or a party's code, or a link.")
+        raise OperatorError("Give part of a name, an id, a room's or a party's code, or a link.")
 
     async def work(access: Access) -> search.Found:
-        process.give_way()
+        process.lower_priority()
         with output.progress_bar("Searching") as on_progress:
             return await search.find(access, query, limit, on_progress)
 

@@ -13,7 +13,7 @@ from cubematch_server.admin.access import Access, moment
 from cubematch_server.admin.stats import gather
 from cubematch_server.commands import output
 from cubematch_server.commands.admin.console import Console
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 _YEAR_MINUTES = 365 * 24 * 60
 
@@ -49,7 +49,7 @@ def announce(
 ) -> None:
     """Show a line to everyone who is or comes online."""
     if clear == (text is not None):
-        raise CannotStart("Give either the text to announce, or --clear.")
+        raise OperatorError("Give either the text to announce, or --clear.")
 
     async def work(access: Access) -> str:
         standing = await actions.announce(access, text, minutes)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 
-from cubematch_server.settings import CannotStart
+from cubematch_server.settings import OperatorError
 
 _KEPT_BYTES = 256 * 1024
 """Of the end of each stream. The longest view is a twentieth of this."""
@@ -92,7 +92,7 @@ async def _start(
             start_new_session=True,
         )
     except OSError as error:
-        raise CannotStart(
+        raise OperatorError(
             f"Can't run {command[0]!r} ({error.strerror}). "
             "After `--`, give the program and then each of its arguments."
         ) from None

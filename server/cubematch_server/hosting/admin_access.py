@@ -10,12 +10,12 @@ from pathlib import Path
 
 from cubematch_server.abilities import ABILITIES
 from cubematch_server.admin.access import Access
-from cubematch_server.admin.roll_call import call_roll
+from cubematch_server.admin.node_reports import ask_nodes
 from cubematch_server.hosting import admin_port, embedded
 from cubematch_server.hosting.open_store import has_redis_files, in_process, open_store
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.services import Services
-from cubematch_server.settings import CannotStart, Settings
+from cubematch_server.settings import OperatorError, Settings
 from cubematch_server.store.connection import Source, Unavailable
 from cubematch_server.store.store import Store
 
@@ -24,7 +24,7 @@ _TIMEOUT = 30
 
 
 @asynccontextmanager
-async def visit(url: str | None, data: Path) -> AsyncIterator[Access]:
+async def open_access(url: str | None, data: Path) -> AsyncIterator[Access]:
     async with _store(url, data) as store:
         settings = await _servers_settings(store)
         runtime = Runtime(store, settings, ABILITIES)
@@ -41,8 +41,8 @@ async def visit(url: str | None, data: Path) -> AsyncIterator[Access]:
 async def _servers_settings(store: Store) -> Settings:
     """What is written must last as long as the server would have it, whatever this shell says."""
     own = Settings.read(os.environ)
-    roll = await call_roll(Runtime(store, own, ABILITIES))
-    return replace(roll.reports[0].settings, push_contact=None) if roll.reports else own
+    answers = await ask_nodes(Runtime(store, own, ABILITIES))
+    return replace(answers.reports[0].settings, push_contact=None) if answers.reports else own
 
 
 @asynccontextmanager
@@ -55,7 +55,9 @@ async def _store(url: str | None, data: Path) -> AsyncIterator[Store]:
         if url is not None or has_redis_files(data):
             yield (await enter(open_store(url, data, timeout=_TIMEOUT))).store
         elif not embedded.has_saved_file(data):
-            raise CannotStart(f"There are no games in {data}. Give the server's --data or --redis.")
+            raise OperatorError(
+                f"There are no games in {data}. Give the server's --data or --redis."
+            )
         elif embedded.is_in_use(data):
             yield await _running(stack, data)
         else:
@@ -67,7 +69,7 @@ async def _running(stack: AsyncExitStack, data: Path) -> Store:
         source = Source.at((data / admin_port.URL_FILE).read_text())
         return await stack.enter_async_context(admin_port.VisitedStore(source, timeout=_TIMEOUT))
     except (OSError, ValueError, Unavailable):
-        raise CannotStart(
+        raise OperatorError(
             f"The program that is using {data} doesn't answer. It may be a server that is "
             "starting, or another command. Try again in a moment."
         ) from None
@@ -81,11 +83,11 @@ def _check_owner(data: Path) -> None:
         except (FileNotFoundError, NotADirectoryError):
             return
         except OSError as error:
-            raise CannotStart(
+            raise OperatorError(
                 f"Can't read {data} ({error.strerror}). Run this as the server's user."
             ) from None
         if owner != os.geteuid():
-            raise CannotStart(
+            raise OperatorError(
                 f"{data} is another user's. Run this as the server's: sudo -u '#{owner}' …"
             )
 

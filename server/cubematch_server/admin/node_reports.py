@@ -41,7 +41,7 @@ class Report(Struct, frozen=True):
     games_live: int = 0
 
 
-class Roll(NamedTuple):
+class Answers(NamedTuple):
     reports: list[Report]
     silent: int
     """How many nodes seem to be running, and did not answer."""
@@ -49,7 +49,7 @@ class Roll(NamedTuple):
     """How many are of release 0.1.0, which knows nothing of an operator."""
 
 
-async def call_roll(runtime: Runtime, *actions: Action, count: bool = False) -> Roll:
+async def ask_nodes(runtime: Runtime, *actions: Action, count: bool = False) -> Answers:
     await runtime.leases.look()
     # A node that was killed keeps its lease for a few seconds, but not its subscription.
     running = await runtime.bus.reachable(runtime.leases.live_nodes().leases, 0)
@@ -64,7 +64,7 @@ async def call_roll(runtime: Runtime, *actions: Action, count: bool = False) -> 
                 answers = await runtime.store.call(0, "HGETALL", _key(call))
                 awaited.difference_update(node.decode() for node in answers[::2])
     reports = [msgspec.msgpack.decode(one, type=Report) for one in answers[1::2]]
-    return Roll(reports, len(awaited), len(old))
+    return Answers(reports, len(awaited), len(old))
 
 
 class Reporter:
