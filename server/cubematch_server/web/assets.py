@@ -1,4 +1,4 @@
-"""Files whose addresses name their contents, so that a browser may keep them for good."""
+"""Files whose addresses name their contents, so that a browser may cache them for ever."""
 
 import hashlib
 from pathlib import PurePosixPath
@@ -13,10 +13,10 @@ def digest(body: bytes) -> str:
 class Assets:
     def __init__(self) -> None:
         self.bodies: dict[str, bytes] = {}
-        """By address."""
+        """Each file's contents, by its address."""
 
     def add(self, name: str, body: bytes) -> str:
-        """Give the address. It is relative to the page, which may be under a sub-path."""
+        """Return the file's address. It is relative to the page, which may be under a sub-path."""
         path = PurePosixPath(name)
         address = f"{FOLDER}{path.with_suffix('')}.{digest(body)}{path.suffix}"
         self.bodies[address] = body

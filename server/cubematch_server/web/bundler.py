@@ -1,7 +1,7 @@
-"""Joins JavaScript modules into one script, since every request costs a phone a round trip.
+"""Joins JavaScript modules into one script, because every request costs a phone a round trip.
 
-Python has no well-kept bundler that runs without Node or a binary of its own. This one reads only
-the forms in the patterns below, laid out as Biome lays them out, and refuses any other.
+Python has no maintained bundler that runs without Node or a binary of its own. This one reads only
+the forms in the patterns below, formatted as Biome formats them, and refuses any other.
 
 Each module becomes a function that runs once and returns its exports. An `export let` can change
 after it is imported, so it becomes a variable that all the modules share. The page's bundles are
@@ -19,6 +19,7 @@ _LOADER = "app/loading.js"
 """Its `runScript` does the fetching for `import()`."""
 
 _COMMENT = re.compile(r"^ *(?://.*|/\*(?:[^*]|\*(?!/))*\*/)\n", re.MULTILINE)
+_INDENT = re.compile(r"^ +", re.MULTILINE)
 _NAMED = re.compile(r'^(import|export) \{([\w\s,]*)\} from "(\.[^"]+\.js)";\n', re.MULTILINE)
 _TEXT = re.compile(r'^import (\w+) from "(\.[^"]+)" with \{ type: "text" \};\n', re.MULTILINE)
 _CONSTANT = re.compile(r"^export ((?:const|class|(?:async )?function\*?) (\w+))", re.MULTILINE)
@@ -39,6 +40,7 @@ class _Module:
     constants: list[str] = field(default_factory=list)
     variables: list[str] = field(default_factory=list)
     later: list[str] = field(default_factory=list)
+    """The modules that it loads with `import()`."""
 
 
 class Bundler:
@@ -73,14 +75,14 @@ class Bundler:
             address = script(path, [each for each in self._needed_by(path) if each not in first])
             return f'{_exports_of(_LOADER)}.runScript("{address}").then(() => {_exports_of(path)})'
 
-        return script(entry, first, self._shared(reached))
+        return script(entry, first, self._shared_variables(reached))
 
     def _whole(self, entry: str) -> str:
         paths = self._needed_by(entry)
-        return self._shared(paths) + self._joined(paths)
+        return self._shared_variables(paths) + self._joined(paths)
 
     def _needed_by(self, entry: str) -> list[str]:
-        """In the order in which a browser would run them."""
+        """`entry` and all that it imports, in the order in which a browser would run them."""
         order: list[str] = []
 
         def visit(path: str, importers: tuple[str, ...]) -> None:
@@ -94,7 +96,7 @@ class Bundler:
         visit(entry, ())
         return order
 
-    def _shared(self, paths: Iterable[str]) -> str:
+    def _shared_variables(self, paths: Iterable[str]) -> str:
         owners: dict[str, str] = {}
         for path in paths:
             for name in self._module(path).variables:
@@ -160,11 +162,15 @@ class Bundler:
         code = _VARIABLE.sub(variable, _CONSTANT.sub(constant, _NAMED.sub(named, code)))
         if unread := _UNREAD.search(_LATER.sub("", _TEXT.sub("", code))):
             raise CannotBundle(f"{path} has a form that the bundler can't read: {unread[0]}")
-        module.code = _TEXT.sub(text, _LATER.sub(later, code))
+        module.code = unindented(_TEXT.sub(text, _LATER.sub(later, code)))
         return module
 
     def _read(self, path: str) -> str:
         return (self._root / path).read_text(encoding="utf-8")
+
+
+def unindented(source: str) -> str:
+    return _INDENT.sub("", source)
 
 
 def _exports_of(path: str) -> str:

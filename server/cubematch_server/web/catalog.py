@@ -11,9 +11,9 @@ import msgspec
 import cubematch_protocol
 from cubematch_server.web.assets import FOLDER
 from cubematch_server.web.bundler import Bundler
+from cubematch_server.web.legacy_page import legacy_files
 from cubematch_server.web.page import Page, build_page
-from cubematch_server.web.released_page import released_files
-from cubematch_server.web.site import PUBLIC, File, policy
+from cubematch_server.web.site import PUBLIC, File, security_policy
 from cubematch_server.web.themes import THEME_PICTURE, theme_files
 
 _AS_THEY_ARE = (
@@ -25,7 +25,7 @@ _AS_THEY_ARE = (
 )
 _SPECIFICATION = ("asyncapi.yaml", "schema.json")
 
-_FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
+_IMMUTABLE = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
 def site_files(
@@ -34,33 +34,35 @@ def site_files(
     source: Path | None = None,
     contact: str | None = None,
 ) -> dict[str, File]:
-    """By path. `source` is the browser client's folder."""
+    """Every file by its path. `source` is the browser client's folder, if not the installed one."""
     root = source or _installed_source()
     themed = theme_files(theme)
     pictures = {path[1:]: file.body for path, file in themed.items()}
     page = build_page(root, lan_url, pictures, contact)
-    plain = released_files()
+    plain = legacy_files()
     plain |= {name: (root / name).read_bytes() for name in _AS_THEY_ARE}
     plain |= {name: _specification(name) for name in _SPECIFICATION}
     plain["cubematch.js"] = Bundler(root).library("cubematch.js").encode()
     files = {f"/{name}": File.of(name, body) for name, body in plain.items()}
     for address, body in page.assets.items():
         usual = THEME_PICTURE if address.startswith(f"{FOLDER}theme/") else PUBLIC
-        files[f"/{address}"] = File.of(address, body, usual | _FOR_GOOD)
-    return files | themed | {"/": _front_page(page), "/site.json": _released_facts(page)}
+        files[f"/{address}"] = File.of(address, body, usual | _IMMUTABLE)
+    return files | themed | {"/": _front_page(page), "/site.json": _legacy_facts(page)}
 
 
 def _front_page(page: Page) -> File:
     digest = base64.b64encode(hashlib.sha256(page.inline_script).digest()).decode()
-    headers = {"Content-Security-Policy": policy(f"'self' 'sha256-{digest}'")}
+    headers = {"Content-Security-Policy": security_policy(f"'self' 'sha256-{digest}'")}
     # No other origin may learn the server's address on a home network.
     file = File.of("index.html", page.html, headers if page.facts.lan else headers | PUBLIC)
-    words = {tag.lower(): page.facts.addresses[f"lang/{tag}.json"] for tag in page.facts.languages}
-    return file._replace(words=words)
+    languages = {
+        tag.lower(): page.facts.addresses[f"lang/{tag}.json"] for tag in page.facts.languages
+    }
+    return file._replace(languages=languages)
 
 
-def _released_facts(page: Page) -> File:
-    """For release 0.1.0's page, which has these two languages. Not for other origins."""
+def _legacy_facts(page: Page) -> File:
+    """`/site.json` for release 0.1.0's page. It can name the home network, so it has no CORS."""
     facts: dict[str, str | Mapping[str, str]] = {"languages": {"en": "English", "pl": "Polski"}}
     if page.facts.lan:
         facts["lan"] = page.facts.lan

@@ -10,7 +10,7 @@ import msgspec
 
 from cubematch_server.web.art_sheet import art_sheet
 from cubematch_server.web.assets import Assets
-from cubematch_server.web.bundler import Bundler
+from cubematch_server.web.bundler import Bundler, unindented
 
 _STYLESHEET = re.compile(r'<link rel="stylesheet" href="([^"]+)">')
 _STYLESHEETS = re.compile(rf"(?:{_STYLESHEET.pattern}\s*)+")
@@ -22,11 +22,11 @@ LATER_WORDS = {
     "announcement", "block", "card", "career", "cover", "devices", "draw", "forget", "friends",
     "games", "notify", "others", "party", "privacy", "reactions", "results",
 }  # fmt: skip
-"""The sections of a language that only later screens use, and that come with the first of those."""
+"""The sections of a language that the first screen does not need. They go in a second file."""
 
 
 class Character(msgspec.Struct, frozen=True):
-    """One of a theme's."""
+    """A character of a theme, as `theme.json` lists it."""
 
     name: str
     picture: str
@@ -37,7 +37,7 @@ class Facts(msgspec.Struct, frozen=True, omit_defaults=True):
 
     languages: dict[str, str]
     addresses: dict[str, str]
-    """Of the files that scripts fetch, by their plain names."""
+    """The address of each file that scripts fetch, by its plain name."""
     lan: str | None = None
     theme: list[Character] | None = None
     contact: str | None = None
@@ -66,9 +66,9 @@ def build_page(
     addresses = {name: assets.add(name, body) for name, body in fetched.items()}
     facts = Facts(languages, addresses, lan_url, characters, contact)
 
-    html = _HTML_COMMENT.sub("", (root / "index.html").read_text(encoding="utf-8"))
+    html = unindented(_HTML_COMMENT.sub("", (root / "index.html").read_text(encoding="utf-8")))
     sheets = [(root / name).read_text(encoding="utf-8") for name in _STYLESHEET.findall(html)]
-    styles = assets.add("styles.css", _CSS_COMMENT.sub("", "".join(sheets)).encode())
+    styles = assets.add("styles.css", unindented(_CSS_COMMENT.sub("", "".join(sheets))).encode())
     html = _STYLESHEETS.sub(f'<link rel="stylesheet" href="{styles}">', html)
     icon = assets.add("icon.svg", (root / "icon.svg").read_bytes())
     for name, address in (addresses | {"icon.svg": icon}).items():

@@ -25,7 +25,7 @@ _TYPES = {
 PUBLIC = {"Access-Control-Allow-Origin": "*"}
 
 
-def policy(scripts: str = "'self'") -> str:
+def security_policy(scripts: str = "'self'") -> str:
     return (
         f"default-src 'none'; script-src {scripts}; style-src 'self'; img-src 'self'; "
         "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; "
@@ -35,7 +35,7 @@ def policy(scripts: str = "'self'") -> str:
 
 _USUAL = {
     "Cache-Control": "no-cache",
-    "Content-Security-Policy": policy(),
+    "Content-Security-Policy": security_policy(),
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
@@ -51,8 +51,8 @@ class File(NamedTuple):
     gzipped: bytes
     etag: str
     headers: Mapping[str, str] = PUBLIC
-    """Added to the usual ones, or in their place."""
-    words: Mapping[str, str] = {}
+    """Added to the usual headers, which they override."""
+    languages: Mapping[str, str] = {}
     """For a page: the address of each language's file, by its tag in lower case."""
 
     @classmethod
@@ -62,8 +62,8 @@ class File(NamedTuple):
 
 
 def language_files(files: Mapping[str, File]) -> dict[str, bytes]:
-    """The page's, by their tags in lower case."""
-    return {tag: files[f"/{address}"].body for tag, address in files["/"].words.items()}
+    """The contents of the page's language files, by their tags in lower case."""
+    return {tag: files[f"/{address}"].body for tag, address in files["/"].languages.items()}
 
 
 class Site:
@@ -85,9 +85,9 @@ class Site:
             missing = _ASK_ELSEWHERE if path.startswith(f"/{FOLDER}") else _USUAL
             return HttpResponse.plain(HTTPStatus.NOT_FOUND, missing)
         headers = {**_USUAL, **file.headers, "ETag": file.etag, "Vary": "Accept-Encoding"}
-        if file.words and (language := preferred_language(request, file.words)):
-            # Only a hint, so the page doesn't vary by it. It saves a round trip.
-            headers["Link"] = f"<{file.words[language]}>; rel=preload; as=fetch; crossorigin"
+        if file.languages and (language := preferred_language(request, file.languages)):
+            # The preload saves a round trip. It is only a hint, so `Vary` leaves the language out.
+            headers["Link"] = f"<{file.languages[language]}>; rel=preload; as=fetch; crossorigin"
         if failed := failed_condition(request, file.etag):
             return HttpResponse(failed, headers)
         headers["Content-Type"] = file.content_type

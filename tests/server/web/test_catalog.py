@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from cubematch_server.web.catalog import site_files
-from cubematch_server.web.released_page import released_files
+from cubematch_server.web.legacy_page import legacy_files
 from tests.support.released import released
 from tests.support.themes import make_theme
 
@@ -52,9 +52,9 @@ def test_each_reference_in_the_sheet_of_art_has_one_target(files):
     assert {*re.findall(r'(?:href="|url\()#([\w-]+)', sheet), "i-character-14"} <= set(ids)
 
 
-def test_the_released_pages_files_are_the_releases_own():
+def test_the_legacy_pages_files_are_the_releases_own():
     web = Path(released("0.1.0")["PYTHONPATH"]) / "cubematch_client/web"
     in_folders = [path for path in web.glob("*/**/*") if path.is_file()]
-    assert released_files() == {
+    assert legacy_files() == {
         path.relative_to(web).as_posix(): path.read_bytes() for path in in_folders
     }

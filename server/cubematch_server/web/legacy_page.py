@@ -1,4 +1,4 @@
-"""What release 0.1.0's page asks for, which in a mixed fleet it may ask of this node.
+"""The files of release 0.1.0's page, which may ask this node for them during an upgrade.
 
 That page fetches some 70 files by plain names, and starts only if all are of its own release. No
 later page needs this: each names its files by their contents, and asks again if a node lacks one.
@@ -11,6 +11,6 @@ import tarfile
 from pathlib import Path
 
 
-def released_files() -> dict[str, bytes]:
+def legacy_files() -> dict[str, bytes]:
     with tarfile.open(Path(__file__).with_name("page-0.1.0.tar.gz")) as archive:
         return {each.name: file.read() for each in archive if (file := archive.extractfile(each))}
