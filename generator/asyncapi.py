@@ -8,17 +8,17 @@ from cubematch_protocol.requests import ClientMessage
 
 from .schema import Definitions, Json, messages
 
-_CHANGE = ("diff", "reveal", "room", "ok")
+CHANGE = ("diff", "reveal", "room", "ok")
 
 REPLIES = {
     "hello": ("welcome",),
     "ping": ("pong",),
     "create": ("room",),
     "join": ("room",),
-    "push": _CHANGE,
-    "match": _CHANGE,
-    "resign": _CHANGE,
-    "rematch": _CHANGE,
+    "push": CHANGE,
+    "match": CHANGE,
+    "resign": CHANGE,
+    "rematch": CHANGE,
     "leave": ("ok",),
     "queue": ("ok",),
     "unqueue": ("ok",),
@@ -33,14 +33,14 @@ REPLIES = {
     "forget": ("ok",),
     "games": ("games",),
     "peek": ("invitation",),
-    "decline": _CHANGE,
-    "claim": _CHANGE,
-    "unshare": _CHANGE,
+    "decline": CHANGE,
+    "claim": CHANGE,
+    "unshare": CHANGE,
     "set_picture": ("profile",),
     "card": ("card",),
     "devices": ("devices",),
     "sign_out": ("devices",),
-    "draw": _CHANGE,
+    "draw": CHANGE,
     "react": ("ok",),
     "friends": ("friends",),
     "unfriend": ("ok",),

@@ -176,7 +176,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/HelloRequest'
     action: receive
-    summary: Say who you are. It must come first, and succeeds once. The reply is `welcome`.
+    summary: Identify the player. This must be the first request on a connection.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -189,7 +189,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/PingRequest'
     action: receive
-    summary: Check the link and the server's clock. The reply is `pong`, which may overtake others.
+    summary: Test the connection, and read the server's clock.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -202,7 +202,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/CreateRequest'
     action: receive
-    summary: Make a room and take seat 0. The reply is `room`.
+    summary: Create a room, and take seat 0.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -215,7 +215,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/JoinRequest'
     action: receive
-    summary: 'Take the free seat, or return to yours: this is also how to resume. The reply is `room`.'
+    summary: Take the free seat in a room, or return to your own seat.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -228,7 +228,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/PushRequest'
     action: receive
-    summary: Push the cube in hand into a hole. The reply is the change, or `ok` for a repeat.
+    summary: Push the cube in your hand into a hole.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -244,7 +244,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/MatchRequest'
     action: receive
-    summary: Call MATCH on your line. The reply is the change, or `ok` if it has been called.
+    summary: Call MATCH on your line.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -260,7 +260,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/ResignRequest'
     action: receive
-    summary: Give the game up. The reply is the change, or `ok` in a finished room.
+    summary: Give up the game, or cancel a waiting room.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -276,7 +276,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/RematchRequest'
     action: receive
-    summary: Ask to play again, once the game is over. The reply is the change, or `ok` for a repeat.
+    summary: Offer or accept another game, once this one is over.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -292,7 +292,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/LeaveRequest'
     action: receive
-    summary: Stop a room's frames on this connection, and keep your seat. The reply is `ok`.
+    summary: Stop a room's frames on this connection, and keep your seat.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -305,7 +305,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/QueueRequest'
     action: receive
-    summary: Wait for an opponent. The reply is `ok`, and a `room` follows when you are paired.
+    summary: Wait for an opponent. A `room` frame arrives when you are paired.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -318,7 +318,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/UnqueueRequest'
     action: receive
-    summary: Stop waiting for an opponent. The reply is `ok`.
+    summary: Stop waiting for an opponent.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -331,7 +331,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/WatchRequest'
     action: receive
-    summary: Follow one seat's side. The reply is `room`, with `watching` in its view.
+    summary: Watch one player's side of a game.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -344,7 +344,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/LobbyRequest'
     action: receive
-    summary: See who is waiting. The reply is `lobby`, and another comes whenever that changes.
+    summary: List who is waiting for a game, now and after each change.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -357,7 +357,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/LeaderboardRequest'
     action: receive
-    summary: See the best players. The reply is `leaderboard`.
+    summary: List the best players.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -370,7 +370,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/HistoryRequest'
     action: receive
-    summary: See a page of your finished games. The reply is `history`.
+    summary: List a page of your finished games.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -383,7 +383,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/ReplayRequest'
     action: receive
-    summary: See a finished game. The reply is `replay`.
+    summary: Fetch a finished game.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -396,7 +396,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/ProfileRequest'
     action: receive
-    summary: See your name and rating as they are now. The reply is `profile`.
+    summary: Fetch your current name, rating and career.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -409,7 +409,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/RenameRequest'
     action: receive
-    summary: Change your name, in waiting rooms and those that you enter later. The reply is `profile`.
+    summary: Change your name. Games in progress keep the old name.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -422,7 +422,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/TransferRequest'
     action: receive
-    summary: Get a code that makes another device you as well. The reply is `transfer`.
+    summary: Get a one-time code with which another device can sign in as you.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -435,8 +435,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/ForgetRequest'
     action: receive
-    summary: Resign your games, and delete yourself and your history. The reply is `ok`. Then all your
-      connections are closed, and your tokens get `bad_token`.
+    summary: Resign your games, delete your player and history, and close all your connections.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -449,7 +448,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/GamesRequest'
     action: receive
-    summary: See your unfinished rooms. The reply is `games`, and another comes whenever they change.
+    summary: List your unfinished rooms, now and after each change.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -462,7 +461,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/PeekRequest'
     action: receive
-    summary: See what a code invites you to, without taking a seat. The reply is `invitation`.
+    summary: See what a room code leads to, without taking a seat.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -475,7 +474,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/DeclineRequest'
     action: receive
-    summary: Withdraw your offer, or refuse theirs. The reply is the change, or `ok` if none stands.
+    summary: Withdraw your offer, or refuse the other player's.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -491,7 +490,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/ClaimRequest'
     action: receive
-    summary: End a game whose other player is absent. The reply is the change, or `ok` once it is over.
+    summary: End a game because your opponent is absent.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -507,7 +506,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/UnshareRequest'
     action: receive
-    summary: Send your watchers away, and get a new `watch_key`. The reply is the change, or `ok`.
+    summary: Disconnect your watchers from the room, and get a new `watch_key`.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -523,7 +522,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/SetPictureRequest'
     action: receive
-    summary: Pick the character that shows beside your name. The reply is `profile`.
+    summary: Choose the character that is shown beside your name.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -536,7 +535,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/CardRequest'
     action: receive
-    summary: Make a player card, in place of any that you had. The reply is `card`.
+    summary: Create a player card, and cancel your previous card.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -549,7 +548,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/DevicesRequest'
     action: receive
-    summary: See the devices that can play as you. The reply is `devices`.
+    summary: List the devices that are signed in as you.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -562,7 +561,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/SignOutRequest'
     action: receive
-    summary: End a device's token, and close its connections. The reply is `devices`.
+    summary: Cancel a device's token, and close its connections.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -575,7 +574,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/DrawRequest'
     action: receive
-    summary: Offer a draw, or accept one. The reply is the change, or `ok` for a repeat.
+    summary: Offer or accept a draw.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -591,7 +590,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/ReactRequest'
     action: receive
-    summary: Show your opponent a picture for a moment. The reply is `ok`.
+    summary: Show your opponent a picture for a moment.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -604,7 +603,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/FriendsRequest'
     action: receive
-    summary: See your friends, and whom you have blocked. The reply is `friends`.
+    summary: List your friends, and the players whom you have blocked.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -617,7 +616,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/UnfriendRequest'
     action: receive
-    summary: Take a friend off your list for good. The reply is `ok`.
+    summary: Remove a friend from your list permanently.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -630,7 +629,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/BlockRequest'
     action: receive
-    summary: Never be brought together with a player again. The reply is `ok`.
+    summary: Block a player, so that the server never seats you together.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -643,7 +642,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/UnblockRequest'
     action: receive
-    summary: Take your `block` back. The reply is `ok`.
+    summary: Undo a `block`.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -656,8 +655,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/SubscribeRequest'
     action: receive
-    summary: Ask for Web Push notifications on this device, in place of its earlier subscription. The
-      reply is `ok`.
+    summary: Ask for Web Push notifications on this device, replacing any earlier subscription.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -670,7 +668,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/UnsubscribeRequest'
     action: receive
-    summary: Stop notifications on this device. The reply is `ok`.
+    summary: Stop notifications on this device.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -683,8 +681,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/TakeChallengesRequest'
     action: receive
-    summary: As a declared bot, be listed in the `lobby` while this connection lasts. The reply is `ok`.
-      Each challenge comes in `games`.
+    summary: As a bot, be listed in the lobby for as long as this connection lasts.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -697,7 +694,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/CreatePartyRequest'
     action: receive
-    summary: Host a tournament. You are not a player until you join it. The reply is `party`.
+    summary: Host a tournament. To play in it, also send `join_party`.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -710,8 +707,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/JoinPartyRequest'
     action: receive
-    summary: Play in a party, by your name and picture, or return to it. The reply is `party`. Each of
-      your games then comes as a `room`.
+    summary: Play in a party, or return to it. Each of your games then arrives as a `room` frame.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -724,7 +720,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/FollowPartyRequest'
     action: receive
-    summary: See a party without playing. The reply is `party`, and another comes whenever it changes.
+    summary: See a party without playing, now and after each change.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -737,7 +733,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/LeavePartyRequest'
     action: receive
-    summary: Be paired no more, until you join again. The reply is `ok`.
+    summary: Stop being paired in a party, until you join it again.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -750,7 +746,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/StartPartyRequest'
     action: receive
-    summary: As the host, deal the first games. The reply is `party`.
+    summary: As the host, deal the first games.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -763,7 +759,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/LockPartyRequest'
     action: receive
-    summary: As the host, keep newcomers out, or let them in again. The reply is `party`.
+    summary: As the host, keep new players out, or let them in again.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -776,7 +772,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/PausePartyRequest'
     action: receive
-    summary: As the host, pause the party, or let it go on. The reply is `party`.
+    summary: As the host, pause or resume the party.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -789,7 +785,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/EndPartyRequest'
     action: receive
-    summary: As the host, end the party now. Games under way are drawn. The reply is `party`.
+    summary: As the host, end the party now. Games in progress become draws.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -802,7 +798,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/RenameInPartyRequest'
     action: receive
-    summary: As the host, choose a player's name in this party. The reply is `party`.
+    summary: As the host, rename a player, in this party only.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -815,7 +811,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/RemoveFromPartyRequest'
     action: receive
-    summary: As the host, send a player or a house bot away for good. The reply is `party`.
+    summary: As the host, remove a player or a house bot permanently.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -828,7 +824,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/AddToPartyRequest'
     action: receive
-    summary: As the host, add a house bot as a player. The reply is `party`.
+    summary: As the host, add a house bot as a player.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -841,7 +837,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/PartiesRequest'
     action: receive
-    summary: See the parties that you host or play in, and your past ones. The reply is `parties`.
+    summary: List the current and past parties that you hosted or played in.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -854,7 +850,7 @@ operations:
     messages:
     - $ref: '#/channels/game/messages/PartyResultsRequest'
     action: receive
-    summary: See a finished party's standings, and a page of its games. The reply is `party_results`.
+    summary: Fetch a finished party's standings, and a page of its games.
     reply:
       channel:
         $ref: '#/channels/game'
@@ -881,361 +877,357 @@ components:
   messages:
     HelloRequest:
       name: hello
-      summary: Say who you are. It must come first, and succeeds once. The reply is `welcome`.
+      summary: Identify the player. This must be the first request on a connection.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/HelloRequest'
     PingRequest:
       name: ping
-      summary: Check the link and the server's clock. The reply is `pong`, which may overtake others.
+      summary: Test the connection, and read the server's clock.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/PingRequest'
     CreateRequest:
       name: create
-      summary: Make a room and take seat 0. The reply is `room`.
+      summary: Create a room, and take seat 0.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/CreateRequest'
     JoinRequest:
       name: join
-      summary: 'Take the free seat, or return to yours: this is also how to resume. The reply is `room`.'
+      summary: Take the free seat in a room, or return to your own seat.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/JoinRequest'
     PushRequest:
       name: push
-      summary: Push the cube in hand into a hole. The reply is the change, or `ok` for a repeat.
+      summary: Push the cube in your hand into a hole.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/PushRequest'
     MatchRequest:
       name: match
-      summary: Call MATCH on your line. The reply is the change, or `ok` if it has been called.
+      summary: Call MATCH on your line.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/MatchRequest'
     ResignRequest:
       name: resign
-      summary: Give the game up. The reply is the change, or `ok` in a finished room.
+      summary: Give up the game, or cancel a waiting room.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/ResignRequest'
     RematchRequest:
       name: rematch
-      summary: Ask to play again, once the game is over. The reply is the change, or `ok` for a repeat.
+      summary: Offer or accept another game, once this one is over.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/RematchRequest'
     LeaveRequest:
       name: leave
-      summary: Stop a room's frames on this connection, and keep your seat. The reply is `ok`.
+      summary: Stop a room's frames on this connection, and keep your seat.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/LeaveRequest'
     QueueRequest:
       name: queue
-      summary: Wait for an opponent. The reply is `ok`, and a `room` follows when you are paired.
+      summary: Wait for an opponent. A `room` frame arrives when you are paired.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/QueueRequest'
     UnqueueRequest:
       name: unqueue
-      summary: Stop waiting for an opponent. The reply is `ok`.
+      summary: Stop waiting for an opponent.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/UnqueueRequest'
     WatchRequest:
       name: watch
-      summary: Follow one seat's side. The reply is `room`, with `watching` in its view.
+      summary: Watch one player's side of a game.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/WatchRequest'
     LobbyRequest:
       name: lobby
-      summary: See who is waiting. The reply is `lobby`, and another comes whenever that changes.
+      summary: List who is waiting for a game, now and after each change.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/LobbyRequest'
     LeaderboardRequest:
       name: leaderboard
-      summary: See the best players. The reply is `leaderboard`.
+      summary: List the best players.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/LeaderboardRequest'
     HistoryRequest:
       name: history
-      summary: See a page of your finished games. The reply is `history`.
+      summary: List a page of your finished games.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/HistoryRequest'
     ReplayRequest:
       name: replay
-      summary: See a finished game. The reply is `replay`.
+      summary: Fetch a finished game.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/ReplayRequest'
     ProfileRequest:
       name: profile
-      summary: See your name and rating as they are now. The reply is `profile`.
+      summary: Fetch your current name, rating and career.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/ProfileRequest'
     RenameRequest:
       name: rename
-      summary: Change your name, in waiting rooms and those that you enter later. The reply is `profile`.
+      summary: Change your name. Games in progress keep the old name.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/RenameRequest'
     TransferRequest:
       name: transfer
-      summary: Get a code that makes another device you as well. The reply is `transfer`.
+      summary: Get a one-time code with which another device can sign in as you.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/TransferRequest'
     ForgetRequest:
       name: forget
-      summary: Resign your games, and delete yourself and your history. The reply is `ok`. Then all your
-        connections are closed, and your tokens get `bad_token`.
+      summary: Resign your games, delete your player and history, and close all your connections.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/ForgetRequest'
     GamesRequest:
       name: games
-      summary: See your unfinished rooms. The reply is `games`, and another comes whenever they change.
+      summary: List your unfinished rooms, now and after each change.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/GamesRequest'
     PeekRequest:
       name: peek
-      summary: See what a code invites you to, without taking a seat. The reply is `invitation`.
+      summary: See what a room code leads to, without taking a seat.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/PeekRequest'
     DeclineRequest:
       name: decline
-      summary: Withdraw your offer, or refuse theirs. The reply is the change, or `ok` if none stands.
+      summary: Withdraw your offer, or refuse the other player's.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/DeclineRequest'
     ClaimRequest:
       name: claim
-      summary: End a game whose other player is absent. The reply is the change, or `ok` once it is over.
+      summary: End a game because your opponent is absent.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/ClaimRequest'
     UnshareRequest:
       name: unshare
-      summary: Send your watchers away, and get a new `watch_key`. The reply is the change, or `ok`.
+      summary: Disconnect your watchers from the room, and get a new `watch_key`.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/UnshareRequest'
     SetPictureRequest:
       name: set_picture
-      summary: Pick the character that shows beside your name. The reply is `profile`.
+      summary: Choose the character that is shown beside your name.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/SetPictureRequest'
     CardRequest:
       name: card
-      summary: Make a player card, in place of any that you had. The reply is `card`.
+      summary: Create a player card, and cancel your previous card.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/CardRequest'
     DevicesRequest:
       name: devices
-      summary: See the devices that can play as you. The reply is `devices`.
+      summary: List the devices that are signed in as you.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/DevicesRequest'
     SignOutRequest:
       name: sign_out
-      summary: End a device's token, and close its connections. The reply is `devices`.
+      summary: Cancel a device's token, and close its connections.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/SignOutRequest'
     DrawRequest:
       name: draw
-      summary: Offer a draw, or accept one. The reply is the change, or `ok` for a repeat.
+      summary: Offer or accept a draw.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/DrawRequest'
     ReactRequest:
       name: react
-      summary: Show your opponent a picture for a moment. The reply is `ok`.
+      summary: Show your opponent a picture for a moment.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/ReactRequest'
     FriendsRequest:
       name: friends
-      summary: See your friends, and whom you have blocked. The reply is `friends`.
+      summary: List your friends, and the players whom you have blocked.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/FriendsRequest'
     UnfriendRequest:
       name: unfriend
-      summary: Take a friend off your list for good. The reply is `ok`.
+      summary: Remove a friend from your list permanently.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/UnfriendRequest'
     BlockRequest:
       name: block
-      summary: Never be brought together with a player again. The reply is `ok`.
+      summary: Block a player, so that the server never seats you together.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/BlockRequest'
     UnblockRequest:
       name: unblock
-      summary: Take your `block` back. The reply is `ok`.
+      summary: Undo a `block`.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/UnblockRequest'
     SubscribeRequest:
       name: subscribe
-      summary: Ask for Web Push notifications on this device, in place of its earlier subscription. The
-        reply is `ok`.
+      summary: Ask for Web Push notifications on this device, replacing any earlier subscription.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/SubscribeRequest'
     UnsubscribeRequest:
       name: unsubscribe
-      summary: Stop notifications on this device. The reply is `ok`.
+      summary: Stop notifications on this device.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/UnsubscribeRequest'
     TakeChallengesRequest:
       name: take_challenges
-      summary: As a declared bot, be listed in the `lobby` while this connection lasts. The reply is `ok`.
-        Each challenge comes in `games`.
+      summary: As a bot, be listed in the lobby for as long as this connection lasts.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/TakeChallengesRequest'
     CreatePartyRequest:
       name: create_party
-      summary: Host a tournament. You are not a player until you join it. The reply is `party`.
+      summary: Host a tournament. To play in it, also send `join_party`.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/CreatePartyRequest'
     JoinPartyRequest:
       name: join_party
-      summary: Play in a party, by your name and picture, or return to it. The reply is `party`. Each
-        of your games then comes as a `room`.
+      summary: Play in a party, or return to it. Each of your games then arrives as a `room` frame.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/JoinPartyRequest'
     FollowPartyRequest:
       name: follow_party
-      summary: See a party without playing. The reply is `party`, and another comes whenever it changes.
+      summary: See a party without playing, now and after each change.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/FollowPartyRequest'
     LeavePartyRequest:
       name: leave_party
-      summary: Be paired no more, until you join again. The reply is `ok`.
+      summary: Stop being paired in a party, until you join it again.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/LeavePartyRequest'
     StartPartyRequest:
       name: start_party
-      summary: As the host, deal the first games. The reply is `party`.
+      summary: As the host, deal the first games.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/StartPartyRequest'
     LockPartyRequest:
       name: lock_party
-      summary: As the host, keep newcomers out, or let them in again. The reply is `party`.
+      summary: As the host, keep new players out, or let them in again.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/LockPartyRequest'
     PausePartyRequest:
       name: pause_party
-      summary: As the host, pause the party, or let it go on. The reply is `party`.
+      summary: As the host, pause or resume the party.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/PausePartyRequest'
     EndPartyRequest:
       name: end_party
-      summary: As the host, end the party now. Games under way are drawn. The reply is `party`.
+      summary: As the host, end the party now. Games in progress become draws.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/EndPartyRequest'
     RenameInPartyRequest:
       name: rename_in_party
-      summary: As the host, choose a player's name in this party. The reply is `party`.
+      summary: As the host, rename a player, in this party only.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/RenameInPartyRequest'
     RemoveFromPartyRequest:
       name: remove_from_party
-      summary: As the host, send a player or a house bot away for good. The reply is `party`.
+      summary: As the host, remove a player or a house bot permanently.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/RemoveFromPartyRequest'
     AddToPartyRequest:
       name: add_to_party
-      summary: As the host, add a house bot as a player. The reply is `party`.
+      summary: As the host, add a house bot as a player.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/AddToPartyRequest'
     PartiesRequest:
       name: parties
-      summary: See the parties that you host or play in, and your past ones. The reply is `parties`.
+      summary: List the current and past parties that you hosted or played in.
       correlationId:
         location: $message.payload#/id
       payload:
         $ref: '#/components/schemas/PartiesRequest'
     PartyResultsRequest:
       name: party_results
-      summary: See a finished party's standings, and a page of its games. The reply is `party_results`.
+      summary: Fetch a finished party's standings, and a page of its games.
       correlationId:
         location: $message.payload#/id
       payload:
@@ -1249,7 +1241,7 @@ components:
         $ref: '#/components/schemas/WelcomeFrame'
     RoomFrame:
       name: room
-      summary: The whole view. It replaces yours, whatever its `seq`, and may come unasked at any time.
+      summary: A complete view. Replace your view with it, whatever its `seq`.
       correlationId:
         location: $message.payload#/re
       payload:
@@ -1263,14 +1255,14 @@ components:
         $ref: '#/components/schemas/DiffFrame'
     RevealFrame:
       name: reveal
-      summary: A change that ends a round. Its patch sets `result`. A `room` may come in its place.
+      summary: A change to the view that ends a round. Its patch sets `result`.
       correlationId:
         location: $message.payload#/re
       payload:
         $ref: '#/components/schemas/RevealFrame'
     OkFrame:
       name: ok
-      summary: The request holds, and there is nothing new to tell this connection.
+      summary: The request succeeded, and the server has nothing else to report.
       correlationId:
         location: $message.payload#/re
       payload:
@@ -1284,21 +1276,21 @@ components:
         $ref: '#/components/schemas/PongFrame'
     ErrorFrame:
       name: error
-      summary: A refusal. Nothing changed, except that after `unavailable` the outcome is unknown.
+      summary: The request was refused and had no effect. After `unavailable`, its effect is unknown.
       correlationId:
         location: $message.payload#/re
       payload:
         $ref: '#/components/schemas/ErrorFrame'
     UnqueuedFrame:
       name: unqueued
-      summary: This connection was waiting, and you no longer have a ticket. To go on, `queue` again.
+      summary: You are no longer in the queue. To keep waiting, send `queue` again.
       correlationId:
         location: $message.payload#/re
       payload:
         $ref: '#/components/schemas/UnqueuedFrame'
     LobbyFrame:
       name: lobby
-      summary: Who is waiting. It replaces the last one, and comes unasked at most twice a second.
+      summary: Everyone who is waiting for a game. Updates come at most twice a second.
       correlationId:
         location: $message.payload#/re
       payload:
@@ -1340,14 +1332,14 @@ components:
         $ref: '#/components/schemas/TransferFrame'
     GamesFrame:
       name: games
-      summary: Your unfinished rooms. It replaces the last one, and comes unasked at most twice a second.
+      summary: All your unfinished rooms. Updates come at most twice a second.
       correlationId:
         location: $message.payload#/re
       payload:
         $ref: '#/components/schemas/GamesFrame'
     InvitationFrame:
       name: invitation
-      summary: The reply to `peek`. Only an `open` one has the fields after `state`.
+      summary: The reply to `peek`. The fields after `state` appear only when it is `open`.
       correlationId:
         location: $message.payload#/re
       payload:
@@ -1375,15 +1367,14 @@ components:
         $ref: '#/components/schemas/FriendsFrame'
     ReactionFrame:
       name: reaction
-      summary: Your opponent has sent `react`. It is no part of the view, and can be lost.
+      summary: Your opponent sent `react`. This frame is not part of the view, and can be lost.
       correlationId:
         location: $message.payload#/re
       payload:
         $ref: '#/components/schemas/ReactionFrame'
     PartyFrame:
       name: party
-      summary: A whole party. It replaces the last one, and comes unasked at most twice a second. Only
-        its host and its players get ids and chosen names.
+      summary: The whole state of a party. Only the host and the players get ids and chosen names.
       correlationId:
         location: $message.payload#/re
       payload:
@@ -1404,7 +1395,7 @@ components:
         $ref: '#/components/schemas/PartyResultsFrame'
     NoticeFrame:
       name: notice
-      summary: The operator's announcement. It replaces the last one, and also follows `welcome`.
+      summary: The operator's announcement. It replaces the previous notice.
       correlationId:
         location: $message.payload#/re
       payload:
@@ -1492,7 +1483,7 @@ components:
       - $ref: '#/components/schemas/PartyResultsFrame'
       - $ref: '#/components/schemas/NoticeFrame'
     HelloRequest:
-      description: Say who you are. It must come first, and succeeds once. The reply is `welcome`.
+      description: Identify the player. This must be the first request on a connection.
       type: object
       required:
       - type
@@ -1502,7 +1493,7 @@ components:
           type: string
           const: hello
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1516,41 +1507,40 @@ components:
           items:
             type: integer
         token:
-          description: From an earlier `welcome`. Without it, a new guest.
+          description: From an earlier `welcome`. Omit it to be a new player.
           anyOf:
           - type: string
           - type: 'null'
         name:
-          description: The name to go by from now on. With `token`, it renames.
+          description: Your name. With `token`, it renames the player.
           anyOf:
           - type: string
           - type: 'null'
         bot:
-          description: True declares this player a program. That can't be taken back.
+          description: True marks this player as a bot, permanently.
           anyOf:
           - type: boolean
           - type: 'null'
         transfer:
-          description: 'In place of `token`: the code from a `transfer` on another device. A try can use
-            it up even if no `welcome` arrives: then get another.'
+          description: 'Instead of `token`: the one-time code from another device''s `transfer`.'
           anyOf:
           - type: string
             maxLength: 128
           - type: 'null'
         card:
-          description: 'In place of `token`: the code on a player card. It works many times.'
+          description: 'Instead of `token`: the code on a player card.'
           anyOf:
           - type: string
             maxLength: 128
           - type: 'null'
         device:
-          description: What to call this device in `devices`, such as `Safari, iPhone`.
+          description: This device's label in `devices`, such as `Safari, iPhone`.
           anyOf:
           - type: string
             maxLength: 128
           - type: 'null'
     PingRequest:
-      description: Check the link and the server's clock. The reply is `pong`, which may overtake others.
+      description: Test the connection, and read the server's clock.
       type: object
       required:
       - type
@@ -1559,7 +1549,7 @@ components:
           type: string
           const: ping
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1568,7 +1558,7 @@ components:
             maxLength: 64
           - type: 'null'
     CreateRequest:
-      description: Make a room and take seat 0. The reply is `room`.
+      description: Create a room, and take seat 0.
       type: object
       required:
       - type
@@ -1577,7 +1567,7 @@ components:
           type: string
           const: create
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1586,7 +1576,7 @@ components:
             maxLength: 64
           - type: 'null'
         starter:
-          description: Who opens. The default is `toss`.
+          description: Who moves first. The default is `toss`.
           anyOf:
           - type: string
             enum:
@@ -1603,14 +1593,14 @@ components:
             - points
           - type: 'null'
         turn_seconds:
-          description: The default is no timer.
+          description: The time for each turn. The default is no timer.
           anyOf:
           - type: integer
             minimum: 2
             maximum: 600
           - type: 'null'
         bot:
-          description: Seat a house bot of this level, and start at once.
+          description: Play a house bot of this level, starting at once.
           anyOf:
           - type: string
             enum:
@@ -1619,31 +1609,31 @@ components:
             - medium
           - type: 'null'
         listed:
-          description: True shows the room to strangers in the `lobby` while you wait in it.
+          description: True shows the room in the lobby as an open table.
           anyOf:
           - type: boolean
           - type: 'null'
         key:
-          description: Text of your choice. Repeating it within ten minutes gets the first room again.
+          description: Random text. The same key within ten minutes returns the same room.
           anyOf:
           - type: string
             maxLength: 128
           - type: 'null'
         opponent:
-          description: Challenge a friend, or a bot in the `lobby`, by `id`. Not with `listed` or `bot`.
+          description: The `id` of a friend or a listed bot to challenge. Not with `listed` or `bot`.
           anyOf:
           - type: string
             maxLength: 128
           - type: 'null'
         turn_days:
-          description: Make it a slow game. Not with `listed` or `turn_seconds`.
+          description: The days for each turn. Not with `listed` or `turn_seconds`.
           anyOf:
           - type: integer
             minimum: 1
             maximum: 14
           - type: 'null'
     JoinRequest:
-      description: 'Take the free seat, or return to yours: this is also how to resume. The reply is `room`.'
+      description: Take the free seat in a room, or return to your own seat.
       type: object
       required:
       - type
@@ -1653,7 +1643,7 @@ components:
           type: string
           const: join
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1662,11 +1652,11 @@ components:
             maxLength: 64
           - type: 'null'
         room:
-          description: The room's code. Letter case, spaces and dashes are ignored.
+          description: The room's code.
           type: string
           maxLength: 128
     PushRequest:
-      description: Push the cube in hand into a hole. The reply is the change, or `ok` for a repeat.
+      description: Push the cube in your hand into a hole.
       type: object
       required:
       - type
@@ -1678,7 +1668,7 @@ components:
           type: string
           const: push
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1687,7 +1677,7 @@ components:
             maxLength: 64
           - type: 'null'
         room:
-          description: The room's code. Letter case, spaces and dashes are ignored.
+          description: The room's code.
           type: string
           maxLength: 128
         ply:
@@ -1696,19 +1686,19 @@ components:
           minimum: 0
           maximum: 9007199254740991
         hole:
-          description: As you see it. In the opening, `a1`.
+          description: The hole, as you see it. The opening uses `a1`.
           type: string
           pattern: ^[a-e][1-5]$
           maxLength: 2
         face:
-          description: The face to show on your side. Left out in the opening.
+          description: The face to show on your side. Omit it in the opening.
           anyOf:
           - type: integer
             minimum: 0
             maximum: 14
           - type: 'null'
     MatchRequest:
-      description: Call MATCH on your line. The reply is the change, or `ok` if it has been called.
+      description: Call MATCH on your line.
       type: object
       required:
       - type
@@ -1718,7 +1708,7 @@ components:
           type: string
           const: match
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1727,18 +1717,18 @@ components:
             maxLength: 64
           - type: 'null'
         room:
-          description: The room's code. Letter case, spaces and dashes are ignored.
+          description: The room's code.
           type: string
           maxLength: 128
         ply:
-          description: The line's `ply`. The default is the present one.
+          description: The `ply` of the view that shows the line.
           anyOf:
           - type: integer
             minimum: 0
             maximum: 9007199254740991
           - type: 'null'
     ResignRequest:
-      description: Give the game up. The reply is the change, or `ok` in a finished room.
+      description: Give up the game, or cancel a waiting room.
       type: object
       required:
       - type
@@ -1748,7 +1738,7 @@ components:
           type: string
           const: resign
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1757,11 +1747,11 @@ components:
             maxLength: 64
           - type: 'null'
         room:
-          description: The room's code. Letter case, spaces and dashes are ignored.
+          description: The room's code.
           type: string
           maxLength: 128
     RematchRequest:
-      description: Ask to play again, once the game is over. The reply is the change, or `ok` for a repeat.
+      description: Offer or accept another game, once this one is over.
       type: object
       required:
       - type
@@ -1771,7 +1761,7 @@ components:
           type: string
           const: rematch
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1780,7 +1770,7 @@ components:
             maxLength: 64
           - type: 'null'
         room:
-          description: The room's code. Letter case, spaces and dashes are ignored.
+          description: The room's code.
           type: string
           maxLength: 128
         lapses:
@@ -1789,7 +1779,7 @@ components:
           - type: boolean
           - type: 'null'
     LeaveRequest:
-      description: Stop a room's frames on this connection, and keep your seat. The reply is `ok`.
+      description: Stop a room's frames on this connection, and keep your seat.
       type: object
       required:
       - type
@@ -1799,7 +1789,7 @@ components:
           type: string
           const: leave
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1808,11 +1798,11 @@ components:
             maxLength: 64
           - type: 'null'
         room:
-          description: The room's code. Letter case, spaces and dashes are ignored.
+          description: The room's code.
           type: string
           maxLength: 128
     QueueRequest:
-      description: Wait for an opponent. The reply is `ok`, and a `room` follows when you are paired.
+      description: Wait for an opponent. A `room` frame arrives when you are paired.
       type: object
       required:
       - type
@@ -1821,7 +1811,7 @@ components:
           type: string
           const: queue
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1838,24 +1828,24 @@ components:
             - points
           - type: 'null'
         turn_seconds:
-          description: Taken to the nearest of 10, 30 and 120. The default is 30.
+          description: Rounded to the nearest of 10, 30 and 120. The default is 30.
           anyOf:
           - type: integer
             minimum: 2
             maximum: 600
           - type: 'null'
         bots:
-          description: True if a declared bot will do as well as a person, unrated.
+          description: 'For a person: true also accepts a bot as the opponent, unrated.'
           anyOf:
           - type: boolean
           - type: 'null'
         house_bots:
-          description: 'For a declared bot: true gets a house bot, rated, if no other comes.'
+          description: 'For a bot: true accepts a rated game with a house bot if nobody comes.'
           anyOf:
           - type: boolean
           - type: 'null'
     UnqueueRequest:
-      description: Stop waiting for an opponent. The reply is `ok`.
+      description: Stop waiting for an opponent.
       type: object
       required:
       - type
@@ -1864,7 +1854,7 @@ components:
           type: string
           const: unqueue
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1873,7 +1863,7 @@ components:
             maxLength: 64
           - type: 'null'
     WatchRequest:
-      description: Follow one seat's side. The reply is `room`, with `watching` in its view.
+      description: Watch one player's side of a game.
       type: object
       required:
       - type
@@ -1883,7 +1873,7 @@ components:
           type: string
           const: watch
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1892,11 +1882,11 @@ components:
             maxLength: 64
           - type: 'null'
         key:
-          description: That seat's `watch_key`.
+          description: The `watch_key` from that player's view.
           type: string
           maxLength: 128
     LobbyRequest:
-      description: See who is waiting. The reply is `lobby`, and another comes whenever that changes.
+      description: List who is waiting for a game, now and after each change.
       type: object
       required:
       - type
@@ -1905,7 +1895,7 @@ components:
           type: string
           const: lobby
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1914,12 +1904,12 @@ components:
             maxLength: 64
           - type: 'null'
         follow:
-          description: False gets this one reply, and stops the rest.
+          description: False stops the updates after this reply.
           anyOf:
           - type: boolean
           - type: 'null'
     LeaderboardRequest:
-      description: See the best players. The reply is `leaderboard`.
+      description: List the best players.
       type: object
       required:
       - type
@@ -1928,7 +1918,7 @@ components:
           type: string
           const: leaderboard
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1945,7 +1935,7 @@ components:
             - people
           - type: 'null'
     HistoryRequest:
-      description: See a page of your finished games. The reply is `history`.
+      description: List a page of your finished games.
       type: object
       required:
       - type
@@ -1954,7 +1944,7 @@ components:
           type: string
           const: history
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1963,13 +1953,13 @@ components:
             maxLength: 64
           - type: 'null'
         before:
-          description: The `next` of the page before this one.
+          description: The `next` value from the previous page.
           anyOf:
           - type: string
             maxLength: 128
           - type: 'null'
     ReplayRequest:
-      description: See a finished game. The reply is `replay`.
+      description: Fetch a finished game.
       type: object
       required:
       - type
@@ -1979,7 +1969,7 @@ components:
           type: string
           const: replay
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -1992,14 +1982,14 @@ components:
           type: string
           maxLength: 128
         round:
-          description: Whose positions to send. The default is 0.
+          description: The round whose positions you want. The default is 0.
           anyOf:
           - type: integer
             minimum: 0
             maximum: 9007199254740991
           - type: 'null'
     ProfileRequest:
-      description: See your name and rating as they are now. The reply is `profile`.
+      description: Fetch your current name, rating and career.
       type: object
       required:
       - type
@@ -2008,7 +1998,7 @@ components:
           type: string
           const: profile
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2017,7 +2007,7 @@ components:
             maxLength: 64
           - type: 'null'
     RenameRequest:
-      description: Change your name, in waiting rooms and those that you enter later. The reply is `profile`.
+      description: Change your name. Games in progress keep the old name.
       type: object
       required:
       - type
@@ -2027,7 +2017,7 @@ components:
           type: string
           const: rename
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2036,10 +2026,10 @@ components:
             maxLength: 64
           - type: 'null'
         name:
-          description: An empty one returns you to your generated name.
+          description: An empty string restores your generated name.
           type: string
     TransferRequest:
-      description: Get a code that makes another device you as well. The reply is `transfer`.
+      description: Get a one-time code with which another device can sign in as you.
       type: object
       required:
       - type
@@ -2048,7 +2038,7 @@ components:
           type: string
           const: transfer
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2057,8 +2047,7 @@ components:
             maxLength: 64
           - type: 'null'
     ForgetRequest:
-      description: Resign your games, and delete yourself and your history. The reply is `ok`. Then all
-        your connections are closed, and your tokens get `bad_token`.
+      description: Resign your games, delete your player and history, and close all your connections.
       type: object
       required:
       - type
@@ -2067,7 +2056,7 @@ components:
           type: string
           const: forget
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2076,7 +2065,7 @@ components:
             maxLength: 64
           - type: 'null'
     GamesRequest:
-      description: See your unfinished rooms. The reply is `games`, and another comes whenever they change.
+      description: List your unfinished rooms, now and after each change.
       type: object
       required:
       - type
@@ -2085,7 +2074,7 @@ components:
           type: string
           const: games
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2094,12 +2083,12 @@ components:
             maxLength: 64
           - type: 'null'
         follow:
-          description: False gets this one reply, and stops the rest.
+          description: False stops the updates after this reply.
           anyOf:
           - type: boolean
           - type: 'null'
     PeekRequest:
-      description: See what a code invites you to, without taking a seat. The reply is `invitation`.
+      description: See what a room code leads to, without taking a seat.
       type: object
       required:
       - type
@@ -2109,7 +2098,7 @@ components:
           type: string
           const: peek
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2118,11 +2107,11 @@ components:
             maxLength: 64
           - type: 'null'
         room:
-          description: The room's code. Letter case, spaces and dashes are ignored.
+          description: The room's code.
           type: string
           maxLength: 128
     DeclineRequest:
-      description: Withdraw your offer, or refuse theirs. The reply is the change, or `ok` if none stands.
+      description: Withdraw your offer, or refuse the other player's.
       type: object
       required:
       - type
@@ -2133,7 +2122,7 @@ components:
           type: string
           const: decline
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2142,7 +2131,7 @@ components:
             maxLength: 64
           - type: 'null'
         room:
-          description: The room's code. Letter case, spaces and dashes are ignored.
+          description: The room's code.
           type: string
           maxLength: 128
         offer:
@@ -2153,15 +2142,14 @@ components:
           - draw
           - rematch
         ply:
-          description: 'For a draw: the `ply` of the offer, so that a later one is left alone.'
+          description: 'For a draw: your view''s `ply`, so that you cannot decline a later offer.'
           anyOf:
           - type: integer
             minimum: 0
             maximum: 9007199254740991
           - type: 'null'
     ClaimRequest:
-      description: End a game whose other player is absent. The reply is the change, or `ok` once it is
-        over.
+      description: End a game because your opponent is absent.
       type: object
       required:
       - type
@@ -2171,7 +2159,7 @@ components:
           type: string
           const: claim
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2180,11 +2168,11 @@ components:
             maxLength: 64
           - type: 'null'
         room:
-          description: The room's code. Letter case, spaces and dashes are ignored.
+          description: The room's code.
           type: string
           maxLength: 128
     UnshareRequest:
-      description: Send your watchers away, and get a new `watch_key`. The reply is the change, or `ok`.
+      description: Disconnect your watchers from the room, and get a new `watch_key`.
       type: object
       required:
       - type
@@ -2195,7 +2183,7 @@ components:
           type: string
           const: unshare
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2204,15 +2192,15 @@ components:
             maxLength: 64
           - type: 'null'
         room:
-          description: The room's code. Letter case, spaces and dashes are ignored.
+          description: The room's code.
           type: string
           maxLength: 128
         key:
-          description: The `watch_key` to end. Any but your present one changes nothing.
+          description: Your current `watch_key`. Any other key has no effect.
           type: string
           maxLength: 128
     SetPictureRequest:
-      description: Pick the character that shows beside your name. The reply is `profile`.
+      description: Choose the character that is shown beside your name.
       type: object
       required:
       - type
@@ -2221,7 +2209,7 @@ components:
           type: string
           const: set_picture
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2230,14 +2218,14 @@ components:
             maxLength: 64
           - type: 'null'
         picture:
-          description: Left out, you have none.
+          description: Omit it to remove your picture.
           anyOf:
           - type: integer
             minimum: 0
             maximum: 14
           - type: 'null'
     CardRequest:
-      description: Make a player card, in place of any that you had. The reply is `card`.
+      description: Create a player card, and cancel your previous card.
       type: object
       required:
       - type
@@ -2246,7 +2234,7 @@ components:
           type: string
           const: card
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2255,7 +2243,7 @@ components:
             maxLength: 64
           - type: 'null'
     DevicesRequest:
-      description: See the devices that can play as you. The reply is `devices`.
+      description: List the devices that are signed in as you.
       type: object
       required:
       - type
@@ -2264,7 +2252,7 @@ components:
           type: string
           const: devices
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2273,7 +2261,7 @@ components:
             maxLength: 64
           - type: 'null'
     SignOutRequest:
-      description: End a device's token, and close its connections. The reply is `devices`.
+      description: Cancel a device's token, and close its connections.
       type: object
       required:
       - type
@@ -2283,7 +2271,7 @@ components:
           type: string
           const: sign_out
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2292,11 +2280,11 @@ components:
             maxLength: 64
           - type: 'null'
         device:
-          description: Its `id` in `devices`. An unknown one changes nothing.
+          description: The device's `id`. An unknown id has no effect.
           type: string
           maxLength: 128
     DrawRequest:
-      description: Offer a draw, or accept one. The reply is the change, or `ok` for a repeat.
+      description: Offer or accept a draw.
       type: object
       required:
       - type
@@ -2307,7 +2295,7 @@ components:
           type: string
           const: draw
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2316,7 +2304,7 @@ components:
             maxLength: 64
           - type: 'null'
         room:
-          description: The room's code. Letter case, spaces and dashes are ignored.
+          description: The room's code.
           type: string
           maxLength: 128
         ply:
@@ -2325,12 +2313,12 @@ components:
           minimum: 0
           maximum: 9007199254740991
         accept:
-          description: True takes your opponent's offer, and never makes one of your own.
+          description: True only accepts your opponent's offer, and never makes a new one.
           anyOf:
           - type: boolean
           - type: 'null'
     ReactRequest:
-      description: Show your opponent a picture for a moment. The reply is `ok`.
+      description: Show your opponent a picture for a moment.
       type: object
       required:
       - type
@@ -2341,7 +2329,7 @@ components:
           type: string
           const: react
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2350,7 +2338,7 @@ components:
             maxLength: 64
           - type: 'null'
         room:
-          description: The room's code. Letter case, spaces and dashes are ignored.
+          description: The room's code.
           type: string
           maxLength: 128
         reaction:
@@ -2364,7 +2352,7 @@ components:
           - wave
           - wow
     FriendsRequest:
-      description: See your friends, and whom you have blocked. The reply is `friends`.
+      description: List your friends, and the players whom you have blocked.
       type: object
       required:
       - type
@@ -2373,7 +2361,7 @@ components:
           type: string
           const: friends
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2382,7 +2370,7 @@ components:
             maxLength: 64
           - type: 'null'
     UnfriendRequest:
-      description: Take a friend off your list for good. The reply is `ok`.
+      description: Remove a friend from your list permanently.
       type: object
       required:
       - type
@@ -2392,7 +2380,7 @@ components:
           type: string
           const: unfriend
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2401,11 +2389,11 @@ components:
             maxLength: 64
           - type: 'null'
         player:
-          description: Their `id`.
+          description: The other player's `id`.
           type: string
           maxLength: 128
     BlockRequest:
-      description: Never be brought together with a player again. The reply is `ok`.
+      description: Block a player, so that the server never seats you together.
       type: object
       required:
       - type
@@ -2415,7 +2403,7 @@ components:
           type: string
           const: block
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2424,11 +2412,11 @@ components:
             maxLength: 64
           - type: 'null'
         player:
-          description: Their `id`.
+          description: The other player's `id`.
           type: string
           maxLength: 128
     UnblockRequest:
-      description: Take your `block` back. The reply is `ok`.
+      description: Undo a `block`.
       type: object
       required:
       - type
@@ -2438,7 +2426,7 @@ components:
           type: string
           const: unblock
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2447,12 +2435,11 @@ components:
             maxLength: 64
           - type: 'null'
         player:
-          description: Their `id`.
+          description: The other player's `id`.
           type: string
           maxLength: 128
     SubscribeRequest:
-      description: Ask for Web Push notifications on this device, in place of its earlier subscription.
-        The reply is `ok`.
+      description: Ask for Web Push notifications on this device, replacing any earlier subscription.
       type: object
       required:
       - type
@@ -2465,7 +2452,7 @@ components:
           type: string
           const: subscribe
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2486,11 +2473,11 @@ components:
           type: string
           maxLength: 128
         language:
-          description: The language to notify in, as a tag such as `pl`.
+          description: The language of the notifications, such as `pl`.
           type: string
           maxLength: 128
     UnsubscribeRequest:
-      description: Stop notifications on this device. The reply is `ok`.
+      description: Stop notifications on this device.
       type: object
       required:
       - type
@@ -2499,7 +2486,7 @@ components:
           type: string
           const: unsubscribe
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2508,8 +2495,7 @@ components:
             maxLength: 64
           - type: 'null'
     TakeChallengesRequest:
-      description: As a declared bot, be listed in the `lobby` while this connection lasts. The reply
-        is `ok`. Each challenge comes in `games`.
+      description: As a bot, be listed in the lobby for as long as this connection lasts.
       type: object
       required:
       - type
@@ -2518,7 +2504,7 @@ components:
           type: string
           const: take_challenges
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2532,7 +2518,7 @@ components:
           - type: boolean
           - type: 'null'
     CreatePartyRequest:
-      description: Host a tournament. You are not a player until you join it. The reply is `party`.
+      description: Host a tournament. To play in it, also send `join_party`.
       type: object
       required:
       - type
@@ -2542,7 +2528,7 @@ components:
           type: string
           const: create_party
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2551,20 +2537,20 @@ components:
             maxLength: 64
           - type: 'null'
         format:
-          description: Swiss `rounds`, or an `arena` of so many minutes.
+          description: A fixed number of `rounds`, or a timed `arena`.
           type: string
           enum:
           - arena
           - rounds
         rounds:
-          description: 'For `rounds`: how many.'
+          description: 'In the `rounds` format: the number of rounds.'
           anyOf:
           - type: integer
             minimum: 1
             maximum: 20
           - type: 'null'
         minutes:
-          description: How long the arena lasts, or each round at most.
+          description: The time limit of the arena, or of each round.
           anyOf:
           - type: integer
             minimum: 1
@@ -2586,14 +2572,13 @@ components:
             maximum: 600
           - type: 'null'
         key:
-          description: Text of your choice. Repeating it within ten minutes gets the first party again.
+          description: Random text. The same key within ten minutes returns the same party.
           anyOf:
           - type: string
             maxLength: 128
           - type: 'null'
     JoinPartyRequest:
-      description: Play in a party, by your name and picture, or return to it. The reply is `party`. Each
-        of your games then comes as a `room`.
+      description: Play in a party, or return to it. Each of your games then arrives as a `room` frame.
       type: object
       required:
       - type
@@ -2603,7 +2588,7 @@ components:
           type: string
           const: join_party
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2612,11 +2597,11 @@ components:
             maxLength: 64
           - type: 'null'
         party:
-          description: The party's code. Letter case, spaces and dashes are ignored.
+          description: The party's code.
           type: string
           maxLength: 128
     FollowPartyRequest:
-      description: See a party without playing. The reply is `party`, and another comes whenever it changes.
+      description: See a party without playing, now and after each change.
       type: object
       required:
       - type
@@ -2626,7 +2611,7 @@ components:
           type: string
           const: follow_party
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2635,16 +2620,16 @@ components:
             maxLength: 64
           - type: 'null'
         party:
-          description: The party's code. Letter case, spaces and dashes are ignored.
+          description: The party's code.
           type: string
           maxLength: 128
         follow:
-          description: False gets this one reply, and stops the rest.
+          description: False stops the updates after this reply.
           anyOf:
           - type: boolean
           - type: 'null'
     LeavePartyRequest:
-      description: Be paired no more, until you join again. The reply is `ok`.
+      description: Stop being paired in a party, until you join it again.
       type: object
       required:
       - type
@@ -2654,7 +2639,7 @@ components:
           type: string
           const: leave_party
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2663,11 +2648,11 @@ components:
             maxLength: 64
           - type: 'null'
         party:
-          description: The party's code. Letter case, spaces and dashes are ignored.
+          description: The party's code.
           type: string
           maxLength: 128
     StartPartyRequest:
-      description: As the host, deal the first games. The reply is `party`.
+      description: As the host, deal the first games.
       type: object
       required:
       - type
@@ -2677,7 +2662,7 @@ components:
           type: string
           const: start_party
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2686,11 +2671,11 @@ components:
             maxLength: 64
           - type: 'null'
         party:
-          description: The party's code. Letter case, spaces and dashes are ignored.
+          description: The party's code.
           type: string
           maxLength: 128
     LockPartyRequest:
-      description: As the host, keep newcomers out, or let them in again. The reply is `party`.
+      description: As the host, keep new players out, or let them in again.
       type: object
       required:
       - type
@@ -2701,7 +2686,7 @@ components:
           type: string
           const: lock_party
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2710,14 +2695,14 @@ components:
             maxLength: 64
           - type: 'null'
         party:
-          description: The party's code. Letter case, spaces and dashes are ignored.
+          description: The party's code.
           type: string
           maxLength: 128
         locked:
-          description: False unlocks the door.
+          description: True locks the party, and false unlocks it.
           type: boolean
     PausePartyRequest:
-      description: As the host, pause the party, or let it go on. The reply is `party`.
+      description: As the host, pause or resume the party.
       type: object
       required:
       - type
@@ -2728,7 +2713,7 @@ components:
           type: string
           const: pause_party
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2737,14 +2722,14 @@ components:
             maxLength: 64
           - type: 'null'
         party:
-          description: The party's code. Letter case, spaces and dashes are ignored.
+          description: The party's code.
           type: string
           maxLength: 128
         paused:
-          description: False lets it go on.
+          description: True pauses the party, and false resumes it.
           type: boolean
     EndPartyRequest:
-      description: As the host, end the party now. Games under way are drawn. The reply is `party`.
+      description: As the host, end the party now. Games in progress become draws.
       type: object
       required:
       - type
@@ -2754,7 +2739,7 @@ components:
           type: string
           const: end_party
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2763,11 +2748,11 @@ components:
             maxLength: 64
           - type: 'null'
         party:
-          description: The party's code. Letter case, spaces and dashes are ignored.
+          description: The party's code.
           type: string
           maxLength: 128
     RenameInPartyRequest:
-      description: As the host, choose a player's name in this party. The reply is `party`.
+      description: As the host, rename a player, in this party only.
       type: object
       required:
       - type
@@ -2779,7 +2764,7 @@ components:
           type: string
           const: rename_in_party
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2788,18 +2773,18 @@ components:
             maxLength: 64
           - type: 'null'
         party:
-          description: The party's code. Letter case, spaces and dashes are ignored.
+          description: The party's code.
           type: string
           maxLength: 128
         player:
-          description: Their `id` in `standings`.
+          description: The player's `id` in `standings`.
           type: string
           maxLength: 128
         name:
-          description: An empty one gives them their generated name.
+          description: An empty string gives the player's generated name.
           type: string
     RemoveFromPartyRequest:
-      description: As the host, send a player or a house bot away for good. The reply is `party`.
+      description: As the host, remove a player or a house bot permanently.
       type: object
       required:
       - type
@@ -2810,7 +2795,7 @@ components:
           type: string
           const: remove_from_party
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2819,15 +2804,15 @@ components:
             maxLength: 64
           - type: 'null'
         party:
-          description: The party's code. Letter case, spaces and dashes are ignored.
+          description: The party's code.
           type: string
           maxLength: 128
         player:
-          description: Their `id` in `standings`.
+          description: The player's `id` in `standings`.
           type: string
           maxLength: 128
     AddToPartyRequest:
-      description: As the host, add a house bot as a player. The reply is `party`.
+      description: As the host, add a house bot as a player.
       type: object
       required:
       - type
@@ -2839,7 +2824,7 @@ components:
           type: string
           const: add_to_party
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2848,22 +2833,22 @@ components:
             maxLength: 64
           - type: 'null'
         party:
-          description: The party's code. Letter case, spaces and dashes are ignored.
+          description: The party's code.
           type: string
           maxLength: 128
         bot:
-          description: Its level.
+          description: The house bot's level.
           type: string
           enum:
           - easy
           - hard
           - medium
         key:
-          description: Text of your choice. Repeating it adds no second bot.
+          description: Random text. The same key never adds a second bot.
           type: string
           maxLength: 128
     PartiesRequest:
-      description: See the parties that you host or play in, and your past ones. The reply is `parties`.
+      description: List the current and past parties that you hosted or played in.
       type: object
       required:
       - type
@@ -2872,7 +2857,7 @@ components:
           type: string
           const: parties
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2881,7 +2866,7 @@ components:
             maxLength: 64
           - type: 'null'
     PartyResultsRequest:
-      description: See a finished party's standings, and a page of its games. The reply is `party_results`.
+      description: Fetch a finished party's standings, and a page of its games.
       type: object
       required:
       - type
@@ -2891,7 +2876,7 @@ components:
           type: string
           const: party_results
         id:
-          description: Comes back as the reply's `re`.
+          description: The reply carries this value as `re`.
           anyOf:
           - type: integer
             minimum: -9007199254740991
@@ -2904,7 +2889,7 @@ components:
           type: string
           maxLength: 128
         page:
-          description: The `next` of the page before this one.
+          description: The `next` value from the previous page.
           anyOf:
           - type: integer
             minimum: 0
@@ -2933,10 +2918,10 @@ components:
           - type: string
             maxLength: 64
         protocol:
-          description: The version that this connection speaks from now on.
+          description: The protocol version of this connection.
           type: integer
         player:
-          description: Who you are.
+          description: Your own player.
           $ref: '#/components/schemas/Player'
         token:
           description: Secret. Send it in a later `hello` to be this player again.
@@ -2952,49 +2937,48 @@ components:
           minimum: 0
           maximum: 9007199254740991
         push_key:
-          description: The VAPID public key for `subscribe`, in Base64url, if this server notifies.
+          description: The VAPID public key for `subscribe`, in Base64url, if notifications are on.
           type: string
     Player:
-      description: Who you are.
+      description: Your own player.
       type: object
       required:
       - id
       - name
       properties:
         id:
-          description: Public, and opens nothing.
+          description: The player's public id.
           type: string
         name:
           description: The name that you chose, or else a generated one.
           type: string
         public_name:
-          description: What strangers see, if that differs.
+          description: The name that strangers see, if different.
           type: string
         bot:
-          description: True once you have declared yourself a program.
+          description: True if this player is marked as a bot.
           type: boolean
         rating:
-          description: Once you have played a rated game.
+          description: Absent until your first rated game.
           type: integer
         provisional:
-          description: True while that rating rests on too few games for the leaderboard.
+          description: True until you have played enough games for the leaderboard.
           type: boolean
         picture:
-          description: The character that this player picked, if any.
+          description: The character that the player chose as a picture.
           type: integer
           minimum: 0
           maximum: 14
         generated:
-          description: True if the server made the name up, so that you may translate its two words.
+          description: True if the server generated the name. You may translate its two words.
           type: boolean
         card_made:
-          description: 'If you have a player card: when it was made.'
+          description: When your player card was made, if you have one.
           type: integer
           minimum: 0
           maximum: 9007199254740991
     RoomFrame:
-      description: The whole view. It replaces yours, whatever its `seq`, and may come unasked at any
-        time.
+      description: A complete view. Replace your view with it, whatever its `seq`.
       type: object
       required:
       - type
@@ -3031,8 +3015,7 @@ components:
           minimum: 0
           maximum: 9007199254740991
     View:
-      description: One seat's whole knowledge of a room. Outside `result`, holes are named as it sees
-        them.
+      description: Everything that one seat may know about a room. Holes are named as that seat sees them.
       type: object
       required:
       - mode
@@ -3049,22 +3032,22 @@ components:
             final.'
           type: string
         seat:
-          description: Whose side this is. Seat 0 is the host's.
+          description: Your seat, or the seat that you are watching.
           type: integer
           minimum: 0
           maximum: 1
         players:
-          description: By seat. One entry while waiting.
+          description: By seat. A waiting room has one entry.
           type: array
           items:
             $ref: '#/components/schemas/Seated'
         ply:
-          description: Pushes made in this room so far. Send it back with your push.
+          description: The number of pushes made in this room, over all rounds.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         round:
-          description: 'Once dealt: the round''s number, from 0. A 0.1.0 server leaves it out.'
+          description: 'Once dealt: the round''s number, from 0.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -3098,31 +3081,31 @@ components:
           minItems: 3
           maxItems: 3
         last:
-          description: The hole last pushed, closed for this turn.
+          description: The hole of the last push. It is closed this turn.
           type: string
           pattern: ^[a-e][1-5]$
           maxLength: 2
         fill:
-          description: 'With `hand`, when there are any: the faces that may go into the empty hole.'
+          description: The faces in `hand` that you may push into the empty hole, if any.
           type: array
           items:
             type: integer
             minimum: 0
             maximum: 14
         line:
-          description: 'In `calling`, to the caller: the five holes.'
+          description: 'In `calling`, for the caller only: the line''s five holes.'
           type: array
           items:
             type: string
             pattern: ^[a-e][1-5]$
             maxLength: 2
         deadline:
-          description: When the turn, the call or the pause runs out, on the server's clock.
+          description: When the turn, the call or the break between rounds ends.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         seal:
-          description: 'Once dealt: SHA-256, in hex, of the `deal` to come.'
+          description: 'Once dealt: the SHA-256 of `result.deal`, in hex.'
           type: string
         watch_key:
           description: 'Once dealt: a key with which a friend can `watch` your side.'
@@ -3149,7 +3132,7 @@ components:
           minItems: 2
           maxItems: 2
         result:
-          description: In `between` and `over`.
+          description: 'In `between` and `over`: how it ended.'
           $ref: '#/components/schemas/Result'
         rematch:
           description: 'In `over`: the seats that have asked for a rematch.'
@@ -3159,11 +3142,11 @@ components:
             minimum: 0
             maximum: 1
         next_room:
-          description: 'Once both seats have asked: the room to `join`, with the same seats.'
+          description: 'Once both seats have asked for a rematch: the room to `join`.'
           type: string
         series:
-          description: 'Once either has won: games won by seat, over this room and those it is a rematch
-            of.'
+          description: 'Once someone has won: wins by seat, in this game and the rematches that led to
+            it.'
           type: array
           items:
             type: integer
@@ -3172,7 +3155,7 @@ components:
           minItems: 2
           maxItems: 2
         replay_key:
-          description: 'In `over`, unless aborted: an unguessable key for `replay`.'
+          description: 'In `over`, unless aborted: the key for `replay`.'
           type: string
         turn_seconds:
           description: 'In a timed room: the time for each turn.'
@@ -3183,26 +3166,25 @@ components:
           description: True in `waiting`, if the room is an open table.
           type: boolean
         claim_at:
-          description: 'While a stranger is away on their turn: from when you can `claim` the game.'
+          description: 'While a stranger is offline on their turn: when you may `claim` the game.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
         rating_change:
-          description: 'In `over`, if rated: what each seat''s `rating` gained.'
+          description: 'After a rated game: the change in rating, by seat.'
           type: array
           items:
             type: integer
           minItems: 2
           maxItems: 2
         rating_held:
-          description: 'In `over`, if you have earned a place and this game did not move your rating:
-            `unranked` or `repeat` for its opponent, or `short`.'
+          description: 'Why a rated game did not change your rating: `unranked`, `repeat` or `short`.'
           type: string
         rematch_ended:
-          description: 'In `over`: how the last offer ended, until there is another.'
+          description: How the last rematch offer ended. A new offer removes it.
           $ref: '#/components/schemas/EndedOffer'
         next_key:
-          description: 'To a watcher who was here when `next_room` came: the key to the same side there.'
+          description: 'For a connected watcher: the key for watching the same player in `next_room`.'
           type: string
         turn_days:
           description: 'In a slow game: the days for each turn.'
@@ -3210,15 +3192,15 @@ components:
           minimum: 0
           maximum: 9007199254740991
         challenged:
-          description: 'While a challenge waits: the `id` of the player that seat 1 is kept for.'
+          description: 'While a challenge waits: the `id` of the challenged player.'
           type: string
         draw_offer:
-          description: 'While a draw is offered: who offered it.'
+          description: 'While a draw is on offer: the seat that offered it.'
           type: integer
           minimum: 0
           maximum: 1
         next_draw_ply:
-          description: 'Once you have offered a draw: the `ply` from which you may again.'
+          description: 'After you offer a draw: the first `ply` at which you may offer again.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -3234,30 +3216,30 @@ components:
       - online
       properties:
         id:
-          description: Public, and opens nothing.
+          description: The player's public id.
           type: string
         name:
-          description: 'A person may have typed it: show it as text, never as markup.'
+          description: Show it as plain text, never as markup.
           type: string
         online:
-          description: Whether any connection of theirs has joined the room.
+          description: Whether one of the player's connections has joined the room.
           type: boolean
         bot:
-          description: A house bot's level, or `remote` for a program that declared itself a bot.
+          description: A house bot's level, or `remote` for any other bot.
           type: string
         rating:
-          description: 'In a rated game: their rating at the pairing.'
+          description: 'In a rated game: the rating before the game.'
           type: integer
         picture:
-          description: The character that this player picked, if any.
+          description: The character that the player chose as a picture.
           type: integer
           minimum: 0
           maximum: 14
         generated:
-          description: True if the server made the name up, so that you may translate its two words.
+          description: True if the server generated the name. You may translate its two words.
           type: boolean
         deleted:
-          description: True once they have deleted themselves. `name` is then a placeholder.
+          description: True if the player has been deleted. `name` is then a placeholder.
           type: boolean
     Result:
       description: How a round or a game ended, with everything that was hidden.
@@ -3270,12 +3252,12 @@ components:
             `time_up`.'
           type: string
         winner:
-          description: Of the round in `between`, of the game in `over`. Absent if nobody won.
+          description: The round's winner in `between`, and the game's in `over`. Absent if nobody won.
           type: integer
           minimum: 0
           maximum: 1
         caller:
-          description: 'After a call: whose line it was.'
+          description: 'After a call: the seat that had the line.'
           type: integer
           minimum: 0
           maximum: 1
@@ -3324,28 +3306,29 @@ components:
           items:
             $ref: '#/components/schemas/RecordedPush'
         cause:
-          description: 'With `aborted`, if known: `resign`, `timeout`, `absent`, `idle`, `declined` or
-            `banned`. With `timeout`: `absent` if the game was claimed.'
+          description: 'Why a game was `aborted`: `resign`, `timeout`, `absent` (a stranger left or never
+            came), `idle` (nobody moved, or a challenge expired), `declined` (a challenge), `time_up`
+            (a party) or `banned`. A claimed win by `timeout` has `absent`.'
           type: string
         by:
-          description: 'With `cause`: the seat that resigned, ran out of time, was absent or declined.'
+          description: 'With `cause`: the seat that was responsible, if either was.'
           type: integer
           minimum: 0
           maximum: 1
     RecordedPush:
-      description: A push, as its pusher sent it.
+      description: A push, as the player sent it.
       type: object
       required:
       - seat
       - hole
       properties:
         seat:
-          description: Who pushed.
+          description: The seat that pushed.
           type: integer
           minimum: 0
           maximum: 1
         hole:
-          description: The hole, as the pusher sees it.
+          description: The hole, as that seat sees it.
           type: string
           pattern: ^[a-e][1-5]$
           maxLength: 2
@@ -3355,14 +3338,14 @@ components:
           minimum: 0
           maximum: 14
     EndedOffer:
-      description: An offer that no longer stands, and was not accepted.
+      description: A rematch offer that ended without being accepted.
       type: object
       required:
       - seat
       - why
       properties:
         seat:
-          description: Who made it.
+          description: The seat that made the offer.
           type: integer
           minimum: 0
           maximum: 1
@@ -3394,7 +3377,7 @@ components:
           description: The room's code.
           type: string
         seq:
-          description: One more than the last frame of this room on this connection.
+          description: One more than the `seq` of this room's previous frame.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -3402,10 +3385,11 @@ components:
           description: A JSON Merge Patch (RFC 7396) for your view.
           type: object
         event:
-          description: 'Why: `start`, `push`, `presence`, `timer`, `rematch`, `draw`, `player`, or another.'
+          description: 'The cause: `start` (a deal), `push`, `presence`, `timer`, `rematch`, `draw` or
+            `player`.'
           type: string
     RevealFrame:
-      description: A change that ends a round. Its patch sets `result`. A `room` may come in its place.
+      description: A change to the view that ends a round. Its patch sets `result`.
       type: object
       required:
       - type
@@ -3428,7 +3412,7 @@ components:
           description: The room's code.
           type: string
         seq:
-          description: One more than the last frame of this room on this connection.
+          description: One more than the `seq` of this room's previous frame.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -3436,7 +3420,7 @@ components:
           description: A JSON Merge Patch (RFC 7396) for your view.
           type: object
     OkFrame:
-      description: The request holds, and there is nothing new to tell this connection.
+      description: The request succeeded, and the server has nothing else to report.
       type: object
       required:
       - type
@@ -3453,7 +3437,7 @@ components:
           - type: string
             maxLength: 64
         delay_ms:
-          description: 'After `queue`: how long repeated aborts hold your pairing back.'
+          description: 'After `queue`: how long your ticket is delayed for repeated aborts.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -3481,7 +3465,7 @@ components:
           minimum: 0
           maximum: 9007199254740991
     ErrorFrame:
-      description: A refusal. Nothing changed, except that after `unavailable` the outcome is unknown.
+      description: The request was refused and had no effect. After `unavailable`, its effect is unknown.
       type: object
       required:
       - type
@@ -3500,7 +3484,7 @@ components:
           - type: string
             maxLength: 64
         code:
-          description: Stable. Treat one that you don't know as a general error.
+          description: A stable error code. A later server may add codes.
           type: string
         message:
           description: In English, for a programmer. Its wording may change.
@@ -3516,14 +3500,14 @@ components:
           items:
             type: integer
         room:
-          description: 'With `already_playing`: that game''s room. In an error that answers no request:
-            a room that this connection had joined, and that is gone or no longer has your seat.'
+          description: 'With `already_playing`: the room that you were paired into. In an unasked error:
+            the room that has expired or no longer has your seat.'
           type: string
         cause:
-          description: 'With `unavailable`: `store_full` if the store has no memory left for the change.'
+          description: 'With `unavailable`: `store_full` if the store is out of memory.'
           type: string
     UnqueuedFrame:
-      description: This connection was waiting, and you no longer have a ticket. To go on, `queue` again.
+      description: You are no longer in the queue. To keep waiting, send `queue` again.
       type: object
       required:
       - type
@@ -3540,7 +3524,7 @@ components:
           - type: string
             maxLength: 64
     LobbyFrame:
-      description: Who is waiting. It replaces the last one, and comes unasked at most twice a second.
+      description: Everyone who is waiting for a game. Updates come at most twice a second.
       type: object
       required:
       - type
@@ -3564,17 +3548,17 @@ components:
           items:
             $ref: '#/components/schemas/Pool'
         tables:
-          description: The 20 open tables that have waited longest.
+          description: Up to 20 open tables.
           type: array
           items:
             $ref: '#/components/schemas/Table'
         bots:
-          description: 'If any bots take challenges: up to 20 of them.'
+          description: Up to 20 bots that take challenges, if there are any.
           type: array
           items:
             $ref: '#/components/schemas/OnlineBot'
     Pool:
-      description: Those who are waiting in the queue for one kind of game.
+      description: The players who are waiting in the queue for one kind of game.
       type: object
       required:
       - mode
@@ -3591,17 +3575,17 @@ components:
           minimum: 0
           maximum: 9007199254740991
         people:
-          description: How many people wait, you included.
+          description: The number of people, including you.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         bots:
-          description: How many programs wait that declared themselves bots.
+          description: The number of bots.
           type: integer
           minimum: 0
           maximum: 9007199254740991
     Table:
-      description: A listed room whose host is online, and waits for anyone to `join`.
+      description: 'An open table: a listed room whose host is waiting for anyone to `join`.'
       type: object
       required:
       - room
@@ -3623,42 +3607,42 @@ components:
           minimum: 0
           maximum: 9007199254740991
         bot:
-          description: '`remote` if the host declared itself a bot.'
+          description: '`remote` if the host is a bot.'
           type: string
         picture:
-          description: The character that this player picked, if any.
+          description: The character that the player chose as a picture.
           type: integer
           minimum: 0
           maximum: 14
         generated:
-          description: True if the server made the name up, so that you may translate its two words.
+          description: True if the server generated the name. You may translate its two words.
           type: boolean
     OnlineBot:
-      description: A declared bot that takes challenges.
+      description: A bot that takes challenges.
       type: object
       required:
       - id
       - name
       properties:
         id:
-          description: For `opponent` in `create`.
+          description: Send it as `opponent` in `create`.
           type: string
         name:
-          description: Its own if the operator has approved it, or else a generated one.
+          description: A generated name, unless the operator approved the bot's own.
           type: string
         rating:
-          description: Once it has played a rated game.
+          description: Absent until the bot's first rated game.
           type: integer
         provisional:
-          description: True while that rating rests on few games.
+          description: True while the rating is based on few games.
           type: boolean
         picture:
-          description: The character that this player picked, if any.
+          description: The character that the player chose as a picture.
           type: integer
           minimum: 0
           maximum: 14
         generated:
-          description: True if the server made the name up, so that you may translate its two words.
+          description: True if the server generated the name. You may translate its two words.
           type: boolean
     LeaderboardFrame:
       description: The reply to `leaderboard`.
@@ -3679,7 +3663,7 @@ components:
           - type: string
             maxLength: 64
         players:
-          description: The best 50, less the provisional, best first.
+          description: The best 50 who have a place, best first.
           type: array
           items:
             $ref: '#/components/schemas/Ranked'
@@ -3701,23 +3685,23 @@ components:
           description: The player's public id.
           type: string
         name:
-          description: Their name, as strangers see it.
+          description: The name that strangers see.
           type: string
         rating:
           description: Everyone starts at 1500.
           type: integer
         games:
-          description: How many rated games they have played.
+          description: The number of rated games played.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         picture:
-          description: The character that this player picked, if any.
+          description: The character that the player chose as a picture.
           type: integer
           minimum: 0
           maximum: 14
         generated:
-          description: True if the server made the name up, so that you may translate its two words.
+          description: True if the server generated the name. You may translate its two words.
           type: boolean
     Anchor:
       description: A house bot on the bots' ladder.
@@ -3727,10 +3711,10 @@ components:
       - rating
       properties:
         bot:
-          description: Its level.
+          description: The house bot's level.
           type: string
         rating:
-          description: It never moves.
+          description: A fixed rating.
           type: integer
     HistoryFrame:
       description: The reply to `history`.
@@ -3751,15 +3735,15 @@ components:
           - type: string
             maxLength: 64
         games:
-          description: Up to 20, newest first. None was aborted.
+          description: Up to 20, newest first. Aborted games are left out.
           type: array
           items:
             $ref: '#/components/schemas/PastGame'
         next:
-          description: 'If there are older games: `before` for them.'
+          description: Send it as `before` to get older games, if any.
           type: string
     PastGame:
-      description: A line of your history.
+      description: A finished game in your history.
       type: object
       required:
       - key
@@ -3770,18 +3754,18 @@ components:
       - result
       properties:
         key:
-          description: For `replay`. Whoever has it can see the game.
+          description: The key for `replay`. Anyone who has it can see the game.
           type: string
         mode:
           description: '`classic` or `points`.'
           type: string
         ended:
-          description: When, in milliseconds since 1970.
+          description: When the game ended.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         seat:
-          description: Yours.
+          description: Your seat.
           type: integer
           minimum: 0
           maximum: 1
@@ -3793,32 +3777,32 @@ components:
           minItems: 2
           maxItems: 2
         result:
-          description: Of the whole game.
+          description: How the whole game ended.
           $ref: '#/components/schemas/Outcome'
         rated:
-          description: True if it moved your rating.
+          description: True if the game was rated.
           type: boolean
         opponent:
-          description: 'If the other player is your friend: their `id`, for a challenge.'
+          description: The other player's `id`, if they are your friend.
           type: string
     Participant:
-      description: Who sat in a seat.
+      description: A player in a finished game.
       type: object
       required: []
       properties:
         name:
-          description: Absent if that player no longer exists.
+          description: Absent for a deleted player, and in an anonymous export.
           type: string
         bot:
-          description: A house bot's level, or `remote`.
+          description: A house bot's level, or `remote` for any other bot.
           type: string
         picture:
-          description: The character that this player picked, if any.
+          description: The character that the player chose as a picture.
           type: integer
           minimum: 0
           maximum: 14
         generated:
-          description: True if the server made the name up, so that you may translate its two words.
+          description: True if the server generated the name. You may translate its two words.
           type: boolean
     Outcome:
       description: How a game ended.
@@ -3863,13 +3847,13 @@ components:
           - type: string
             maxLength: 64
         game:
-          description: Save this as it is, and you have a replay file.
+          description: The whole game, in the replay file's format.
           $ref: '#/components/schemas/SavedGame'
         round:
-          description: The round that was asked for.
+          description: The positions of the round that you asked for.
           $ref: '#/components/schemas/ShownRound'
         seat:
-          description: Yours, if you played this game.
+          description: Your seat, if you played this game.
           type: integer
           minimum: 0
           maximum: 1
@@ -3886,12 +3870,12 @@ components:
       - result
       properties:
         format:
-          description: Says what kind of file this is.
+          description: Identifies the file format.
           type: string
           enum:
           - cubematch-replay
         version:
-          description: 'Of the file''s format: 1, or 2 after `agreed`, `idle` or `time_up`.'
+          description: 2 if the game ended as `agreed`, `idle` or `time_up`, and otherwise 1.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -3899,7 +3883,7 @@ components:
           description: '`classic` or `points`.'
           type: string
         ended:
-          description: When, in milliseconds since 1970.
+          description: When the game ended.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -3916,10 +3900,10 @@ components:
           items:
             $ref: '#/components/schemas/SavedRound'
         result:
-          description: Of the whole game.
+          description: How the whole game ended.
           $ref: '#/components/schemas/Outcome'
     SavedRound:
-      description: One deal, and what was done with it.
+      description: 'One round of a finished game: its deal and its pushes.'
       type: object
       required:
       - seal
@@ -3927,7 +3911,7 @@ components:
       - pushes
       properties:
         seal:
-          description: What both players were given at the deal.
+          description: The seal that both players received at the deal.
           type: string
         deal:
           description: The text whose SHA-256 is the seal.
@@ -3938,7 +3922,8 @@ components:
           items:
             $ref: '#/components/schemas/RecordedPush'
     ShownRound:
-      description: One round of a replay, worked out so that a client needs no rules to show it.
+      description: One round of a replay, with every position, so that a client needs no rules to show
+        it.
       type: object
       required:
       - number
@@ -3946,7 +3931,7 @@ components:
       - cards
       properties:
         number:
-          description: Its place in `rounds`, from 0.
+          description: The round's index in `rounds`.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -3969,7 +3954,7 @@ components:
           minItems: 2
           maxItems: 2
         caller:
-          description: 'If a line showed at the end: whose it was.'
+          description: 'If the round ended with a line: the seat that had it.'
           type: integer
           minimum: 0
           maximum: 1
@@ -3984,7 +3969,7 @@ components:
           description: '`match`, `steal` or `draw`. Absent if the round was not played out.'
           type: string
         winner:
-          description: 'After a call: who took the round.'
+          description: 'After a call: the round''s winner.'
           type: integer
           minimum: 0
           maximum: 1
@@ -4014,10 +3999,10 @@ components:
       - sides
       properties:
         sides:
-          description: By seat, each as that seat sees it.
+          description: 'By seat: the 25 characters, row by row from `a1`. The empty hole is -1.'
           type: array
           items:
-            description: The 25 characters of a side, a1 to e1 and on down, with -1 for the empty hole.
+            description: A side's 25 characters, row by row from a1. The empty hole is -1.
             type: array
             items:
               type: integer
@@ -4026,7 +4011,7 @@ components:
           minItems: 2
           maxItems: 2
         hand:
-          description: The cube that is out of the board, if one is.
+          description: The cube that is out of the board, if any.
           type: array
           items:
             type: array
@@ -4057,13 +4042,13 @@ components:
           - type: string
             maxLength: 64
         player:
-          description: Who you are.
+          description: Your own player.
           $ref: '#/components/schemas/Player'
         career:
-          description: 'In the reply to `profile`: how you have done.'
+          description: Only in the reply to `profile`.
           $ref: '#/components/schemas/Career'
     Career:
-      description: How you have done.
+      description: Your results so far, and your place on the ladder.
       type: object
       required:
       - wins
@@ -4091,17 +4076,17 @@ components:
           minimum: 0
           maximum: 9007199254740991
         games_needed:
-          description: 'For a place: how many more games that count.'
+          description: Further games needed to earn a place.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         opponents_needed:
-          description: 'For a place: how many more different opponents.'
+          description: Further different opponents needed to earn a place.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         rating_needed:
-          description: 'If you have qualified, but are not in the best 250: the lowest there.'
+          description: 'If you have a place outside the best 250: the lowest rating among them.'
           type: integer
     TransferFrame:
       description: The reply to `transfer`.
@@ -4123,16 +4108,15 @@ components:
           - type: string
             maxLength: 64
         code:
-          description: Secret. It works once, as `transfer` in another device's `hello`.
+          description: Secret. Another device sends it once, as `transfer` in `hello`.
           type: string
         expires:
-          description: When it stops working, on the server's clock.
+          description: When the code stops working.
           type: integer
           minimum: 0
           maximum: 9007199254740991
     GamesFrame:
-      description: Your unfinished rooms. It replaces the last one, and comes unasked at most twice a
-        second.
+      description: All your unfinished rooms. Updates come at most twice a second.
       type: object
       required:
       - type
@@ -4181,12 +4165,12 @@ components:
           description: As in the view, and never `over`.
           type: string
         seat:
-          description: Yours.
+          description: Your seat.
           type: integer
           minimum: 0
           maximum: 1
         moved:
-          description: When the game last changed, on the server's clock.
+          description: When the game last changed.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -4211,7 +4195,7 @@ components:
           minimum: 0
           maximum: 9007199254740991
         opponent:
-          description: Absent in `waiting`, but for a challenge.
+          description: Absent in `waiting`, except in a challenge.
           $ref: '#/components/schemas/Opponent'
         listed:
           description: True in `waiting`, if the room is an open table.
@@ -4235,24 +4219,24 @@ components:
       - name
       properties:
         id:
-          description: Public, and opens nothing.
+          description: The player's public id.
           type: string
         name:
-          description: As that room's view shows it.
+          description: The name that the room's view shows.
           type: string
         bot:
-          description: A house bot's level, or `remote`.
+          description: A house bot's level, or `remote` for any other bot.
           type: string
         picture:
-          description: The character that this player picked, if any.
+          description: The character that the player chose as a picture.
           type: integer
           minimum: 0
           maximum: 14
         generated:
-          description: True if the server made the name up, so that you may translate its two words.
+          description: True if the server generated the name. You may translate its two words.
           type: boolean
     InvitationFrame:
-      description: The reply to `peek`. Only an `open` one has the fields after `state`.
+      description: The reply to `peek`. The fields after `state` appear only when it is `open`.
       type: object
       required:
       - type
@@ -4274,27 +4258,27 @@ components:
           description: The room's code.
           type: string
         state:
-          description: '`yours` if you have a seat there; else `open`, `full`, `over` or `cancelled`.'
+          description: '`open`, `yours`, `full`, `over` or `cancelled`.'
           type: string
         host:
           description: The host's name, as the room's view would show it.
           type: string
         picture:
-          description: The character that this player picked, if any.
+          description: The character that the player chose as a picture.
           type: integer
           minimum: 0
           maximum: 14
         generated:
-          description: True if the server made the name up, so that you may translate its two words.
+          description: True if the server generated the name. You may translate its two words.
           type: boolean
         bot:
-          description: '`remote` if the host declared itself a bot.'
+          description: '`remote` if the host is a bot.'
           type: string
         mode:
           description: '`classic` or `points`.'
           type: string
         starter:
-          description: 'Who opens: `host`, `guest` or `toss`.'
+          description: 'Who moves first: `host`, `guest` or `toss`.'
           type: string
         turn_seconds:
           description: Absent if there is no timer.
@@ -4325,7 +4309,7 @@ components:
           - type: string
             maxLength: 64
         code:
-          description: Secret, and never shown again. It is `card` in any `hello`.
+          description: Secret, and shown only once. Send it as `card` in `hello`.
           type: string
     DevicesFrame:
       description: The reply to `devices` and `sign_out`.
@@ -4351,19 +4335,19 @@ components:
           items:
             $ref: '#/components/schemas/Device'
     Device:
-      description: A holder of one of your tokens.
+      description: A device that is signed in as you.
       type: object
       required:
       - id
       properties:
         id:
-          description: For `sign_out`. It opens nothing.
+          description: Send it as `device` in `sign_out`. It is not secret.
           type: string
         label:
-          description: The `device` of its `hello`. Show it as text.
+          description: The `device` from its `hello`. Show it as plain text.
           type: string
         seen:
-          description: Its last `hello`, to within an hour, if known.
+          description: When it last connected, to within an hour.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -4389,12 +4373,12 @@ components:
           - type: string
             maxLength: 64
         friends:
-          description: Up to 100, the last that you played first.
+          description: Up to 100, most recently played first.
           type: array
           items:
             $ref: '#/components/schemas/Friend'
         blocked:
-          description: 'If you have blocked anyone: up to 100, newest first.'
+          description: The players whom you have blocked, if any, newest first.
           type: array
           items:
             $ref: '#/components/schemas/Blocked'
@@ -4407,10 +4391,10 @@ components:
       - wins
       properties:
         id:
-          description: For `opponent` in `create`.
+          description: Send it as `opponent` in `create`.
           type: string
         name:
-          description: 'A person may have typed it: show it as text, never as markup.'
+          description: Show it as plain text, never as markup.
           type: string
         wins:
           description: 'Games won between you: yours, then theirs.'
@@ -4422,15 +4406,15 @@ components:
           minItems: 2
           maxItems: 2
         online:
-          description: True if they are connected, and have sent you a challenge or accepted one.
+          description: True if connected, and the friend has ever sent you a challenge or accepted yours.
           type: boolean
         picture:
-          description: The character that this player picked, if any.
+          description: The character that the player chose as a picture.
           type: integer
           minimum: 0
           maximum: 14
         generated:
-          description: True if the server made the name up, so that you may translate its two words.
+          description: True if the server generated the name. You may translate its two words.
           type: boolean
     Blocked:
       description: A player whom you have blocked.
@@ -4440,21 +4424,21 @@ components:
       - name
       properties:
         id:
-          description: For `unblock`.
+          description: Send it as `player` in `unblock`.
           type: string
         name:
-          description: As strangers see it, unless they were your friend.
+          description: The name that strangers see, unless the player was your friend.
           type: string
         picture:
-          description: The character that this player picked, if any.
+          description: The character that the player chose as a picture.
           type: integer
           minimum: 0
           maximum: 14
         generated:
-          description: True if the server made the name up, so that you may translate its two words.
+          description: True if the server generated the name. You may translate its two words.
           type: boolean
     ReactionFrame:
-      description: Your opponent has sent `react`. It is no part of the view, and can be lost.
+      description: Your opponent sent `react`. This frame is not part of the view, and can be lost.
       type: object
       required:
       - type
@@ -4477,16 +4461,15 @@ components:
           description: The room's code.
           type: string
         seat:
-          description: Who reacted.
+          description: The seat that reacted.
           type: integer
           minimum: 0
           maximum: 1
         reaction:
-          description: As in `react`. Ignore one that you don't know.
+          description: As in `react`. Ignore an unknown value.
           type: string
     PartyFrame:
-      description: A whole party. It replaces the last one, and comes unasked at most twice a second.
-        Only its host and its players get ids and chosen names.
+      description: The whole state of a party. Only the host and the players get ids and chosen names.
       type: object
       required:
       - type
@@ -4523,7 +4506,7 @@ components:
           description: '`classic` or `points`.'
           type: string
         minutes:
-          description: How long the arena lasts, or each round at most.
+          description: The time limit of the arena, or of each round.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -4533,30 +4516,30 @@ components:
           minimum: 0
           maximum: 9007199254740991
         round:
-          description: 'In `rounds`: the last to be dealt, from 0.'
+          description: 'In the `rounds` format: the latest round, from 0.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
         rounds:
-          description: 'In `rounds`: how many.'
+          description: 'In the `rounds` format: the number of rounds.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
         ends:
-          description: 'While its clock runs: when the round or the arena ends.'
+          description: 'While the clock runs: when the round or the arena ends.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
         starts:
-          description: 'Between rounds: when the next is dealt.'
+          description: 'Between rounds: when the next round is dealt.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
         host:
-          description: 'To the host and the players: the host''s `id`.'
+          description: The host's `id`, for the host and players only.
           type: string
         locked:
-          description: True while newcomers are kept out.
+          description: True while new players are kept out.
           type: boolean
         paused:
           description: True while the host has paused the party.
@@ -4567,12 +4550,12 @@ components:
           items:
             $ref: '#/components/schemas/Standing'
         games:
-          description: This round's, or an arena's live and latest, oldest first.
+          description: This round's games, or an arena's current and recent games, oldest first.
           type: array
           items:
             $ref: '#/components/schemas/PartyGame'
         results_key:
-          description: 'In `over`: an unguessable key for `party_results`.'
+          description: 'In `over`: the key for `party_results`.'
           type: string
         now:
           description: The server's clock, in milliseconds since 1970.
@@ -4580,7 +4563,7 @@ components:
           minimum: 0
           maximum: 9007199254740991
     Standing:
-      description: A player's line in a party.
+      description: A player's entry in a party's standings.
       type: object
       required:
       - name
@@ -4592,13 +4575,13 @@ components:
       - state
       properties:
         id:
-          description: Only to the host and the players.
+          description: Sent only to the host and the players.
           type: string
         name:
-          description: 'A person may have typed it: show it as text, never as markup.'
+          description: Show it as plain text, never as markup.
           type: string
         place:
-          description: From 1. Players who tie on every count share a place.
+          description: From 1. Players who are level after both tie-breaks share it.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -4608,41 +4591,41 @@ components:
           minimum: 0
           maximum: 9007199254740991
         played:
-          description: Games that have been counted.
+          description: Games that have been scored.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         byes:
-          description: Rounds that they sat out, and got the points for.
+          description: Rounds that the player sat out and got points for.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         lines:
-          description: Lines made, stolen or not. It breaks a tie on `points`.
+          description: Lines made, even if stolen. The first tie-break.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         opponent_points:
-          description: The opponents' `points`. It breaks a tie on `lines`.
+          description: The opponents' `points`. The second tie-break.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         state:
-          description: '`ready`, `playing`, `sitting_out`, or `away` until they join again.'
+          description: '`ready`, `playing`, `sitting_out` or `away`.'
           type: string
         bot:
-          description: A house bot's level, or `remote`.
+          description: A house bot's level, or `remote` for any other bot.
           type: string
         picture:
-          description: The character that this player picked, if any.
+          description: The character that the player chose as a picture.
           type: integer
           minimum: 0
           maximum: 14
         generated:
-          description: True if the server made the name up, so that you may translate its two words.
+          description: True if the server generated the name. You may translate its two words.
           type: boolean
     PartyGame:
-      description: One of a party's games. Nothing is shown of its board.
+      description: One of a party's games. Its board is never shown.
       type: object
       required:
       - number
@@ -4663,15 +4646,15 @@ components:
           minItems: 2
           maxItems: 2
         round:
-          description: 'In the `rounds` format: its round, from 0.'
+          description: 'In the `rounds` format: the round, from 0.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
         result:
-          description: Once it has been counted.
+          description: Once the game has been scored.
           $ref: '#/components/schemas/PartyResult'
         replay_key:
-          description: 'In `party_results`, if the game was played: for `replay`.'
+          description: 'In `party_results`, if the game was played: the key for `replay`.'
           type: string
     PartyResult:
       description: How one of a party's games ended.
@@ -4681,10 +4664,10 @@ components:
       - ended
       properties:
         reason:
-          description: As in a view's `result`, but `aborted` only if neither player came to play.
+          description: As in a view's `result`, but `aborted` only if neither player came.
           type: string
         ended:
-          description: When, on the server's clock.
+          description: When the game ended.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -4694,7 +4677,7 @@ components:
           minimum: 0
           maximum: 1
         caller:
-          description: 'After a call: whose line it was.'
+          description: 'After a call: the seat that had the line.'
           type: integer
           minimum: 0
           maximum: 1
@@ -4740,7 +4723,7 @@ components:
           items:
             $ref: '#/components/schemas/YourParty'
     YourParty:
-      description: A party that you host or play in, or once did.
+      description: A current or past party that you hosted or played in.
       type: object
       required:
       - party
@@ -4750,7 +4733,7 @@ components:
       - players
       properties:
         party:
-          description: Its code.
+          description: The party's code.
           type: string
         phase:
           description: '`waiting`, `playing` or `over`.'
@@ -4759,12 +4742,12 @@ components:
           description: '`rounds` or `arena`.'
           type: string
         created:
-          description: When, on the server's clock.
+          description: When the party was created.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         players:
-          description: How many.
+          description: The number of players.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -4775,7 +4758,7 @@ components:
           description: True if you are one of its players.
           type: boolean
         results_key:
-          description: 'In `over`: for `party_results`.'
+          description: 'In `over`: the key for `party_results`.'
           type: string
     PartyResultsFrame:
       description: The reply to `party_results`. Only the host and the players get ids and chosen names.
@@ -4806,7 +4789,7 @@ components:
           description: '`classic` or `points`.'
           type: string
         ended:
-          description: When, in milliseconds since 1970.
+          description: When the party ended.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -4816,17 +4799,17 @@ components:
           items:
             $ref: '#/components/schemas/Standing'
         games:
-          description: A page of them, oldest first.
+          description: Up to 200, oldest first.
           type: array
           items:
             $ref: '#/components/schemas/PartyGame'
         next:
-          description: 'If there are more games: `page` for them.'
+          description: Send it as `page` to get more games, if any.
           type: integer
           minimum: 0
           maximum: 9007199254740991
     NoticeFrame:
-      description: The operator's announcement. It replaces the last one, and also follows `welcome`.
+      description: The operator's announcement. It replaces the previous notice.
       type: object
       required:
       - type
@@ -4844,18 +4827,18 @@ components:
           - type: string
             maxLength: 64
         text:
-          description: Show it as text, never as markup. Empty if there is none.
+          description: Plain text. Empty if there is no announcement.
           type: string
         until:
-          description: When to stop showing it, on the server's clock.
+          description: When to stop showing the text.
           type: integer
           minimum: 0
           maximum: 9007199254740991
         closed:
-          description: True while the operator lets no new game start.
+          description: True while no new game can start.
           type: boolean
     Deal:
-      description: What the text of a `deal` holds. With the pushes, it gives every later position.
+      description: 'The JSON inside the string `deal`: a round''s cards and starting position.'
       type: object
       required:
       - salt
@@ -4863,7 +4846,7 @@ components:
       - cubes
       properties:
         salt:
-          description: 32 random hex digits, so that the seal gives nothing away.
+          description: 32 random hex digits, so that the seal reveals nothing.
           type: string
         cards:
           description: By seat.
@@ -4879,7 +4862,7 @@ components:
           minItems: 2
           maxItems: 2
         cubes:
-          description: By hole as seat 0 names it. A cube's first pair faces seat 0, then seat 1.
+          description: By hole as seat 0 sees it. The first pair has the faces towards seats 0 and 1.
           type: object
           propertyNames:
             type: string

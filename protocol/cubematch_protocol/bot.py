@@ -19,7 +19,7 @@ Bot = Callable[[Sequence[View], Random], Move]
 """From a seat's views so far in the round, and a source of chance, to a push.
 
 The views are oldest first, at most one for each `ply`, and the last one has a `hand`: the opening
-and the call leave no choice, so a bot is not asked about them. A lost link can leave gaps.
+and the call leave no choice, so a bot is not asked about them. A lost connection can leave gaps.
 """
 
 

@@ -70,8 +70,8 @@ MESSAGES = {
     Code.EMPTY_HOLE: "The empty hole takes a cube only when that completes your line.",
     Code.ALREADY_PLAYING: "Finish the game that the lobby paired for you first: see `room`.",
     Code.TOO_MANY_ROOMS: "You have too many unfinished rooms. Finish or resign one first.",
-    Code.NOT_ABSENT: "You can claim a game only from the view's `claim_at`.",
-    Code.NO_OPPONENT: "Your opponent has deleted themselves, so there can be no rematch.",
+    Code.NOT_ABSENT: "You can claim a game only after the view's `claim_at` time.",
+    Code.NO_OPPONENT: "Your opponent's player has been deleted, so there can be no rematch.",
     Code.LAST_DEVICE: "A player's only device can't be signed out.",
     Code.NO_OFFER: "Your opponent's offer no longer stands.",
     Code.TOO_SOON: "You have done that too often. Wait before you do it again.",
@@ -93,7 +93,7 @@ MESSAGES = {
 
 
 STORE_FULL = "store_full"
-"""A `cause` of `unavailable`: the store has no memory left, which only its operator can mend."""
+"""A `cause` of `unavailable`: the store has no memory left, which only the operator can fix."""
 
 
 class CubematchError(Exception):

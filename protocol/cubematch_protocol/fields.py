@@ -41,7 +41,7 @@ PartyRounds = Annotated[int, Meta(ge=1, le=20)]
 PartyMinutes = Annotated[int, Meta(ge=1, le=120)]
 Emote = Literal["wave", "clap", "wow", "think", "oops", "thanks"]
 
-Picture = Annotated[Character | None, about("The character that this player picked, if any.")]
+Picture = Annotated[Character | None, about("The character that the player chose as a picture.")]
 Generated = Annotated[
-    bool, about("True if the server made the name up, so that you may translate its two words.")
+    bool, about("True if the server generated the name. You may translate its two words.")
 ]

@@ -32,37 +32,39 @@ class Frame(Record, frozen=True, kw_only=True, tag_field="type"):
 
 
 class Player(Record, frozen=True, kw_only=True):
-    """Who you are."""
+    """Your own player."""
 
-    id: Annotated[str, about("Public, and opens nothing.")]
+    id: Annotated[str, about("The player's public id.")]
     name: Annotated[str, about("The name that you chose, or else a generated one.")]
-    public_name: Annotated[str | None, about("What strangers see, if that differs.")] = None
-    bot: Annotated[bool, about("True once you have declared yourself a program.")] = False
-    rating: Annotated[int | None, about("Once you have played a rated game.")] = None
+    public_name: Annotated[str | None, about("The name that strangers see, if different.")] = None
+    bot: Annotated[bool, about("True if this player is marked as a bot.")] = False
+    rating: Annotated[int | None, about("Absent until your first rated game.")] = None
     provisional: Annotated[
-        bool, about("True while that rating rests on too few games for the leaderboard.")
+        bool, about("True until you have played enough games for the leaderboard.")
     ] = False
     picture: Picture = None
     generated: Generated = False
-    card_made: Annotated[Count | None, about("If you have a player card: when it was made.")] = None
+    card_made: Annotated[
+        Count | None, about("When your player card was made, if you have one.")
+    ] = None
 
 
 class Welcome(Frame, frozen=True, kw_only=True, tag="welcome"):
     """The reply to `hello`."""
 
-    protocol: Annotated[int, about("The version that this connection speaks from now on.")]
-    player: Annotated[Player, about("Who you are.")]
+    protocol: Annotated[int, about("The protocol version of this connection.")]
+    player: Annotated[Player, about("Your own player.")]
     token: Annotated[str, about("Secret. Send it in a later `hello` to be this player again.")]
     rooms: Annotated[tuple[str, ...], about("The codes of your unfinished rooms, newest first.")]
     now: Now
     push_key: Annotated[
         str | None,
-        about("The VAPID public key for `subscribe`, in Base64url, if this server notifies."),
+        about("The VAPID public key for `subscribe`, in Base64url, if notifications are on."),
     ] = None
 
 
 class Room(Frame, frozen=True, kw_only=True, tag="room"):
-    """The whole view. It replaces yours, whatever its `seq`, and may come unasked at any time."""
+    """A complete view. Replace your view with it, whatever its `seq`."""
 
     room: RoomCode
     seq: Annotated[Count, about("The next `diff` or `reveal` carries this number plus one.")]
@@ -74,7 +76,7 @@ class Change(Frame, frozen=True, kw_only=True):
     """A step from one view to the next."""
 
     room: RoomCode
-    seq: Annotated[Count, about("One more than the last frame of this room on this connection.")]
+    seq: Annotated[Count, about("One more than the `seq` of this room's previous frame.")]
     patch: Annotated[dict[str, Any], about("A JSON Merge Patch (RFC 7396) for your view.")]
 
 
@@ -84,20 +86,21 @@ class Diff(Change, frozen=True, kw_only=True, tag="diff"):
     event: Annotated[
         str,
         about(
-            "Why: `start`, `push`, `presence`, `timer`, `rematch`, `draw`, `player`, or another."
+            "The cause: `start` (a deal), `push`, `presence`, `timer`, `rematch`, `draw` or "
+            "`player`."
         ),
     ]
 
 
 class Reveal(Change, frozen=True, kw_only=True, tag="reveal"):
-    """A change that ends a round. Its patch sets `result`. A `room` may come in its place."""
+    """A change to the view that ends a round. Its patch sets `result`."""
 
 
 class Ok(Frame, frozen=True, kw_only=True, tag="ok"):
-    """The request holds, and there is nothing new to tell this connection."""
+    """The request succeeded, and the server has nothing else to report."""
 
     delay_ms: Annotated[
-        Count | None, about("After `queue`: how long repeated aborts hold your pairing back.")
+        Count | None, about("After `queue`: how long your ticket is delayed for repeated aborts.")
     ] = None
 
 
@@ -108,9 +111,9 @@ class Pong(Frame, frozen=True, kw_only=True, tag="pong"):
 
 
 class Error(Frame, frozen=True, kw_only=True, tag="error"):
-    """A refusal. Nothing changed, except that after `unavailable` the outcome is unknown."""
+    """The request was refused and had no effect. After `unavailable`, its effect is unknown."""
 
-    code: Annotated[str, about("Stable. Treat one that you don't know as a general error.")]
+    code: Annotated[str, about("A stable error code. A later server may add codes.")]
     message: Annotated[str, about("In English, for a programmer. Its wording may change.")]
     retry_ms: Annotated[
         Count | None, about("With `rate_limited`, or `too_soon` after `react`: how long to wait.")
@@ -121,34 +124,34 @@ class Error(Frame, frozen=True, kw_only=True, tag="error"):
     room: Annotated[
         str | None,
         about(
-            "With `already_playing`: that game's room. In an error that answers no request: "
-            "a room that this connection had joined, and that is gone or no longer has your seat."
+            "With `already_playing`: the room that you were paired into. In an unasked error: "
+            "the room that has expired or no longer has your seat."
         ),
     ] = None
     cause: Annotated[
         str | None,
-        about("With `unavailable`: `store_full` if the store has no memory left for the change."),
+        about("With `unavailable`: `store_full` if the store is out of memory."),
     ] = None
 
 
 class Unqueued(Frame, frozen=True, kw_only=True, tag="unqueued"):
-    """This connection was waiting, and you no longer have a ticket. To go on, `queue` again."""
+    """You are no longer in the queue. To keep waiting, send `queue` again."""
 
 
 class Lobby(Frame, frozen=True, kw_only=True, tag="lobby"):
-    """Who is waiting. It replaces the last one, and comes unasked at most twice a second."""
+    """Everyone who is waiting for a game. Updates come at most twice a second."""
 
     pools: Annotated[tuple[Pool, ...], about("Each kind of game that someone has queued for.")]
-    tables: Annotated[tuple[Table, ...], about("The 20 open tables that have waited longest.")]
+    tables: Annotated[tuple[Table, ...], about("Up to 20 open tables.")]
     bots: Annotated[
-        tuple[OnlineBot, ...] | None, about("If any bots take challenges: up to 20 of them.")
+        tuple[OnlineBot, ...] | None, about("Up to 20 bots that take challenges, if there are any.")
     ] = None
 
 
 class Leaderboard(Frame, frozen=True, kw_only=True, tag="leaderboard"):
     """The reply to `leaderboard`."""
 
-    players: Annotated[tuple[Ranked, ...], about("The best 50, less the provisional, best first.")]
+    players: Annotated[tuple[Ranked, ...], about("The best 50 who have a place, best first.")]
     anchors: Annotated[
         tuple[Anchor, ...] | None, about("On the bots' ladder: the house bots, best first.")
     ] = None
@@ -157,34 +160,36 @@ class Leaderboard(Frame, frozen=True, kw_only=True, tag="leaderboard"):
 class History(Frame, frozen=True, kw_only=True, tag="history"):
     """The reply to `history`."""
 
-    games: Annotated[tuple[PastGame, ...], about("Up to 20, newest first. None was aborted.")]
-    next: Annotated[str | None, about("If there are older games: `before` for them.")] = None
+    games: Annotated[
+        tuple[PastGame, ...], about("Up to 20, newest first. Aborted games are left out.")
+    ]
+    next: Annotated[str | None, about("Send it as `before` to get older games, if any.")] = None
 
 
 class Replay(Frame, frozen=True, kw_only=True, tag="replay"):
     """The reply to `replay`."""
 
-    game: Annotated[SavedGame, about("Save this as it is, and you have a replay file.")]
-    round: Annotated[ShownRound, about("The round that was asked for.")]
-    seat: Annotated[Seat | None, about("Yours, if you played this game.")] = None
+    game: Annotated[SavedGame, about("The whole game, in the replay file's format.")]
+    round: Annotated[ShownRound, about("The positions of the round that you asked for.")]
+    seat: Annotated[Seat | None, about("Your seat, if you played this game.")] = None
 
 
 class Profile(Frame, frozen=True, kw_only=True, tag="profile"):
     """The reply to `profile`, `rename` and `set_picture`."""
 
-    player: Annotated[Player, about("Who you are.")]
-    career: Annotated[Career | None, about("In the reply to `profile`: how you have done.")] = None
+    player: Annotated[Player, about("Your own player.")]
+    career: Annotated[Career | None, about("Only in the reply to `profile`.")] = None
 
 
 class Transfer(Frame, frozen=True, kw_only=True, tag="transfer"):
     """The reply to `transfer`."""
 
-    code: Annotated[str, about("Secret. It works once, as `transfer` in another device's `hello`.")]
-    expires: Annotated[Count, about("When it stops working, on the server's clock.")]
+    code: Annotated[str, about("Secret. Another device sends it once, as `transfer` in `hello`.")]
+    expires: Annotated[Count, about("When the code stops working.")]
 
 
 class Games(Frame, frozen=True, kw_only=True, tag="games"):
-    """Your unfinished rooms. It replaces the last one, and comes unasked at most twice a second."""
+    """All your unfinished rooms. Updates come at most twice a second."""
 
     games: Annotated[
         tuple[LiveGame, ...], about("Challenges to you, then your rooms, newest first.")
@@ -193,18 +198,16 @@ class Games(Frame, frozen=True, kw_only=True, tag="games"):
 
 
 class Invitation(Frame, frozen=True, kw_only=True, tag="invitation"):
-    """The reply to `peek`. Only an `open` one has the fields after `state`."""
+    """The reply to `peek`. The fields after `state` appear only when it is `open`."""
 
     room: RoomCode
-    state: Annotated[
-        str, about("`yours` if you have a seat there; else `open`, `full`, `over` or `cancelled`.")
-    ]
+    state: Annotated[str, about("`open`, `yours`, `full`, `over` or `cancelled`.")]
     host: Annotated[str | None, about("The host's name, as the room's view would show it.")] = None
     picture: Picture = None
     generated: Generated = False
-    bot: Annotated[str | None, about("`remote` if the host declared itself a bot.")] = None
+    bot: Annotated[str | None, about("`remote` if the host is a bot.")] = None
     mode: Annotated[str | None, about("`classic` or `points`.")] = None
-    starter: Annotated[str | None, about("Who opens: `host`, `guest` or `toss`.")] = None
+    starter: Annotated[str | None, about("Who moves first: `host`, `guest` or `toss`.")] = None
     turn_seconds: Annotated[Count | None, about("Absent if there is no timer.")] = None
     turn_days: Annotated[Count | None, about("In a slow game: the days for each turn.")] = None
 
@@ -212,7 +215,7 @@ class Invitation(Frame, frozen=True, kw_only=True, tag="invitation"):
 class Card(Frame, frozen=True, kw_only=True, tag="card"):
     """The reply to `card`."""
 
-    code: Annotated[str, about("Secret, and never shown again. It is `card` in any `hello`.")]
+    code: Annotated[str, about("Secret, and shown only once. Send it as `card` in `hello`.")]
 
 
 class Devices(Frame, frozen=True, kw_only=True, tag="devices"):
@@ -224,48 +227,47 @@ class Devices(Frame, frozen=True, kw_only=True, tag="devices"):
 class Friends(Frame, frozen=True, kw_only=True, tag="friends"):
     """The reply to `friends`."""
 
-    friends: Annotated[tuple[Friend, ...], about("Up to 100, the last that you played first.")]
+    friends: Annotated[tuple[Friend, ...], about("Up to 100, most recently played first.")]
     blocked: Annotated[
-        tuple[Blocked, ...] | None, about("If you have blocked anyone: up to 100, newest first.")
+        tuple[Blocked, ...] | None,
+        about("The players whom you have blocked, if any, newest first."),
     ] = None
 
 
 class Reaction(Frame, frozen=True, kw_only=True, tag="reaction"):
-    """Your opponent has sent `react`. It is no part of the view, and can be lost."""
+    """Your opponent sent `react`. This frame is not part of the view, and can be lost."""
 
     room: RoomCode
-    seat: Annotated[Seat, about("Who reacted.")]
-    reaction: Annotated[str, about("As in `react`. Ignore one that you don't know.")]
+    seat: Annotated[Seat, about("The seat that reacted.")]
+    reaction: Annotated[str, about("As in `react`. Ignore an unknown value.")]
 
 
 class Party(Frame, frozen=True, kw_only=True, tag="party"):
-    """A whole party. It replaces the last one, and comes unasked at most twice a second.
-
-    Only its host and its players get ids and chosen names.
-    """
+    """The whole state of a party. Only the host and the players get ids and chosen names."""
 
     party: Annotated[str, about("The party's code.")]
     phase: Annotated[str, about("`waiting`, `playing` or `over`.")]
     format: Annotated[str, about("`rounds` or `arena`.")]
     mode: Annotated[str, about("`classic` or `points`.")]
-    minutes: Annotated[Count, about("How long the arena lasts, or each round at most.")]
+    minutes: Annotated[Count, about("The time limit of the arena, or of each round.")]
     turn_seconds: Annotated[Count | None, about("Absent if turns have no timer.")] = None
-    round: Annotated[Count | None, about("In `rounds`: the last to be dealt, from 0.")] = None
-    rounds: Annotated[Count | None, about("In `rounds`: how many.")] = None
+    round: Annotated[Count | None, about("In the `rounds` format: the latest round, from 0.")] = (
+        None
+    )
+    rounds: Annotated[Count | None, about("In the `rounds` format: the number of rounds.")] = None
     ends: Annotated[
-        Count | None, about("While its clock runs: when the round or the arena ends.")
+        Count | None, about("While the clock runs: when the round or the arena ends.")
     ] = None
-    starts: Annotated[Count | None, about("Between rounds: when the next is dealt.")] = None
-    host: Annotated[str | None, about("To the host and the players: the host's `id`.")] = None
-    locked: Annotated[bool, about("True while newcomers are kept out.")] = False
+    starts: Annotated[Count | None, about("Between rounds: when the next round is dealt.")] = None
+    host: Annotated[str | None, about("The host's `id`, for the host and players only.")] = None
+    locked: Annotated[bool, about("True while new players are kept out.")] = False
     paused: Annotated[bool, about("True while the host has paused the party.")] = False
     standings: Annotated[tuple[Standing, ...], about("Best first.")]
     games: Annotated[
-        tuple[PartyGame, ...], about("This round's, or an arena's live and latest, oldest first.")
+        tuple[PartyGame, ...],
+        about("This round's games, or an arena's current and recent games, oldest first."),
     ]
-    results_key: Annotated[
-        str | None, about("In `over`: an unguessable key for `party_results`.")
-    ] = None
+    results_key: Annotated[str | None, about("In `over`: the key for `party_results`.")] = None
     now: Now
 
 
@@ -280,18 +282,18 @@ class PartyResults(Frame, frozen=True, kw_only=True, tag="party_results"):
 
     format: Annotated[str, about("`rounds` or `arena`.")]
     mode: Annotated[str, about("`classic` or `points`.")]
-    ended: Annotated[Count, about("When, in milliseconds since 1970.")]
+    ended: Annotated[Count, about("When the party ended.")]
     standings: Annotated[tuple[Standing, ...], about("Best first.")]
-    games: Annotated[tuple[PartyGame, ...], about("A page of them, oldest first.")]
-    next: Annotated[Count | None, about("If there are more games: `page` for them.")] = None
+    games: Annotated[tuple[PartyGame, ...], about("Up to 200, oldest first.")]
+    next: Annotated[Count | None, about("Send it as `page` to get more games, if any.")] = None
 
 
 class Notice(Frame, frozen=True, kw_only=True, tag="notice"):
-    """The operator's announcement. It replaces the last one, and also follows `welcome`."""
+    """The operator's announcement. It replaces the previous notice."""
 
-    text: Annotated[str, about("Show it as text, never as markup. Empty if there is none.")]
-    until: Annotated[Count | None, about("When to stop showing it, on the server's clock.")] = None
-    closed: Annotated[bool, about("True while the operator lets no new game start.")] = False
+    text: Annotated[str, about("Plain text. Empty if there is no announcement.")]
+    until: Annotated[Count | None, about("When to stop showing the text.")] = None
+    closed: Annotated[bool, about("True while no new game can start.")] = False
 
 
 ServerMessage = (

@@ -23,32 +23,33 @@ QUEUE_SECONDS = (10, 30, 120)
 
 
 def snapped(turn_seconds: int | None) -> int:
+    """The queue's turn timer that is nearest to the one asked for."""
     return min(QUEUE_SECONDS, key=lambda offered: abs(offered - (turn_seconds or 30)))
 
 
 Side = Annotated[
     tuple[Annotated[int, Meta(ge=-1, le=14)], ...],
-    about("The 25 characters of a side, a1 to e1 and on down, with -1 for the empty hole."),
+    about("A side's 25 characters, row by row from a1. The empty hole is -1."),
 ]
 
 
 class Pool(Record, frozen=True, kw_only=True):
-    """Those who are waiting in the queue for one kind of game."""
+    """The players who are waiting in the queue for one kind of game."""
 
     mode: Annotated[str, about("`classic` or `points`.")]
     turn_seconds: Annotated[Count, about("10, 30 or 120.")]
-    people: Annotated[Count, about("How many people wait, you included.")]
-    bots: Annotated[Count, about("How many programs wait that declared themselves bots.")]
+    people: Annotated[Count, about("The number of people, including you.")]
+    bots: Annotated[Count, about("The number of bots.")]
 
 
 class Table(Record, frozen=True, kw_only=True):
-    """A listed room whose host is online, and waits for anyone to `join`."""
+    """An open table: a listed room whose host is waiting for anyone to `join`."""
 
     room: Annotated[str, about("The room's code.")]
     name: Annotated[str, about("The host's name, as strangers see it.")]
     mode: Annotated[str, about("`classic` or `points`.")]
     turn_seconds: Annotated[Count | None, about("Absent if there is no timer.")] = None
-    bot: Annotated[str | None, about("`remote` if the host declared itself a bot.")] = None
+    bot: Annotated[str | None, about("`remote` if the host is a bot.")] = None
     picture: Picture = None
     generated: Generated = False
 
@@ -57,9 +58,9 @@ class Ranked(Record, frozen=True, kw_only=True):
     """A place on a leaderboard."""
 
     id: Annotated[str, about("The player's public id.")]
-    name: Annotated[str, about("Their name, as strangers see it.")]
+    name: Annotated[str, about("The name that strangers see.")]
     rating: Annotated[int, about("Everyone starts at 1500.")]
-    games: Annotated[Count, about("How many rated games they have played.")]
+    games: Annotated[Count, about("The number of rated games played.")]
     picture: Picture = None
     generated: Generated = False
 
@@ -67,45 +68,43 @@ class Ranked(Record, frozen=True, kw_only=True):
 class Anchor(Record, frozen=True, kw_only=True):
     """A house bot on the bots' ladder."""
 
-    bot: Annotated[str, about("Its level.")]
-    rating: Annotated[int, about("It never moves.")]
+    bot: Annotated[str, about("The house bot's level.")]
+    rating: Annotated[int, about("A fixed rating.")]
 
 
 class OnlineBot(Record, frozen=True, kw_only=True):
-    """A declared bot that takes challenges."""
+    """A bot that takes challenges."""
 
-    id: Annotated[str, about("For `opponent` in `create`.")]
-    name: Annotated[str, about("Its own if the operator has approved it, or else a generated one.")]
-    rating: Annotated[int | None, about("Once it has played a rated game.")] = None
-    provisional: Annotated[bool, about("True while that rating rests on few games.")] = False
+    id: Annotated[str, about("Send it as `opponent` in `create`.")]
+    name: Annotated[str, about("A generated name, unless the operator approved the bot's own.")]
+    rating: Annotated[int | None, about("Absent until the bot's first rated game.")] = None
+    provisional: Annotated[bool, about("True while the rating is based on few games.")] = False
     picture: Picture = None
     generated: Generated = False
 
 
 class Career(Record, frozen=True, kw_only=True):
-    """How you have done."""
+    """Your results so far, and your place on the ladder."""
 
     wins: Annotated[Count, about("Games won.")]
     losses: Annotated[Count, about("Games lost.")]
     draws: Annotated[Count, about("Games that nobody won.")]
     rank: Annotated[Count | None, about("Your place on your ladder, from 1.")] = None
-    games_needed: Annotated[Count | None, about("For a place: how many more games that count.")] = (
-        None
-    )
+    games_needed: Annotated[Count | None, about("Further games needed to earn a place.")] = None
     opponents_needed: Annotated[
-        Count | None, about("For a place: how many more different opponents.")
+        Count | None, about("Further different opponents needed to earn a place.")
     ] = None
     rating_needed: Annotated[
-        int | None, about("If you have qualified, but are not in the best 250: the lowest there.")
+        int | None, about("If you have a place outside the best 250: the lowest rating among them.")
     ] = None
 
 
 class Opponent(Record, frozen=True, kw_only=True):
     """The other player in one of your games."""
 
-    id: Annotated[str, about("Public, and opens nothing.")]
-    name: Annotated[str, about("As that room's view shows it.")]
-    bot: Annotated[str | None, about("A house bot's level, or `remote`.")] = None
+    id: Annotated[str, about("The player's public id.")]
+    name: Annotated[str, about("The name that the room's view shows.")]
+    bot: Annotated[str | None, about("A house bot's level, or `remote` for any other bot.")] = None
     picture: Picture = None
     generated: Generated = False
 
@@ -116,13 +115,15 @@ class LiveGame(Record, frozen=True, kw_only=True):
     room: Annotated[str, about("The room's code.")]
     mode: Annotated[str, about("`classic` or `points`.")]
     phase: Annotated[str, about("As in the view, and never `over`.")]
-    seat: Annotated[Seat, about("Yours.")]
-    moved: Annotated[Count, about("When the game last changed, on the server's clock.")]
+    seat: Annotated[Seat, about("Your seat.")]
+    moved: Annotated[Count, about("When the game last changed.")]
     ply: Annotated[Count, about("Pushes made in the room so far.")]
     turn: Annotated[Seat | None, about("The seat that must act, if either must.")] = None
     deadline: Annotated[Count | None, about("As in the view.")] = None
     turn_seconds: Annotated[Count | None, about("Absent if there is no timer.")] = None
-    opponent: Annotated[Opponent | None, about("Absent in `waiting`, but for a challenge.")] = None
+    opponent: Annotated[Opponent | None, about("Absent in `waiting`, except in a challenge.")] = (
+        None
+    )
     listed: Annotated[bool, about("True in `waiting`, if the room is an open table.")] = False
     turn_days: Annotated[Count | None, about("In a slow game: the days for each turn.")] = None
     invited: Annotated[bool, about("True for a challenge that you have not answered.")] = False
@@ -132,11 +133,12 @@ class LiveGame(Record, frozen=True, kw_only=True):
 class Friend(Record, frozen=True, kw_only=True):
     """A person with whom you have finished an invited game."""
 
-    id: Annotated[str, about("For `opponent` in `create`.")]
-    name: Annotated[str, about("A person may have typed it: show it as text, never as markup.")]
+    id: Annotated[str, about("Send it as `opponent` in `create`.")]
+    name: Annotated[str, about("Show it as plain text, never as markup.")]
     wins: Annotated[tuple[Count, Count], about("Games won between you: yours, then theirs.")]
     online: Annotated[
-        bool, about("True if they are connected, and have sent you a challenge or accepted one.")
+        bool,
+        about("True if connected, and the friend has ever sent you a challenge or accepted yours."),
     ] = False
     picture: Picture = None
     generated: Generated = False
@@ -145,55 +147,62 @@ class Friend(Record, frozen=True, kw_only=True):
 class Blocked(Record, frozen=True, kw_only=True):
     """A player whom you have blocked."""
 
-    id: Annotated[str, about("For `unblock`.")]
-    name: Annotated[str, about("As strangers see it, unless they were your friend.")]
+    id: Annotated[str, about("Send it as `player` in `unblock`.")]
+    name: Annotated[str, about("The name that strangers see, unless the player was your friend.")]
     picture: Picture = None
     generated: Generated = False
 
 
 class Device(Record, frozen=True, kw_only=True):
-    """A holder of one of your tokens."""
+    """A device that is signed in as you."""
 
-    id: Annotated[str, about("For `sign_out`. It opens nothing.")]
-    label: Annotated[str | None, about("The `device` of its `hello`. Show it as text.")] = None
-    seen: Annotated[Count | None, about("Its last `hello`, to within an hour, if known.")] = None
+    id: Annotated[str, about("Send it as `device` in `sign_out`. It is not secret.")]
+    label: Annotated[str | None, about("The `device` from its `hello`. Show it as plain text.")] = (
+        None
+    )
+    seen: Annotated[Count | None, about("When it last connected, to within an hour.")] = None
     current: Annotated[bool, about("True for the device that asked.")] = False
 
 
 class PastGame(Record, frozen=True, kw_only=True):
-    """A line of your history."""
+    """A finished game in your history."""
 
-    key: Annotated[str, about("For `replay`. Whoever has it can see the game.")]
+    key: Annotated[str, about("The key for `replay`. Anyone who has it can see the game.")]
     mode: Annotated[str, about("`classic` or `points`.")]
-    ended: Annotated[Count, about("When, in milliseconds since 1970.")]
-    seat: Annotated[Seat, about("Yours.")]
+    ended: Annotated[Count, about("When the game ended.")]
+    seat: Annotated[Seat, about("Your seat.")]
     players: Annotated[tuple[Participant, Participant], about("By seat.")]
-    result: Annotated[Outcome, about("Of the whole game.")]
-    rated: Annotated[bool, about("True if it moved your rating.")] = False
-    opponent: Annotated[
-        str | None, about("If the other player is your friend: their `id`, for a challenge.")
-    ] = None
+    result: Annotated[Outcome, about("How the whole game ended.")]
+    rated: Annotated[bool, about("True if the game was rated.")] = False
+    opponent: Annotated[str | None, about("The other player's `id`, if they are your friend.")] = (
+        None
+    )
 
 
 class Step(Record, frozen=True, kw_only=True):
     """A position in a replay."""
 
-    sides: Annotated[tuple[Side, Side], about("By seat, each as that seat sees it.")]
-    hand: Annotated[Cube | None, about("The cube that is out of the board, if one is.")] = None
+    sides: Annotated[
+        tuple[Side, Side],
+        about("By seat: the 25 characters, row by row from `a1`. The empty hole is -1."),
+    ]
+    hand: Annotated[Cube | None, about("The cube that is out of the board, if any.")] = None
 
 
 class ShownRound(Record, frozen=True, kw_only=True):
-    """One round of a replay, worked out so that a client needs no rules to show it."""
+    """One round of a replay, with every position, so that a client needs no rules to show it."""
 
-    number: Annotated[Count, about("Its place in `rounds`, from 0.")]
+    number: Annotated[Count, about("The round's index in `rounds`.")]
     steps: Annotated[tuple[Step, ...], about("The position as dealt, and after each push.")]
     cards: Annotated[tuple[Pair, Pair], about("By seat.")]
-    caller: Annotated[Seat | None, about("If a line showed at the end: whose it was.")] = None
+    caller: Annotated[
+        Seat | None, about("If the round ended with a line: the seat that had it.")
+    ] = None
     line: Annotated[tuple[Hole, ...] | None, about("That line, as the caller sees it.")] = None
     reason: Annotated[
         str | None, about("`match`, `steal` or `draw`. Absent if the round was not played out.")
     ] = None
-    winner: Annotated[Seat | None, about("After a call: who took the round.")] = None
+    winner: Annotated[Seat | None, about("After a call: the round's winner.")] = None
     character: Annotated[Character | None, about("After a call: the line's character.")] = None
     points: Annotated[
         Count | None,

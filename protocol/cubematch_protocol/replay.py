@@ -11,22 +11,24 @@ from cubematch_protocol.view import Reason, RecordedPush
 
 FORMAT: Literal["cubematch-replay"] = "cubematch-replay"
 FORMAT_VERSION = 2
-"""The newest version of the file. A game is saved in the oldest that has its ending."""
+"""The newest version of the file format. `version_for` gives the version of a given game."""
 
 
 class Participant(Record, frozen=True, kw_only=True):
-    """Who sat in a seat."""
+    """A player in a finished game."""
 
-    name: Annotated[str | None, about("Absent if that player no longer exists.")] = None
-    bot: Annotated[str | None, about("A house bot's level, or `remote`.")] = None
+    name: Annotated[
+        str | None, about("Absent for a deleted player, and in an anonymous export.")
+    ] = None
+    bot: Annotated[str | None, about("A house bot's level, or `remote` for any other bot.")] = None
     picture: Picture = None
     generated: Generated = False
 
 
 class SavedRound(Record, frozen=True, kw_only=True):
-    """One deal, and what was done with it."""
+    """One round of a finished game: its deal and its pushes."""
 
-    seal: Annotated[str, about("What both players were given at the deal.")]
+    seal: Annotated[str, about("The seal that both players received at the deal.")]
     deal: Annotated[str, about("The text whose SHA-256 is the seal.")]
     pushes: Annotated[tuple[RecordedPush, ...], about("In order, the opening first.")]
 
@@ -48,24 +50,24 @@ class Outcome(Record, frozen=True, kw_only=True):
 class SavedGame(Record, frozen=True, kw_only=True):
     """A finished game. Written out as JSON, this is a replay file."""
 
-    format: Annotated[Literal["cubematch-replay"], about("Says what kind of file this is.")]
+    format: Annotated[Literal["cubematch-replay"], about("Identifies the file format.")]
     version: Annotated[
-        Count, about("Of the file's format: 1, or 2 after `agreed`, `idle` or `time_up`.")
+        Count, about("2 if the game ended as `agreed`, `idle` or `time_up`, and otherwise 1.")
     ]
     mode: Annotated[str, about("`classic` or `points`.")]
-    ended: Annotated[Count, about("When, in milliseconds since 1970.")]
+    ended: Annotated[Count, about("When the game ended.")]
     players: Annotated[tuple[Participant, Participant], about("By seat.")]
     rounds: Annotated[tuple[SavedRound, ...], about("In order. Classic mode has one.")]
-    result: Annotated[Outcome, about("Of the whole game.")]
+    result: Annotated[Outcome, about("How the whole game ended.")]
 
 
 def version_for(reason: str) -> int:
-    """A checker of version 1 would call a newer ending a wrong result."""
+    """The oldest format with this ending. Release 0.1.0 would call newer endings wrong results."""
     return 2 if reason in (Reason.AGREED, Reason.IDLE, Reason.TIME_UP) else 1
 
 
 def positions(saved: SavedRound) -> list[Position]:
-    """The position as dealt, and after each push. The round is taken on trust."""
+    """The position as dealt, and after each push. The pushes are not checked."""
     steps = [Position.dealt(msgspec.json.decode(saved.deal, type=Deal).cubes)]
     for push in saved.pushes:
         steps.append(steps[-1].push(push.seat, push.hole, push.face))

@@ -10,13 +10,13 @@ from cubematch_protocol.view import Result
 
 
 class Deal(Record, frozen=True, kw_only=True):
-    """What the text of a `deal` holds. With the pushes, it gives every later position."""
+    """The JSON inside the string `deal`: a round's cards and starting position."""
 
-    salt: Annotated[str, about("32 random hex digits, so that the seal gives nothing away.")]
+    salt: Annotated[str, about("32 random hex digits, so that the seal reveals nothing.")]
     cards: Annotated[tuple[Pair, Pair], about("By seat.")]
     cubes: Annotated[
         dict[Hole, Cube],
-        about("By hole as seat 0 names it. A cube's first pair faces seat 0, then seat 1."),
+        about("By hole as seat 0 sees it. The first pair has the faces towards seats 0 and 1."),
     ]
 
 

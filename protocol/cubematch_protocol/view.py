@@ -48,33 +48,33 @@ class Reason(StrEnum):
 class Seated(Record, frozen=True, kw_only=True):
     """A player in a seat."""
 
-    id: Annotated[str, about("Public, and opens nothing.")]
-    name: Annotated[str, about("A person may have typed it: show it as text, never as markup.")]
-    online: Annotated[bool, about("Whether any connection of theirs has joined the room.")]
+    id: Annotated[str, about("The player's public id.")]
+    name: Annotated[str, about("Show it as plain text, never as markup.")]
+    online: Annotated[bool, about("Whether one of the player's connections has joined the room.")]
     bot: Annotated[
         str | None,
-        about("A house bot's level, or `remote` for a program that declared itself a bot."),
+        about("A house bot's level, or `remote` for any other bot."),
     ] = None
-    rating: Annotated[int | None, about("In a rated game: their rating at the pairing.")] = None
+    rating: Annotated[int | None, about("In a rated game: the rating before the game.")] = None
     picture: Picture = None
     generated: Generated = False
     deleted: Annotated[
-        bool, about("True once they have deleted themselves. `name` is then a placeholder.")
+        bool, about("True if the player has been deleted. `name` is then a placeholder.")
     ] = False
 
 
 class EndedOffer(Record, frozen=True, kw_only=True):
-    """An offer that no longer stands, and was not accepted."""
+    """A rematch offer that ended without being accepted."""
 
-    seat: Annotated[Seat, about("Who made it.")]
+    seat: Annotated[Seat, about("The seat that made the offer.")]
     why: Annotated[str, about("`declined`, `withdrawn` or `lapsed`.")]
 
 
 class RecordedPush(Record, frozen=True, kw_only=True):
-    """A push, as its pusher sent it."""
+    """A push, as the player sent it."""
 
-    seat: Annotated[Seat, about("Who pushed.")]
-    hole: Annotated[Hole, about("The hole, as the pusher sees it.")]
+    seat: Annotated[Seat, about("The seat that pushed.")]
+    hole: Annotated[Hole, about("The hole, as that seat sees it.")]
     face: Annotated[Character | None, about("The face pushed. The opening has none.")] = None
 
 
@@ -90,9 +90,9 @@ class Result(Record, frozen=True, kw_only=True):
     ]
     winner: Annotated[
         Seat | None,
-        about("Of the round in `between`, of the game in `over`. Absent if nobody won."),
+        about("The round's winner in `between`, and the game's in `over`. Absent if nobody won."),
     ] = None
-    caller: Annotated[Seat | None, about("After a call: whose line it was.")] = None
+    caller: Annotated[Seat | None, about("After a call: the seat that had the line.")] = None
     character: Annotated[Character | None, about("After a call: the line's character.")] = None
     line: Annotated[
         tuple[Hole, ...] | None, about("After a call: the five holes, as the caller sees them.")
@@ -108,18 +108,19 @@ class Result(Record, frozen=True, kw_only=True):
     cause: Annotated[
         str | None,
         about(
-            "With `aborted`, if known: `resign`, `timeout`, `absent`, `idle`, `declined` or "
-            "`banned`. With `timeout`: `absent` if the game was claimed."
+            "Why a game was `aborted`: `resign`, `timeout`, `absent` (a stranger left or never "
+            "came), `idle` (nobody moved, or a challenge expired), `declined` (a challenge), "
+            "`time_up` (a party) or `banned`. A claimed win by `timeout` has `absent`."
         ),
     ] = None
     by: Annotated[
         Seat | None,
-        about("With `cause`: the seat that resigned, ran out of time, was absent or declined."),
+        about("With `cause`: the seat that was responsible, if either was."),
     ] = None
 
 
 class View(Record, frozen=True, kw_only=True):
-    """One seat's whole knowledge of a room. Outside `result`, holes are named as it sees them."""
+    """Everything that one seat may know about a room. Holes are named as that seat sees them."""
 
     mode: Annotated[str, about("`classic` or `points`.")]
     phase: Annotated[
@@ -128,12 +129,10 @@ class View(Record, frozen=True, kw_only=True):
             "`waiting`, `opening`, `playing`, `calling`, `between` or `over`. Only `over` is final."
         ),
     ]
-    seat: Annotated[Seat, about("Whose side this is. Seat 0 is the host's.")]
-    players: Annotated[tuple[Seated, ...], about("By seat. One entry while waiting.")]
-    ply: Annotated[Count, about("Pushes made in this room so far. Send it back with your push.")]
-    round: Annotated[
-        Count | None, about("Once dealt: the round's number, from 0. A 0.1.0 server leaves it out.")
-    ] = None
+    seat: Annotated[Seat, about("Your seat, or the seat that you are watching.")]
+    players: Annotated[tuple[Seated, ...], about("By seat. A waiting room has one entry.")]
+    ply: Annotated[Count, about("The number of pushes made in this room, over all rounds.")]
+    round: Annotated[Count | None, about("Once dealt: the round's number, from 0.")] = None
     turn: Annotated[
         Seat | None, about("In `opening`, `playing` and `calling`: the seat that must act.")
     ] = None
@@ -144,18 +143,18 @@ class View(Record, frozen=True, kw_only=True):
     hand: Annotated[
         Cube | None, about("On your turn in `playing`: your cube's three pairs of opposite faces.")
     ] = None
-    last: Annotated[Hole | None, about("The hole last pushed, closed for this turn.")] = None
+    last: Annotated[Hole | None, about("The hole of the last push. It is closed this turn.")] = None
     fill: Annotated[
         tuple[Character, ...] | None,
-        about("With `hand`, when there are any: the faces that may go into the empty hole."),
+        about("The faces in `hand` that you may push into the empty hole, if any."),
     ] = None
     line: Annotated[
-        tuple[Hole, ...] | None, about("In `calling`, to the caller: the five holes.")
+        tuple[Hole, ...] | None, about("In `calling`, for the caller only: the line's five holes.")
     ] = None
     deadline: Annotated[
-        Count | None, about("When the turn, the call or the pause runs out, on the server's clock.")
+        Count | None, about("When the turn, the call or the break between rounds ends.")
     ] = None
-    seal: Annotated[str | None, about("Once dealt: SHA-256, in hex, of the `deal` to come.")] = None
+    seal: Annotated[str | None, about("Once dealt: the SHA-256 of `result.deal`, in hex.")] = None
     watch_key: Annotated[
         str | None, about("Once dealt: a key with which a friend can `watch` your side.")
     ] = None
@@ -164,55 +163,50 @@ class View(Record, frozen=True, kw_only=True):
         tuple[Count, Count] | None, about("In points mode, once dealt: points by seat.")
     ] = None
     cards: Annotated[Pair | None, about("In points mode, once dealt: your own two cards.")] = None
-    result: Annotated[Result | None, about("In `between` and `over`.")] = None
+    result: Annotated[Result | None, about("In `between` and `over`: how it ended.")] = None
     rematch: Annotated[
         tuple[Seat, ...] | None, about("In `over`: the seats that have asked for a rematch.")
     ] = None
     next_room: Annotated[
-        str | None, about("Once both seats have asked: the room to `join`, with the same seats.")
+        str | None, about("Once both seats have asked for a rematch: the room to `join`.")
     ] = None
     series: Annotated[
         tuple[Count, Count] | None,
-        about(
-            "Once either has won: games won by seat, over this room and those it is a rematch of."
-        ),
+        about("Once someone has won: wins by seat, in this game and the rematches that led to it."),
     ] = None
-    replay_key: Annotated[
-        str | None, about("In `over`, unless aborted: an unguessable key for `replay`.")
-    ] = None
+    replay_key: Annotated[str | None, about("In `over`, unless aborted: the key for `replay`.")] = (
+        None
+    )
     turn_seconds: Annotated[Count | None, about("In a timed room: the time for each turn.")] = None
     listed: Annotated[bool, about("True in `waiting`, if the room is an open table.")] = False
     claim_at: Annotated[
         Count | None,
-        about("While a stranger is away on their turn: from when you can `claim` the game."),
+        about("While a stranger is offline on their turn: when you may `claim` the game."),
     ] = None
     rating_change: Annotated[
-        tuple[int, int] | None, about("In `over`, if rated: what each seat's `rating` gained.")
+        tuple[int, int] | None, about("After a rated game: the change in rating, by seat.")
     ] = None
     rating_held: Annotated[
         str | None,
-        about(
-            "In `over`, if you have earned a place and this game did not move your rating: "
-            "`unranked` or `repeat` for its opponent, or `short`."
-        ),
+        about("Why a rated game did not change your rating: `unranked`, `repeat` or `short`."),
     ] = None
     rematch_ended: Annotated[
-        EndedOffer | None, about("In `over`: how the last offer ended, until there is another.")
+        EndedOffer | None, about("How the last rematch offer ended. A new offer removes it.")
     ] = None
     next_key: Annotated[
         str | None,
-        about("To a watcher who was here when `next_room` came: the key to the same side there."),
+        about("For a connected watcher: the key for watching the same player in `next_room`."),
     ] = None
     turn_days: Annotated[Count | None, about("In a slow game: the days for each turn.")] = None
     challenged: Annotated[
         str | None,
-        about("While a challenge waits: the `id` of the player that seat 1 is kept for."),
+        about("While a challenge waits: the `id` of the challenged player."),
     ] = None
     draw_offer: Annotated[
         Seat | None,
-        about("While a draw is offered: who offered it."),
+        about("While a draw is on offer: the seat that offered it."),
     ] = None
     next_draw_ply: Annotated[
-        Count | None, about("Once you have offered a draw: the `ply` from which you may again.")
+        Count | None, about("After you offer a draw: the first `ply` at which you may offer again.")
     ] = None
     party: Annotated[str | None, about("In a party's game: the party's code.")] = None
