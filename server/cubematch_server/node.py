@@ -13,8 +13,10 @@ from cubematch_server.abilities import ABILITIES
 from cubematch_server.admin.census import Census
 from cubematch_server.admin.node_reports import Reporter
 from cubematch_server.gateway.addresses import Addresses, Network
-from cubematch_server.gateway.connection import OpenSocket
+from cubematch_server.gateway.connection import Connection, OpenSocket
+from cubematch_server.gateway.device_check import DeviceCheck
 from cubematch_server.gateway.http import HttpConnection
+from cubematch_server.gateway.session import Session
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.services import Services
@@ -53,6 +55,7 @@ class Node:
         self._addresses = Addresses(config.proxies)
         self._site = Site(config.files, self._is_ready)
         self._connections: set[OpenSocket] = set()
+        self._device_check = DeviceCheck(self._runtime.bus, self._sessions)
         self._draining = False
         self._runtime.when_cut_off(self._send_away)
 
@@ -67,7 +70,7 @@ class Node:
                     metrics.watch_loop, self._census.report, *self._services.metric_loops
                 )
             await self._runtime.start(background)
-            background.keep(*self._services.loops)
+            background.keep(self._device_check.run, *self._services.loops)
             server = await asyncio.get_running_loop().create_server(
                 lambda: HttpConnection(
                     self._services, self._addresses, self._site.respond, self._connections
@@ -93,6 +96,10 @@ class Node:
         metrics.TASKS.set_function(lambda: len(asyncio.all_tasks(loop)))
         metrics.READY.set_function(self._is_ready)
         metrics.expose(host, port)
+
+    def _sessions(self) -> list[Session]:
+        websockets = (one for one in self._connections if isinstance(one, Connection))
+        return [one.session for one in websockets if one.session]
 
     def _send_away(self) -> None:
         for connection in list(self._connections):

@@ -52,6 +52,24 @@ async def test_a_hint_that_is_lost_with_no_sign_is_made_up_for(link, redis, node
     assert (await guest.until(ply=1))["turn"] == 1
 
 
+async def test_a_device_that_missed_its_signing_out_is_closed_all_the_same(
+    link, linked, redis, node_on, connect
+):
+    phone = await connect(node_on(redis, lease_seconds=60))
+    tablet = await connect(linked, card=(await phone.ask("card"))["code"])
+    other_tab = await connect(linked, token=phone.token)
+    _, theirs = (await phone.ask("devices"))["devices"]
+    deaf = link.hold_request("SUBSCRIBE")
+    link.cut()
+    await deaf.caught()
+
+    await phone.ask("sign_out", device=theirs["id"])
+    deaf.release()
+
+    assert await tablet.close_code() == 4001
+    assert len((await other_tab.insist("devices"))["devices"]) == 1
+
+
 async def test_a_stray_message_does_not_deafen_a_node(redis, node_on, table):
     host, guest = await table(node_on(redis), node_on(redis), setup=SETUP)
     for channel in redis.client.pubsub_channels():

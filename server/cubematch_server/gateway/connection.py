@@ -61,12 +61,12 @@ class Connection(asyncio.Protocol):
         "_pauses",
         "_rate",
         "_services",
-        "_session",
         "_silence",
         "_timer",
         "_transport",
         "_unparsed",
         "_ws",
+        "session",
     )
     _transport: asyncio.Transport
     _rate: Rate
@@ -78,7 +78,7 @@ class Connection(asyncio.Protocol):
         self._everyone = everyone
         self._ws: ServerProtocol | None = None
         """Only while it is needed, since it would be much of an idle socket's memory."""
-        self._session: Session | None = None
+        self.session: Session | None = None
         self._timer: Alarm | None = None
         self._partial = b""
         self._unparsed = self._pauses = 0
@@ -88,7 +88,7 @@ class Connection(asyncio.Protocol):
     @property
     def busy(self) -> bool:
         """Whether a request is being answered."""
-        return self._session is not None and self._session.busy
+        return self.session is not None and self.session.busy
 
     def take_over(
         self, transport: asyncio.Transport, response: bytes, early: memoryview, *, admitted: bool
@@ -110,7 +110,7 @@ class Connection(asyncio.Protocol):
         self._after(services.settings.hello_seconds, self._check_hello)
         suspect = services.limits.is_suspect(self._address)
         self._rate, self._excess = services.limits.frame_rates(suspect=suspect)
-        self._session = Session(services, ROUTES, self._address, self)
+        self.session = Session(services, ROUTES, self._address, self)
         if suspect:
             loop.call_later(_SLOW_START_SECONDS, self._parse_on, early)
         elif early:
@@ -120,7 +120,7 @@ class Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._silence = 0
-        if not (session := self._session):
+        if not (session := self.session):
             return
         if not session.budget.spend(_MOVE, FRAME_COST):
             self.read(False)
@@ -144,7 +144,7 @@ class Connection(asyncio.Protocol):
         self._services.limits.websockets.remove(self._address)
 
     def pause_writing(self) -> None:
-        if self._session:
+        if self.session:
             metrics.SHED.labels("slow_reader").inc()
             # Not from inside a write: a room may be half-way through telling its audience.
             self._after(0, lambda: self.close(CloseCode.TRY_AGAIN_LATER, "you read too slowly"))
@@ -184,12 +184,12 @@ class Connection(asyncio.Protocol):
         self._unparsed += len(piece)
         ws.receive_data(piece)
         events = ws.events_received()
-        if self._session and events[1:]:
-            self._session.budget.charge(FRAME_COST * len(events[1:]))
+        if self.session and events[1:]:
+            self.session.budget.charge(FRAME_COST * len(events[1:]))
         for event in events:
-            if isinstance(event, Frame) and self._session:
+            if isinstance(event, Frame) and self.session:
                 self._unparsed -= framing.least_size(event)
-                self._receive(event, self._session)
+                self._receive(event, self.session)
         self._flush(ws)
         if len(piece) < len(data) and not self._closed:
             self.read(False)
@@ -203,8 +203,8 @@ class Connection(asyncio.Protocol):
                 self._parse(rest)
                 self.read(True)
 
-        if self._session:
-            BudgetTurn(_MOVE, FRAME_COST, parse).ask(self._session.budget)
+        if self.session:
+            BudgetTurn(_MOVE, FRAME_COST, parse).ask(self.session.budget)
 
     def _receive(self, frame: Frame, session: Session) -> None:
         wait_ms = self._pace()
@@ -223,9 +223,9 @@ class Connection(asyncio.Protocol):
     def _pace(self) -> int:
         """Count a frame of any kind, or a flood could be made of pings or of empty fragments."""
         wait_ms = self._rate.spend()
-        if wait_ms and self._excess.spend() and self._session:
+        if wait_ms and self._excess.spend() and self.session:
             metrics.SHED.labels("flood").inc()
-            self._session.drop_requests()
+            self.session.drop_requests()
             self._services.limits.flooded(self._address)
             self.close(CloseCode.POLICY_VIOLATION, "too many requests")
         return wait_ms
@@ -246,12 +246,12 @@ class Connection(asyncio.Protocol):
 
     def _end(self) -> None:
         self._closed = True
-        if session := self._session:
-            self._session = None
+        if session := self.session:
+            self.session = None
             session.close()
 
     def _check_hello(self) -> None:
-        session = self._session
+        session = self.session
         if session and session.player:
             self._keep_alive()
         elif session and (session.kept_waiting or self._pauses):  # The delay was this node's.

@@ -96,7 +96,8 @@ async def test_a_device_can_sign_itself_out_unless_it_is_the_last(node, connect)
     assert await phone.refusal("sign_out", device=mine["id"]) == "last_device"
 
 
-async def test_a_connection_whose_token_has_ended_cannot_let_anyone_in(node, connect):
+async def test_a_connection_whose_token_has_ended_cannot_let_anyone_in(start_node, connect):
+    node = start_node()  # A new node does not check its devices for a minute.
     first = await connect(node)
     code = (await first.ask("card"))["code"]
     *_, newest = [await connect(node, card=code) for _ in range(10)]
@@ -108,7 +109,8 @@ async def test_a_connection_whose_token_has_ended_cannot_let_anyone_in(node, con
     assert await first.refusal("sign_out", device=listed[0]["id"]) == "bad_token"
 
 
-async def test_one_device_too_many_replaces_the_longest_unused(node, connect):
+async def test_one_device_too_many_replaces_the_longest_unused(start_node, connect):
+    node = start_node()
     first = await connect(node)
     code = (await first.ask("card"))["code"]
     second, *_ = [await connect(node, card=code) for _ in range(9)]
