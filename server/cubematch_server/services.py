@@ -5,13 +5,13 @@ background loops. The requests that reach each feature are in `gateway/routes/`.
 """
 
 from collections.abc import Mapping
-from functools import partial
 
 from cubematch_server.friends.blocks import Blocks
 from cubematch_server.friends.friends import Friends
 from cubematch_server.limits import Limits
 from cubematch_server.matchmaking.block_filter import BlockFilter
 from cubematch_server.matchmaking.house import HouseOpponents
+from cubematch_server.matchmaking.lobby import Lobby
 from cubematch_server.matchmaking.matchmaker import Matchmaker
 from cubematch_server.matchmaking.online_bots import OnlineBots
 from cubematch_server.matchmaking.open_tables import OpenTables
@@ -28,7 +28,7 @@ from cubematch_server.notifications.subscribers import Subscribers
 from cubematch_server.notifications.wording import Wording
 from cubematch_server.parties.director import Director
 from cubematch_server.parties.followers import Followers
-from cubematch_server.parties.parties import Parties, count_in_party
+from cubematch_server.parties.parties import Parties
 from cubematch_server.parties.party import PARTY
 from cubematch_server.parties.party_records import PartyRecords
 from cubematch_server.players.deletion import Deletion
@@ -174,20 +174,25 @@ class Services:
         bots = OnlineBots(
             runtime, self.takers, players, self.profiles, admission, standings.is_provisional
         )
-        self.open_tables = OpenTables(
-            runtime, self.rooms, self.blocks, queue.records, bots, admission
-        )
+        self.open_tables = tables = OpenTables(runtime, self.rooms, admission)
+        self.lobby = Lobby(runtime, self.blocks, queue.records, tables, bots)
         self.bot_names = BotNames(players, self.profiles, [bots.ids, self.ladders.bots_shown])
         runtime.scheduler.register(QUEUE, pairings.run_due)
-        self.loops += [self.matchmaker.run, self.open_tables.keep_fresh]
+        self.loops += [self.matchmaker.run, self.lobby.keep_fresh]
 
     def _add_parties(self, runtime: Runtime) -> None:
-        self._party_records = records = PartyRecords(runtime, self.tasks)
+        records = PartyRecords(runtime, self.tasks)
         self.parties = Parties(
             runtime, self.budgets, records, self.players, self.profiles, self.blocks
         )
         self.party_director = Director(
-            runtime, records, self.rooms, self.seating, self.blocks, self.admission
+            runtime,
+            records,
+            self.rooms,
+            self.seating,
+            self.blocks,
+            self.admission,
+            self.player_news,
         )
         self.party_followers = Followers(runtime, records)
         runtime.scheduler.register(PARTY, self.party_director.run_due)
@@ -222,7 +227,7 @@ class Services:
             self.archive.add,
             self.careers.count_game,
             self.friends.count_game,
-            partial(count_in_party, runtime, self._party_records),
+            self.parties.count_game,
         ]
 
     def _handle_deletions(self, runtime: Runtime) -> None:

@@ -80,6 +80,12 @@ class PushService:
         self.phones[path] = Phone(f"http://127.0.0.1:{self.port}{path}")
         return self.phones[path]
 
+    async def subscribe(self, wire, language="en"):
+        """Subscribe a wire's device, and give its phone."""
+        phone = self.phone()
+        assert (await wire.ask("subscribe", language=language, **phone.fields))["type"] == "ok"
+        return phone
+
     async def handle(self, request):
         if (phone := self.phones.get(request.path)) is None:
             self.strays.append(request.path)
@@ -110,11 +116,11 @@ def _verified(authorization):
 
 
 @asynccontextmanager
-async def push_service():
+async def push_service(port=0):
     service = PushService()
     runner = web.ServerRunner(web.Server(service.handle), shutdown_timeout=0.1)
     await runner.setup()
-    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    await web.TCPSite(runner, "127.0.0.1", port).start()
     service.port = runner.addresses[0][1]
     try:
         yield service

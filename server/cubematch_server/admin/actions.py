@@ -137,7 +137,7 @@ async def _show_name_in_rooms(access: Access, player: Player, *, in_parties: boo
         if not room.fixture:
             return room.with_occupant(seat, named_in(room, own, player, profile))
         if in_parties and room.over:  # A party renames its live games itself.
-            return room.with_occupant(seat, player.shown_in(own, to_friends=True))
+            return room.with_occupant(seat, player.shown_in(own, show_chosen=True))
         return room
 
     async def show_in(code: str) -> None:

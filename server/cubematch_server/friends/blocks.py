@@ -51,7 +51,7 @@ class Blocks(SideRecords[Ids]):
 
         # A 0.1.0 node would go on bringing the two together.
         self._fleet.require(ROOM_FORMAT_2)
-        if other == player_id or not await self._players.existing([other]):
+        if other == player_id or not await self._players.find(other):
             return
         if len(ids := await self.get(player_id)) >= MOST_BLOCKED:
             self._budgets.charge(player_id, len(ids))

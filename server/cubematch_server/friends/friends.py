@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from cubematch_protocol.errors import Refused
 from cubematch_server.friends.blocks import Blocks
-from cubematch_server.friends.friend_list import FRIENDS, FriendList, PlayedGame
+from cubematch_server.friends.friend_list import FRIENDS, FriendList
+from cubematch_server.players.history import PlayedGame
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players, side_record_ms
 from cubematch_server.players.side_records import SideRecords
@@ -55,7 +56,7 @@ class Friends:
         player = await self._players.records.get(player_id)
         if player is None or player.deleted or player.bot:
             return FriendList()
-        if not (keys := stored.uncounted(player.history)):
+        if not (keys := stored.counted.unread(player.history)):
             return stored
         self._budgets.charge(payer, len(keys))
         games = await self._read_games(player_id, keys[::-1])
@@ -68,8 +69,8 @@ class Friends:
             latest = await self.lists.change(player_id, caught_up)
         except Refused:  # They were deleted meanwhile.
             return FriendList()
-        # Another node moved the mark first, perhaps by an older history than this one.
-        return latest if latest.counted == keys[0] else await self.up_to_date(player_id, payer)
+        # Another node moved the bookmark first, perhaps by an older history than this one.
+        return latest if latest.counted.key == keys[0] else await self.up_to_date(player_id, payer)
 
     async def among(self, player_id: str, others: set[str]) -> set[str]:
         """Those of the others who are on the player's list, and not kept from them by a block."""

@@ -91,16 +91,16 @@ class OnlineBots:
         return shortlist(by_address.values(), self._clock.now())
 
     async def _posting(self, taker: Taker) -> BotPosting | None:
-        if (player := (await self._players.existing([taker.player])).get(taker.player)) is None:
+        if (player := await self._players.find(taker.player)) is None:
             return None
         profile = await self._profiles.get(player.id)
         public = self._profiles.shows_name(player, profile)
         bot = OnlineBot(
             id=player.id,
-            name=player.known_as(to_friends=public),
+            name=player.known_as(show_chosen=public),
             rating=player.skill.rating if player.rated_games else None,
             provisional=await self._is_provisional(player),
             picture=profile.picture,
-            generated=player.has_generated_name(to_friends=public),
+            generated=player.has_generated_name(show_chosen=public),
         )
         return BotPosting(bot, self._leases.node, taker.since)

@@ -82,7 +82,7 @@ class TicketIssuer:
         return Ticket(
             id=secrets.token_urlsafe(9),
             player=player.id,
-            name=player.known_as(to_friends=self._runtime.settings.public_names),
+            name=player.known_as(show_chosen=self._runtime.settings.public_names),
             node=self._runtime.leases.node,
             mode=wish.mode or "classic",
             turn_seconds=snapped(wish.turn_seconds),

@@ -23,7 +23,7 @@ class BotNames:
 
     async def approve(self, player_id: str, name: str) -> bool:
         """`name` is what the operator has read. False if that is not a bot's name just now."""
-        player = (await self._players.existing([player_id])).get(player_id)
+        player = await self._players.find(player_id)
         if not (player and player.bot and player.chosen_name == name):
             return False
         await self._profiles.change(player_id, lambda one: replace(one, approved_name=name))

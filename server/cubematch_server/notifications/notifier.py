@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from cubematch_protocol.errors import Code, Refused
 from cubematch_server.friends.friends import Friends
 from cubematch_server.notifications import push_services
-from cubematch_server.notifications.notice import notice_in
+from cubematch_server.notifications.notification import notification_in
 from cubematch_server.notifications.push_key import PushKey
-from cubematch_server.notifications.push_services import Outcome
+from cubematch_server.notifications.push_services import PostResult
 from cubematch_server.notifications.subscriber import Delivery, Subscriber, Subscription
 from cubematch_server.notifications.subscribers import Subscribers
 from cubematch_server.notifications.wording import Wording
@@ -65,43 +65,43 @@ class Notifier:
     async def run_due(self, player_id: str) -> int | None:
         records, now = self._subscribers.records, self._runtime.clock.now()
         if subscriber := await records.get(player_id):
-            owed = [one for one in subscriber.owed if one.due <= now][:_POSTS_AT_ONCE]
-            await asyncio.gather(*(self._deliver(subscriber, one) for one in owed))
+            pending = [one for one in subscriber.pending if one.due <= now][:_POSTS_AT_ONCE]
+            await asyncio.gather(*(self._deliver(subscriber, one) for one in pending))
             subscriber = await records.get(player_id)
         return subscriber.due if subscriber else None
 
     async def _deliver(self, subscriber: Subscriber, delivery: Delivery) -> None:
         to = subscriber.subscription_of(delivery.device)
-        outcome = await self._post(delivery, to) if to else Outcome.DONE
+        result = await self._post(delivery, to) if to else PostResult.DONE
         now, wait_ms = self._runtime.clock.now(), ms(self._runtime.settings.notice_seconds)
 
         def settled(one: Subscriber) -> Subscriber | None:
-            if outcome is Outcome.TRY_AGAIN:
+            if result is PostResult.TRY_AGAIN:
                 return one.put_off(delivery, now, wait_ms)
-            return one.done_with(delivery).unsubscribed(to if outcome is Outcome.GONE else None)
+            return one.done_with(delivery).unsubscribed(to if result is PostResult.GONE else None)
 
-        await self._subscribers.records.update(delivery.notice.player, settled)
+        await self._subscribers.records.update(delivery.notification.player, settled)
 
-    async def _post(self, delivery: Delivery, to: Subscription) -> Outcome:
-        notice, stand_in = delivery.notice, self._runtime.settings.push_stand_in_port
-        player = await self._players.records.get(notice.player)
+    async def _post(self, delivery: Delivery, to: Subscription) -> PostResult:
+        notification, stand_in = delivery.notification, self._runtime.settings.push_stand_in_port
+        player = await self._players.records.get(notification.player)
         # A record can come from a backup, so its endpoint is checked again.
         if not (
             player
             and has_device(player, to.device)
             and push_services.is_allowed(to.endpoint, stand_in)
         ):
-            return Outcome.GONE
-        room = await self._rooms.read(notice.room)
-        if room is None or notice_in(room) != notice:
-            return Outcome.DONE
-        [sender] = (one for one in room.occupants if one.id != notice.player)
-        if notice.kind == "challenge" and not await self._may_announce(sender.id, notice.player):
-            return Outcome.DONE
+            return PostResult.GONE
+        room = await self._rooms.read(notification.room)
+        if room is None or notification_in(room) != notification:
+            return PostResult.DONE
+        [sender] = (one for one in room.occupants if one.id != player.id)
+        if notification.kind == "challenge" and not await self._may_announce(sender.id, player.id):
+            return PostResult.DONE
         secret = await self._key.get()
         # The service can read the topic, and a room's code would let it take a seat.
-        topic = hashlib.sha256(secret + f"{notice.room} {notice.player}".encode()).hexdigest()[:32]
-        message = self._wording.message(notice, sender, to.language)
+        topic = hashlib.sha256(secret + f"{room.code} {player.id}".encode()).hexdigest()[:32]
+        message = self._wording.message(notification, sender, to.language)
         return await self._web_push.post(to, message, topic, secret)
 
     async def _may_announce(self, sender: str, recipient: str) -> bool:

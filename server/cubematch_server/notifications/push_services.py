@@ -15,7 +15,7 @@ _OF_BROWSERS = re.compile(
 )
 
 
-class Outcome(Enum):
+class PostResult(Enum):
     DONE = auto()
     """The service took the notification, or refused it for good."""
     TRY_AGAIN = auto()

@@ -1,13 +1,13 @@
-"""A player's subscriptions and the notifications that are owed to them, as stored. Pure."""
+"""A player's subscriptions and their pending notifications, as stored. Pure."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cubematch_server.notifications.notice import Notice
+from cubematch_server.notifications.notification import Notification
 from cubematch_server.store.formats import Kind
 
 _MOST_SUBSCRIPTIONS = 10
-_MOST_OWED = 100
+_MOST_PENDING = 100
 _MOST_REMEMBERED = 20
 
 _RETRY_FACTOR = 4
@@ -25,9 +25,9 @@ class Subscription(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Delivery(Struct, frozen=True, array_like=True, gc=False):
-    """One notice, owed to one device."""
+    """One notification for one device."""
 
-    notice: Notice
+    notification: Notification
     device: str
     due: int
     tries: int = 0
@@ -35,13 +35,13 @@ class Delivery(Struct, frozen=True, array_like=True, gc=False):
 
 class Subscriber(Struct, frozen=True, array_like=True, gc=False):
     subscriptions: tuple[Subscription, ...] = ()
-    owed: tuple[Delivery, ...] = ()
-    latest: tuple[Notice, ...] = ()
-    """A notice is found several times, perhaps by several nodes, and is taken only once."""
+    pending: tuple[Delivery, ...] = ()
+    latest: tuple[Notification, ...] = ()
+    """A notification is found several times, perhaps by several nodes, and is taken only once."""
 
     @property
     def due(self) -> int | None:
-        return min((one.due for one in self.owed), default=None)
+        return min((one.due for one in self.pending), default=None)
 
     def subscription_of(self, device: str) -> Subscription | None:
         return next((one for one in self.subscriptions if one.device == device), None)
@@ -63,26 +63,28 @@ class Subscriber(Struct, frozen=True, array_like=True, gc=False):
         left = tuple(one for one in self.subscriptions if one != old)
         return replace(self, subscriptions=left) if left else None
 
-    def owing(self, notice: Notice, due: int) -> "Subscriber":
-        """A notice takes the place of any earlier one about its room."""
-        if notice in self.latest:
+    def with_notification(self, notification: Notification, due: int) -> "Subscriber":
+        """A notification takes the place of any earlier one about its room."""
+        if notification in self.latest:
             return self
-        others = (one for one in self.owed if one.notice.room != notice.room)
-        fresh = (Delivery(notice, one.device, due) for one in self.subscriptions)
-        latest = (*(one for one in self.latest if one.room != notice.room), notice)
+        others = (one for one in self.pending if one.notification.room != notification.room)
+        fresh = (Delivery(notification, one.device, due) for one in self.subscriptions)
+        latest = (*(one for one in self.latest if one.room != notification.room), notification)
         return Subscriber(
-            self.subscriptions, (*others, *fresh)[-_MOST_OWED:], latest[-_MOST_REMEMBERED:]
+            self.subscriptions, (*others, *fresh)[-_MOST_PENDING:], latest[-_MOST_REMEMBERED:]
         )
 
     def done_with(self, delivery: Delivery) -> "Subscriber":
-        return replace(self, owed=tuple(one for one in self.owed if one != delivery))
+        return replace(self, pending=tuple(one for one in self.pending if one != delivery))
 
     def put_off(self, delivery: Delivery, now: int, first_wait_ms: int) -> "Subscriber":
         if delivery.tries + 1 == _MOST_TRIES:
             return self.done_with(delivery)
         wait_ms = min(first_wait_ms * _RETRY_FACTOR**delivery.tries, _LONGEST_WAIT_MS)
         later = replace(delivery, due=now + wait_ms, tries=delivery.tries + 1)
-        return replace(self, owed=tuple(later if one == delivery else one for one in self.owed))
+        return replace(
+            self, pending=tuple(later if one == delivery else one for one in self.pending)
+        )
 
 
 SUBSCRIBER = Kind("subscriber", Subscriber)

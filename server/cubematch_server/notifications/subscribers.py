@@ -1,8 +1,8 @@
-"""Subscribing, and noting what is owed to a subscriber when a room comes to want them."""
+"""Subscribing, and queueing a notification when a room comes to need an absent player."""
 
 from contextlib import suppress
 
-from cubematch_server.notifications.notice import Notice, notice_in
+from cubematch_server.notifications.notification import Notification, notification_in
 from cubematch_server.notifications.subscriber import SUBSCRIBER, Subscriber, Subscription
 from cubematch_server.players.players import Players
 from cubematch_server.players.side_records import SideRecords
@@ -33,7 +33,7 @@ class Subscribers:
         self._beside_players = SideRecords(self.records, players, Subscriber())
         self.forget = self._beside_players.forget
         self._tasks = tasks
-        self._noting: set[Notice] = set()
+        self._noting: set[Notification] = set()
 
     async def subscribe(self, player_id: str, subscription: Subscription) -> None:
         self._runtime.fleet.require(
@@ -48,27 +48,26 @@ class Subscribers:
 
     def look_at(self, room: Room) -> None:
         """Be given a room after each change. The game never waits for what this starts."""
-        notice = notice_in(room)
-        recent = notice and self._runtime.clock.now() - room.moved < _RECENT_MS
-        if notice and recent and notice not in self._noting:
-            self._noting.add(notice)
-            [payer] = (one.id for one in room.occupants if one.id != notice.player)
-            self._tasks.start(self._note(notice, payer))
+        notification = notification_in(room)
+        recent = notification and self._runtime.clock.now() - room.moved < _RECENT_MS
+        if notification and recent and notification not in self._noting:
+            self._noting.add(notification)
+            [payer] = (one.id for one in room.occupants if one.id != notification.player)
+            self._tasks.start(self._note(notification, payer))
 
-    async def _note(self, notice: Notice, payer: str) -> None:
+    async def _note(self, notification: Notification, payer: str) -> None:
         """The short wait lets a player who is only reloading come back first."""
         due = self._runtime.clock.now() + ms(self._runtime.settings.notice_seconds)
 
-        def owing(subscriber: Subscriber) -> Subscriber:
-            if (more := subscriber.owing(notice, due)) is not subscriber:
+        def with_notification(subscriber: Subscriber) -> Subscriber:
+            if (more := subscriber.with_notification(notification, due)) is not subscriber:
                 self._budgets.charge(payer, _POST_COST * len(subscriber.subscriptions))
             return more
 
         try:
             self._budgets.charge(payer, _LOOK_COST)
-            with suppress(
-                Unavailable
-            ):  # The room is read again after trouble, and looked at again.
-                await self.records.update(notice.player, owing)
+            # After trouble with the store, the room is read and looked at again.
+            with suppress(Unavailable):
+                await self.records.update(notification.player, with_notification)
         finally:
-            self._noting.remove(notice)
+            self._noting.remove(notification)

@@ -17,7 +17,7 @@ from py_vapid import Vapid
 from pywebpush import WebPusher, WebPushException
 
 from cubematch_server import metrics
-from cubematch_server.notifications.push_services import Outcome
+from cubematch_server.notifications.push_services import PostResult
 from cubematch_server.notifications.subscriber import Subscription
 from cubematch_server.settings import DAY
 
@@ -62,7 +62,7 @@ class WebPush:
             return False
         return True
 
-    async def post(self, to: Subscription, message: bytes, topic: str, secret: bytes) -> Outcome:
+    async def post(self, to: Subscription, message: bytes, topic: str, secret: bytes) -> PostResult:
         """A service keeps only the newest undelivered message of each `topic`."""
         service = urlsplit(to.endpoint)
         claims = {
@@ -83,14 +83,14 @@ class WebPush:
             status = HTTPStatus.SERVICE_UNAVAILABLE
         if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
             metrics.NOTIFICATIONS.labels("gone").inc()
-            return Outcome.GONE
+            return PostResult.GONE
         if status < HTTPStatus.MULTIPLE_CHOICES:
             metrics.NOTIFICATIONS.labels("sent").inc()
-            return Outcome.DONE
+            return PostResult.DONE
         self._log_once(service.hostname, status)
         again = status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR
         metrics.NOTIFICATIONS.labels("failed" if again else "refused").inc()
-        return Outcome.TRY_AGAIN if again else Outcome.DONE
+        return PostResult.TRY_AGAIN if again else PostResult.DONE
 
     def _log_once(self, host: str | None, status: int) -> None:
         """Only the domain, since the rest of an endpoint is a secret that a client chose."""

@@ -20,6 +20,7 @@ from cubematch_server.parties.pairer import Pairer
 from cubematch_server.parties.party import Member, Pairing, Party
 from cubematch_server.parties.party_records import PartyRecords
 from cubematch_server.players import names
+from cubematch_server.players.news import PlayerNews
 from cubematch_server.rooms import fixtures, forfeits
 from cubematch_server.rooms.parts import Fixture
 from cubematch_server.rooms.room import Occupant, Origin, Room
@@ -46,6 +47,7 @@ class Director:
         seating: Seating,
         blocks: Blocks,
         admission: Admission,
+        player_news: PlayerNews,
     ) -> None:
         self.pairer = Pairer()
         self._runtime = runtime
@@ -55,6 +57,7 @@ class Director:
         self._seating = seating
         self._blocks = blocks
         self._admission = admission
+        self._player_news = player_news
         self._filed = FiledGames(runtime)
         self._live = LiveParties(runtime)
 

@@ -45,7 +45,7 @@ class Dealt(NamedTuple):
     room: str
 
 
-class Guest(Protocol):
+class Connection(Protocol):
     """A connection, as a party knows it."""
 
     player: str
@@ -73,7 +73,7 @@ class FollowedParty:
         self._clock = runtime.clock
         self._records = records
         self._show = partial(Shown, public_names=runtime.settings.public_names)
-        self._followers: dict[Guest, _Follower] = {}
+        self._followers: dict[Connection, _Follower] = {}
         self._latest = self._show(party)
         self._encoded: dict[bool, tuple[bytes, int]] = {}
         self._next_read = 0
@@ -83,27 +83,27 @@ class FollowedParty:
     def over(self) -> bool:
         return self._latest.party.over
 
-    def reply(self, guest: Guest, party: Party, *, joins: bool) -> Shown:
+    def reply(self, connection: Connection, party: Party, *, joins: bool) -> Shown:
         """Gives the answer for a follower, new or old: this party, unless a later one is known."""
         if party.edition > self._latest.party.edition:
             self._take(party)
-        old, now = self._followers.get(guest), self._clock.now()
+        old, now = self._followers.get(connection), self._clock.now()
         follower = _Follower(joins, self._latest, now)
         if old and not joins:
             follower.playing, follower.room = old.playing, old.room
-        self.remove(guest)
-        self._followers[guest] = follower
-        self._tell_of_room(guest, follower)
+        self.remove(connection)
+        self._followers[connection] = follower
+        self._tell_of_room(connection, follower)
         return self._latest
 
-    def stop_playing(self, guest: Guest) -> None:
-        self._followers[guest].playing = False
+    def stop_playing(self, connection: Connection) -> None:
+        self._followers[connection].playing = False
 
-    def show_room_again(self, guest: Guest) -> None:
-        self._followers[guest].room = None
+    def show_room_again(self, connection: Connection) -> None:
+        self._followers[connection].room = None
 
-    def remove(self, guest: Guest) -> None:
-        if (follower := self._followers.pop(guest, None)) and follower.turn:
+    def remove(self, connection: Connection) -> None:
+        if (follower := self._followers.pop(connection, None)) and follower.turn:
             follower.turn.end()
         self._woken.set()
 
@@ -153,46 +153,46 @@ class FollowedParty:
     async def _catch_up(self) -> bool:
         """Gives whether any follower's frame has been put off."""
         waiting, sent = False, 0
-        for guest in list(self._followers):
-            if (follower := self._followers.get(guest)) is None:
+        for connection in list(self._followers):
+            if (follower := self._followers.get(connection)) is None:
                 continue
             latest = self._latest
-            self._tell_of_room(guest, follower)
+            self._tell_of_room(connection, follower)
             if follower.has is latest or follower.turn:
                 continue
-            inside = latest.is_inside(guest.player)
-            if self._clock.now() < follower.sent_at + self._gap_ms(guest, follower):
+            inside = latest.is_inside(connection.player)
+            if self._clock.now() < follower.sent_at + self._gap_ms(connection, follower):
                 waiting = True
             elif (frame := latest.frame(inside=inside)) == follower.has.frame(inside=inside):
                 follower.has = latest
             else:
                 cost = 1 + (len(frame.standings) + len(frame.games)) / LINES_A_UNIT
                 follower.turn = BudgetTurn(
-                    Urgency.WATCH, cost, partial(self._send, guest, follower)
+                    Urgency.WATCH, cost, partial(self._send, connection, follower)
                 )
-                follower.turn.ask(guest.budget)
+                follower.turn.ask(connection.budget)
                 if (sent := sent + 1) % _SENT_AT_ONCE == 0:
                     await asyncio.sleep(0)
         return waiting
 
-    def _gap_ms(self, guest: Guest, follower: _Follower) -> int:
-        latest, player = self._latest, guest.player
+    def _gap_ms(self, connection: Connection, follower: _Follower) -> int:
+        latest, player = self._latest, connection.player
         at_a_board = follower.playing and player != latest.party.host
         if at_a_board and latest.outlook_of(player) == follower.has.outlook_of(player):
             return max(_GAP_MS, _GAP_MS_A_PLAYER * len(latest.party.members))
         return _GAP_MS
 
-    def _send(self, guest: Guest, follower: _Follower) -> None:
-        inside, now = self._latest.is_inside(guest.player), self._clock.now()
+    def _send(self, connection: Connection, follower: _Follower) -> None:
+        inside, now = self._latest.is_inside(connection.player), self._clock.now()
         encoded, at = self._encoded.get(inside, (b"", 0))
         if now - at > _FRESH_MS:
             encoded = encode(replace(self._latest.frame(inside=inside), now=now))
             self._encoded[inside] = encoded, now
         follower.has, follower.sent_at, follower.turn = self._latest, now, None
-        guest.send(encoded)
+        connection.send(encoded)
 
-    def _tell_of_room(self, guest: Guest, follower: _Follower) -> None:
-        room = self._latest.room_of(guest.player) if follower.playing else None
+    def _tell_of_room(self, connection: Connection, follower: _Follower) -> None:
+        room = self._latest.room_of(connection.player) if follower.playing else None
         if room and room != follower.room:
             follower.room = room
-            guest.hear(Dealt(self._latest.party.code, room))
+            connection.hear(Dealt(self._latest.party.code, room))

@@ -17,7 +17,7 @@ _KEY_MS = 10 * 60 * 1000
 _ALL = "all"
 
 
-class Listed(Struct, frozen=True, array_like=True, gc=False):
+class ListedParty(Struct, frozen=True, array_like=True, gc=False):
     code: str
     at: int
     hosting: bool = False
@@ -25,7 +25,7 @@ class Listed(Struct, frozen=True, array_like=True, gc=False):
     """The hash of the `key` with which its host made it."""
 
 
-Listing = tuple[Listed, ...]
+Listing = tuple[ListedParty, ...]
 
 PARTY_LIST = Kind("party_list", Listing)
 """By player id, newest first. A party is listed before it has the player, for a deletion's sake."""
@@ -45,7 +45,7 @@ class PartyLists(SideRecords[Listing]):
         self._keep_ms = LONGEST_LIFE_MS + ms(runtime.settings.history_seconds)
         super().__init__(runtime.records(PARTY_LIST, keep_ms=lambda _: self._keep_ms), players, ())
 
-    async def add(self, player_id: str, new: Listed) -> Listing:
+    async def add(self, player_id: str, new: ListedParty) -> Listing:
         def with_new(listing: Listing) -> Listing:
             if made_with(new.key, listing, new.at) or any(one.code == new.code for one in listing):
                 return listing

@@ -3,7 +3,7 @@
 import asyncio
 
 from cubematch_server.parties import roster, timetable
-from cubematch_server.parties.lists import MOST_LISTED, Listed, Listing, PartyLists
+from cubematch_server.parties.lists import MOST_LISTED, ListedParty, Listing, PartyLists
 from cubematch_server.parties.party import Party
 from cubematch_server.parties.party_records import PartyRecords
 from cubematch_server.players.player import Player
@@ -27,7 +27,7 @@ class Memberships:
         self._records = records
         self._players = players
 
-    async def add(self, player_id: str, new: Listed) -> Listing:
+    async def add(self, player_id: str, new: ListedParty) -> Listing:
         """A deletion finds only listed parties, so one that drops off the list forgets them now."""
         listing = await self.lists.add(player_id, new)
         for oldest in listing[MOST_LISTED:]:
@@ -63,7 +63,7 @@ class Memberships:
     async def forget_if_deleted(self, player_id: str, code: str) -> None:
         """A deletion marks its player and then clears their parties. This comes after a write, so
         whichever of the two is second takes the player out."""
-        if not await self._players.existing([player_id]):
+        if not await self._players.find(player_id):
             await self._forget_in(code, player_id)
 
     async def without_the_deleted(self, party: Party, payer: str) -> Party:

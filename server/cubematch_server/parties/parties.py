@@ -15,7 +15,7 @@ from cubematch_server import metrics
 from cubematch_server.friends.blocks import Blocks
 from cubematch_server.parties import roster, timetable
 from cubematch_server.parties.filed_games import PAGE, FiledGames
-from cubematch_server.parties.lists import Listed, Listing, LiveParties, made_with
+from cubematch_server.parties.lists import ListedParty, Listing, LiveParties, made_with
 from cubematch_server.parties.memberships import Memberships
 from cubematch_server.parties.party import PARTIES, Member, Party, Rules
 from cubematch_server.parties.party_records import PartyRecords, Step
@@ -70,7 +70,7 @@ class Parties:
         key = None if request.key is None else _digest(request.key)
         if not made_with(key, listing := await self._lists.get(host), now):
             await self._check_limits(host, address, listing)
-        new = Listed(new_code(codes.PARTY_LENGTH), now, hosting=True, key=key)
+        new = ListedParty(new_code(codes.PARTY_LENGTH), now, hosting=True, key=key)
         code = made_with(key, await self._memberships.add(host, new), now) or new.code
         party = await self._records.create(Party(code, new_key(code), host, rules, now, now))
         if party.host != host:
@@ -93,7 +93,7 @@ class Parties:
         if not seen.has_inside(player_id):
             if seen.host and await self._blocks.between(player_id, seen.host):
                 raise Refused(Code.PARTY_LOCKED)
-            await self._memberships.add(player_id, Listed(seen.code, now))
+            await self._memberships.add(player_id, ListedParty(seen.code, now))
         party = await self._records.change(seen.code, step)
         await self._memberships.forget_if_deleted(player_id, seen.code)
         return party
@@ -135,6 +135,12 @@ class Parties:
             inside=party.has_inside(asker),
         )
 
+    async def count_game(self, room: Room) -> None:
+        """An ending's handler."""
+        if room.fixture:
+            step = partial(timetable.counted, rooms=[room], settings=self._settings)
+            await self._records.amend(room.fixture.event, step)
+
     async def count_live(self) -> int:
         return len(await self._live.codes())
 
@@ -159,13 +165,6 @@ class Parties:
         if self._live.made_from(address) >= max(most, settings.live_parties / _ADDRESSES_TO_FILL):
             message = "Too many unfinished parties were made from your network. End one first."
             raise Refused(Code.TOO_MANY_PARTIES, message)
-
-
-async def count_in_party(runtime: Runtime, records: PartyRecords, room: Room) -> None:
-    """An ending's handler."""
-    if room.fixture:
-        step = partial(timetable.counted, rooms=[room], settings=runtime.settings)
-        await records.amend(room.fixture.event, step)
 
 
 def _rules_of(request: CreateParty) -> Rules:

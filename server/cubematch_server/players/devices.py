@@ -52,7 +52,7 @@ class Devices:
         self._profiles = profiles
         self._player_news = player_news
 
-    async def greet(self, player: Player, device: Device) -> Profile:
+    async def note_return(self, player: Player, device: Device) -> Profile:
         """Note a returning player's visit, which also renews their profile's life."""
         profile = await self._profiles.get(player.id)
         if profile is not EMPTY or len(player.tokens) > 1:

@@ -61,16 +61,16 @@ class Player(Struct, frozen=True, array_like=True, gc=False):
             return 0
         return self.aborts[-1] + min(_FIRST_DELAY_MS << len(self.aborts) - 2, _LONGEST_DELAY_MS)
 
-    def known_as(self, *, to_friends: bool) -> str:
-        return self.name if to_friends else self.generated_name
+    def known_as(self, *, show_chosen: bool) -> str:
+        return self.name if show_chosen else self.generated_name
 
-    def has_generated_name(self, *, to_friends: bool) -> bool:
-        return not (to_friends and self.chosen_name)
+    def has_generated_name(self, *, show_chosen: bool) -> bool:
+        return not (show_chosen and self.chosen_name)
 
-    def shown_in(self, occupant: Occupant, *, to_friends: bool) -> Occupant:
+    def shown_in(self, occupant: Occupant, *, show_chosen: bool) -> Occupant:
         """A seat of theirs, with the name that they have now."""
-        name = self.known_as(to_friends=to_friends)
-        chosen = not self.has_generated_name(to_friends=to_friends)
+        name = self.known_as(show_chosen=show_chosen)
+        chosen = not self.has_generated_name(show_chosen=show_chosen)
         return replace(occupant, name=name, typed=chosen and names.could_be_generated(name))
 
     def declared_bot(self) -> "Player":

@@ -30,7 +30,7 @@ class Players:
         self._clock = runtime.clock
         self._settings = runtime.settings
 
-    async def admit(self, name: str | None, *, bot: bool) -> tuple[Player, str]:
+    async def create_guest(self, name: str | None, *, bot: bool) -> tuple[Player, str]:
         """A new guest, and their token."""
         player_id = f"p_{secrets.token_urlsafe(9)}"
         token, now = new_token(player_id), self._clock.now()
@@ -39,11 +39,11 @@ class Players:
         assert done, "72 random bits don't repeat"
         return player, token
 
-    async def recognise(self, token: str, name: str | None, *, bot: bool) -> Player:
+    async def authenticate(self, token: str, name: str | None, *, bot: bool) -> Player:
         """The player whose token this is, with what they now say of themselves."""
         now = self._clock.now()
 
-        def greet(player: Player) -> Player:
+        def updated(player: Player) -> Player:
             if not any(hmac.compare_digest(hashed(token), known) for known in player.tokens):
                 raise Refused(Code.BAD_TOKEN)
             player = player.declared_bot() if bot else player
@@ -56,7 +56,7 @@ class Players:
             return replace(player, seen=now, chosen_name=chosen)
 
         shaped = _TOKEN.fullmatch(token)
-        if shaped and (player := await self.records.update(shaped[1], greet)):
+        if shaped and (player := await self.records.update(shaped[1], updated)):
             return player
         raise Refused(Code.BAD_TOKEN)
 
@@ -80,6 +80,10 @@ class Players:
         """Whichever of these players still exist. A user's text stays out of the store's keys."""
         found = await in_batches(self.records.get, set(filter(_ID.fullmatch, player_ids)))
         return {player.id: player for player in found if player and not player.deleted}
+
+    async def find(self, player_id: str) -> Player | None:
+        """None if there is no such player, or if they are being deleted."""
+        return (await self.existing([player_id])).get(player_id)
 
     def _keep_ms(self, player: Player) -> int:
         settings = self._settings

@@ -16,9 +16,9 @@ from cubematch_protocol.board import HOLES
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import PastGame, ShownRound, Step
 from cubematch_protocol.replay import Outcome, Participant, SavedGame, SavedRound
-from cubematch_server.friends.friend_list import PlayedGame
 from cubematch_server.game.game import Game, verdict
 from cubematch_server.players import names
+from cubematch_server.players.history import PlayedGame
 from cubematch_server.players.player import Player
 from cubematch_server.players.players import Players
 from cubematch_server.players.profiles import Profile, Profiles
@@ -174,10 +174,10 @@ class Archive:
             profile = profiles[player.id]
             named = friends or self._profiles.shows_name(player, profile, to_bot=asker.bot)
             return Participant(
-                name=player.known_as(to_friends=named),
+                name=player.known_as(show_chosen=named),
                 bot=bot,
                 picture=profile.picture,
-                generated=player.has_generated_name(to_friends=named),
+                generated=player.has_generated_name(show_chosen=named),
             )
 
         first, second = map(participant, one.players, one.bots)

@@ -27,13 +27,13 @@ _KEPT = 250
 
 _RECHECK_MS = 60_000
 
-Rungs = dict[str, int]
+Ratings = dict[str, int]
 """Ratings by player id, best first. They only say whom to look up: a player's record is true.
 
-A banned player keeps their rung and is passed over, so that the end of a ban gives it back.
+A banned player keeps their entry and is passed over, so that the end of a ban gives it back.
 """
 
-LADDER = Kind("ladder", Rungs)
+LADDER = Kind("ladder", Ratings)
 
 _ANCHORS = tuple(Anchor(bot=level, rating=skill.rating) for level, skill in ANCHORS.items())
 
@@ -55,30 +55,30 @@ class Ladders:
         self._admission = admission
         self._clock = runtime.clock
         self._checked: dict[str, int] = {}
-        """When each rung's player was last read for a rank."""
+        """When each entry's player was last read for a rank."""
 
-    async def place(self, player: Player) -> Rungs:
-        """Give a player who has earned a place the rung for their rating."""
+    async def place(self, player: Player) -> Ratings:
+        """Give a player who has earned a place an entry with their rating."""
 
-        def placed(rungs: Rungs) -> Rungs:
+        def placed(ratings: Ratings) -> Ratings:
             best = dict(
-                sorted((rungs | {player.id: player.skill.rating}).items(), key=_order)[:_KEPT]
+                sorted((ratings | {player.id: player.skill.rating}).items(), key=_order)[:_KEPT]
             )
-            return rungs if best == rungs else best
+            return ratings if best == ratings else best
 
-        rungs = await self._records.update(_ladder(player), placed, missing={})
-        if not await self._players.existing([player.id]):  # They were deleted meanwhile.
+        ratings = await self._records.update(_ladder(player), placed, missing={})
+        if not await self._players.find(player.id):  # They were deleted meanwhile.
             await self.forget(player)
-        return rungs or {}
+        return ratings or {}
 
     async def rank_of(self, player: Player) -> tuple[int | None, int | None]:
         """A rank for one who has earned a place, or else the rating that they need for a rank."""
-        rungs = await self.place(player)
-        if await self._check(_ladder(player), rungs.keys() - {player.id}):
-            rungs = await self.place(player)
-        if player.id in (best := self._best(rungs)):
+        ratings = await self.place(player)
+        if await self._check(_ladder(player), ratings.keys() - {player.id}):
+            ratings = await self.place(player)
+        if player.id in (best := self._best(ratings)):
             return best.index(player.id) + 1, None
-        return None, min(rungs.values(), default=0) + 1
+        return None, min(ratings.values(), default=0) + 1
 
     async def bots_shown(self) -> list[str]:
         return [one.id for one in await self._players_on("bots")]
@@ -92,7 +92,7 @@ class Ladders:
         ranked = (
             Ranked(
                 id=player.id,
-                name=player.known_as(to_friends=player.id in chosen),
+                name=player.known_as(show_chosen=player.id in chosen),
                 rating=player.skill.rating,
                 games=player.rated_games,
                 picture=profiles[player.id].picture,
@@ -117,7 +117,7 @@ class Ladders:
                 return players
 
     async def _check(self, ladder: Ladder, player_ids: set[str]) -> bool:
-        """Say whether any lost their rung. A node reads each player at most once a minute."""
+        """Say whether any lost their entry. A node reads each player at most once a minute."""
         now = self._clock.now()
         self._checked = {one: at for one, at in self._checked.items() if now - at < _RECHECK_MS}
         unchecked = player_ids - self._checked.keys()
@@ -125,11 +125,11 @@ class Ladders:
         return len(await self._prune(ladder, unchecked)) < len(unchecked)
 
     async def _prune(self, ladder: Ladder, player_ids: Collection[str]) -> list[Player]:
-        """Take the rungs of any who have expired, become bots or have no place. Gives the rest,
+        """Remove any who have expired, become bots or have no place. Gives the rest,
         the senior first."""
         found = await self._players.existing(player_ids)
         standings = await self._standings.of_each(found.values())
-        # A 0.1.0 node gives a rung to anyone who has played 20 rated games.
+        # A 0.1.0 node gives an entry to anyone who has played 20 rated games.
         players = [
             one for one in found.values() if _ladder(one) == ladder and standings[one.id].ranked
         ]
@@ -139,8 +139,8 @@ class Ladders:
             players, key=lambda one: (standings[one.id].ranked_at, -one.rated_games, one.id)
         )
 
-    def _best(self, rungs: Rungs) -> list[str]:
-        ordered = sorted(rungs.items(), key=_order)
+    def _best(self, ratings: Ratings) -> list[str]:
+        ordered = sorted(ratings.items(), key=_order)
         return [each for each, _ in ordered if not self._admission.is_banned(each)]
 
     async def _with_own_names(self, players: list[Player]) -> list[Player]:
@@ -156,9 +156,9 @@ class Ladders:
         return list(map(renamed, players))
 
     async def _remove(self, ladder: Ladder, gone: set[str]) -> None:
-        def without(rungs: Rungs) -> Rungs:
-            left = {each: rating for each, rating in rungs.items() if each not in gone}
-            return rungs if left == rungs else left
+        def without(ratings: Ratings) -> Ratings:
+            left = {each: rating for each, rating in ratings.items() if each not in gone}
+            return ratings if left == ratings else left
 
         await self._records.update(ladder, without)
 
@@ -167,6 +167,6 @@ def _ladder(player: Player) -> Ladder:
     return "bots" if player.bot else "people"
 
 
-def _order(rung: tuple[str, int]) -> tuple[int, str]:
-    player_id, rating = rung
+def _order(entry: tuple[str, int]) -> tuple[int, str]:
+    player_id, rating = entry
     return -rating, player_id

@@ -63,7 +63,7 @@ class Suspects:
             await self._records.update(_NAME, with_run, missing=())
         if news:
             log.warning("suspicious run", player=player_id, **suspicion._asdict())
-        if not await self._players.existing([player_id]):  # They were deleted meanwhile.
+        if not await self._players.find(player_id):  # They were deleted meanwhile.
             await self.clear(player_id)
 
     async def clear(self, player_id: str) -> None:

@@ -53,7 +53,7 @@ class ChallengeTakers:
 
     async def may_challenge(self, player_id: str, other: str) -> bool:
         """`other` may be any text. A bot need not be among the few that the lobby has room for."""
-        found = (await self._players.existing([other])).get(other)
+        found = await self._players.find(other)
         if not (found and found.bot) or other == player_id or self._admission.is_banned(other):
             return False
         listening = await self._topic.followed_among([other])

@@ -107,9 +107,9 @@ class Challenges:
     ) -> bool:
         """False means that the code already has a room."""
         to_bot = terms.origin is not Origin.INVITED
-        host = await self._seating.newcomer(player_id, code, terms.origin, to_bot=to_bot)
+        host = await self._seating.reserve_seat(player_id, code, terms.origin, to_bot=to_bot)
         try:
-            challenged = await self._seating.expected(other, terms.origin)
+            challenged = await self._seating.as_challenged(other, terms.origin)
             await self._inbox.add(other, player_id, code)
         except Refused:  # They have just been deleted.
             raise Refused(Code.CANNOT_CHALLENGE) from None

@@ -37,7 +37,7 @@ GAMES_A_UNIT = 4
 _READ_COST, _LISTEN_COST, _CHANGE_COST = 3, 6, 1
 _LEFT_AT_ONCE = 4
 
-Games = tuple[LiveGame, ...]
+Summaries = tuple[LiveGame, ...]
 
 
 class FollowedList:
@@ -58,7 +58,7 @@ class FollowedList:
         self._inbox = inbox
         self._player_id = player_id
         self._budget = first.budget
-        self._sent: dict[Viewer, Games | None] = {}
+        self._sent: dict[Viewer, Summaries | None] = {}
         """What each follower has, or None while its reply is being made."""
         self._listed: Collection[Listed] = ()
         self._listeners: dict[str, Listener] = {}
@@ -69,7 +69,7 @@ class FollowedList:
         self._woken = asyncio.Event()
         self._stale = False
 
-    async def add(self, viewer: Viewer) -> Games:
+    async def add(self, viewer: Viewer) -> Summaries:
         self._sent[viewer], self._budget = None, viewer.budget
         try:
             await self._read(every_room=True)
@@ -176,12 +176,12 @@ class FollowedList:
         self._rooms.stop_listening(code, self._listeners.pop(code))
         self._latest.pop(code, None)
 
-    def _games(self) -> Games:
+    def _games(self) -> Summaries:
         rooms = [room for one in self._listed if (room := self._latest.get(one.code))]
         return summaries(reversed(rooms), self._player_id)
 
 
-def summaries(rooms: Iterable[Room], player_id: str) -> Games:
+def summaries(rooms: Iterable[Room], player_id: str) -> Summaries:
     seats = (
         (room, 1 if room.waits_for == player_id else room.seat_of(player_id)) for room in rooms
     )

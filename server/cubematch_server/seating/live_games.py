@@ -19,7 +19,7 @@ from cubematch_server.runtime.bus import Topic
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.runtime.tasks import TaskPool
 from cubematch_server.seating.challenge_inbox import ChallengeInbox
-from cubematch_server.seating.followed_list import GAMES_A_UNIT, FollowedList, Games, summaries
+from cubematch_server.seating.followed_list import GAMES_A_UNIT, FollowedList, Summaries, summaries
 from cubematch_server.seating.my_games import MyGames
 from cubematch_server.store.connection import Unavailable
 
@@ -77,7 +77,7 @@ class LiveGames:
         if followed := self._lists.get(player_id):
             followed.remove(viewer)
 
-    async def _read(self, player_id: str, viewer: Viewer) -> Games:
+    async def _read(self, player_id: str, viewer: Viewer) -> Summaries:
         codes = [one.code for one in reversed(await self._inbox.rooms_of(player_id))]
         viewer.budget.charge(len(codes))
         found = await in_batches(self._rooms.read, codes)
@@ -87,7 +87,7 @@ class LiveGames:
         rooms = {room.code: room for room in (*challenges, *own.unfinished)}
         return summaries(rooms.values(), player_id)
 
-    async def _follow(self, player_id: str, viewer: Viewer) -> Games:
+    async def _follow(self, player_id: str, viewer: Viewer) -> Summaries:
         if (followed := self._lists.get(player_id)) is None:
             followed = FollowedList(
                 self._runtime, self._rooms, self._players, self._inbox, player_id, viewer

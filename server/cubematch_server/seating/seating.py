@@ -107,7 +107,7 @@ class Seating:
                 if made and made.seat_of(player_id) == 0:
                     await self._rooms.resume(code, player_id, viewer)
                     break
-            host = await self.newcomer(player_id, code, terms.origin)
+            host = await self.reserve_seat(player_id, code, terms.origin)
             occupants = (host, _house_bot(level, code)) if level else (host,)
             if await self._rooms.create(code, terms, occupants, viewer):
                 break
@@ -135,7 +135,7 @@ class Seating:
         if banned or await self._blocks.keep_from(player_id, waiting):
             raise Refused(Code.ROOM_FULL)
         to_bot = waiting.has_bot_besides(player_id)
-        guest = await self.newcomer(player_id, code, waiting.origin, to_bot=to_bot)
+        guest = await self.reserve_seat(player_id, code, waiting.origin, to_bot=to_bot)
         if waiting.challenged:
             await self._friends.trust(player_id, waiting.occupants[0].id)
         await self._rooms.sit(code, guest, viewer)
@@ -201,7 +201,7 @@ class Seating:
         self._budgets.charge(player_id, _AMEND_COST * len(codes))
         await in_batches(lambda code: self._rooms.amend(code, player_id, step), codes)
 
-    async def expected(self, player_id: str, origin: Origin) -> Occupant:
+    async def as_challenged(self, player_id: str, origin: Origin) -> Occupant:
         """A challenged player, as their challenger's list of games shows them meanwhile."""
         player, profile = await asyncio.gather(
             self._players.get(player_id), self._profiles.get(player_id)
@@ -209,7 +209,7 @@ class Seating:
         occupant = Occupant(player.id, "", "", player.mark, picture=profile.picture)
         return self._named(occupant, player, profile, origin, to_bot=False)
 
-    async def newcomer(
+    async def reserve_seat(
         self, player_id: str, code: str, origin: Origin, *, to_bot: bool = False
     ) -> Occupant:
         """Put a room on a player's list, and give them as it will show them."""
@@ -229,7 +229,7 @@ class Seating:
         self, own: Occupant, player: Player, profile: Profile, origin: Origin, *, to_bot: bool
     ) -> Occupant:
         public = self._profiles.shows_name(player, profile, to_bot=to_bot)
-        return player.shown_in(own, to_friends=public or origin is Origin.INVITED)
+        return player.shown_in(own, show_chosen=public or origin is Origin.INVITED)
 
 
 def _house_bot(level: str, code: str) -> Occupant:

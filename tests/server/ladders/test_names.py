@@ -24,7 +24,7 @@ def test_names_are_told_apart_and_the_senior_keeps_theirs(rows):
     public = [one for one, row in zip(players, rows, strict=True) if row[2]]
     chosen = namesakes.may_show_chosen_names(players, public)
 
-    shown = [one.known_as(to_friends=one.id in chosen) for one in players]
+    shown = [one.known_as(show_chosen=one.id in chosen) for one in players]
     assert len({skeleton(name) or name for name in shown}) == len(players)
     assert len(new) == len(rows) - len({row[0] for row in rows})
     assert "0" not in new

@@ -25,12 +25,6 @@ def notifying(start_node, service):
     return start
 
 
-async def subscribed(wire, service, language="en"):
-    phone = service.phone()
-    assert (await wire.ask("subscribe", language=language, **phone.fields))["type"] == "ok"
-    return phone
-
-
 async def look_away(wire, other):
     await wire.ask("leave", room=other.room)
     await other.until(lambda view: not all(online(view)))
@@ -45,7 +39,7 @@ async def push(wire):
 async def your_move(table, node, service, answers=(), **terms):
     """A game in which the guest has subscribed and gone, and it has just become their move."""
     host, guest = await table(node, **terms)
-    phone = await subscribed(guest, service)
+    phone = await service.subscribe(guest)
     phone.answers += answers
     await look_away(guest, host)
     await push(host)
@@ -84,7 +78,7 @@ async def test_a_friend_who_sits_down_on_another_node_is_announced_in_polish(
     notifying, service, connect
 ):
     host, guest = await connect(notifying()), await connect(notifying())
-    phone = await subscribed(host, service, "pl-PL")
+    phone = await service.subscribe(host, "pl-PL")
     await host.ask("create", turn_seconds=60)
     await host.ask("leave", room=host.room)
     await guest.ask("join", room=host.room)
@@ -101,7 +95,7 @@ async def test_nothing_is_sent_to_one_who_is_looking_or_in_a_timed_game(
 ):
     node = notifying()
     host, guest = await table(node, turn_seconds=60)
-    phone = await subscribed(guest, service)
+    phone = await service.subscribe(guest)
     await look_away(guest, host)
     await push(host)
     await host.ask("create", starter="host")
@@ -124,7 +118,7 @@ async def test_a_challenge_is_announced_only_from_a_friend_whose_challenge_was_o
     node = notifying()
     host, guest = await table(node)
     await concede(host, guest)
-    phone = await subscribed(guest, service)
+    phone = await service.subscribe(guest)
 
     async def challenge_them_while_away():
         await guest.close()
@@ -135,7 +129,7 @@ async def test_a_challenge_is_announced_only_from_a_friend_whose_challenge_was_o
     def has_been_through(room):
         [stored] = map(redis.client.get, redis.client.keys("cm:*:subscriber:*"))
         subscriber = SUBSCRIBER.decode(stored[0], stored[17:])
-        return room in [one.room for one in subscriber.latest] and not subscriber.owed
+        return room in [one.room for one in subscriber.latest] and not subscriber.pending
 
     first = await challenge_them_while_away()
     await soon(lambda: has_been_through(first))
@@ -200,7 +194,7 @@ async def test_a_device_that_was_signed_out_gets_nothing(notifying, service, tab
     node = notifying()
     host, guest = await table(node)
     lost = await connect(node, transfer=(await guest.ask("transfer"))["code"])
-    lost_phone, phone = await subscribed(lost, service), await subscribed(guest, service)
+    lost_phone, phone = await service.subscribe(lost), await service.subscribe(guest)
     [other] = (one for one in (await guest.ask("devices"))["devices"] if not one.get("current"))
     await guest.ask("sign_out", device=other["id"])
     await look_away(guest, host)

@@ -29,7 +29,7 @@ async def finished_room(services, opponent):
     occupants = []
     for one in (ANN, opponent):
         if not one.level:
-            player, _ = await services.players.admit(None, bot=False)
+            player, _ = await services.players.create_guest(None, bot=False)
             await services.players.change(
                 player.id,
                 lambda new: replace(new.seated("222222", 0), rated_games=PROVISIONAL_GAMES),

@@ -1,6 +1,7 @@
 """Who becomes a friend, the running score, and what a friend may see."""
 
-from cubematch_server.friends.friend_list import MOST_FRIENDS, FriendList, PlayedGame
+from cubematch_server.friends.friend_list import MOST_FRIENDS, FriendList
+from cubematch_server.players.history import PlayedGame
 from tests.support.friends import beat, challenge, friends_of, games_of, id_of, meet
 from tests.support.processes import eventually
 from tests.support.wire import concede

@@ -43,9 +43,9 @@ async def friends(session: Session, _: requests.Friends) -> frames.Friends:
         familiar = public or _is_familiar(player.id, own)
         return _Shown(
             id=player.id,
-            name=player.known_as(to_friends=familiar),
+            name=player.known_as(show_chosen=familiar),
             picture=profile.picture,
-            generated=player.has_generated_name(to_friends=familiar),
+            generated=player.has_generated_name(show_chosen=familiar),
         )
 
     online = await _friends_online(services, me, known)

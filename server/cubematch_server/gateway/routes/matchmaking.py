@@ -43,11 +43,11 @@ def tell_unqueued(session: Session, news: frames.Unqueued) -> None:
 
 async def lobby(session: Session, request: requests.Lobby) -> frames.Lobby:
     follow = request.follow is not False
-    return await session.services.open_tables.show(session.player, session, follow=follow)
+    return await session.services.lobby.show(session.player, session, follow=follow)
 
 
 async def reread_blocks(session: Session, _: BlocksChanged) -> None:
-    await session.services.open_tables.reread_blocks(session)
+    await session.services.lobby.reread_blocks(session)
 
 
 ROUTES: Routes = {

@@ -29,14 +29,14 @@ async def hello(session: Session, request: requests.Hello) -> None:
     began = services.clock.now()
     if (token := await _token(session, request)) is None:
         services.limits.guests.spend(session.address)
-        player, token = await players.admit(name, bot=bool(request.bot))
+        player, token = await players.create_guest(name, bot=bool(request.bot))
         returning = False
     else:
-        player, returning = await players.recognise(token, name, bot=bool(request.bot)), True
+        player, returning = await players.authenticate(token, name, bot=bool(request.bot)), True
     budget = services.budgets.of_player(player.id, session.budget)
     device, profile, rooms = Device.of(token, request.device), EMPTY, []
     if returning:
-        profile = await services.devices.greet(player, device)
+        profile = await services.devices.note_return(player, device)
         rooms = (await services.my_games.read(player)).unfinished
         if player.played and player.seen >= began:  # Their record has just been renewed.
             await services.friends.lists.renew(player.id)
@@ -122,7 +122,7 @@ def hang_up(session: Session, _: Closed) -> None:
     if session.player:
         services.player_news.unfollow(session.player, session)
         services.announcements.unfollow(session)
-        services.open_tables.unfollow(session)
+        services.lobby.unfollow(session)
         services.takers.remove(session)
         services.party_followers.unfollow_all(session)
         services.live_games.unfollow(session.player, session)
@@ -141,7 +141,7 @@ async def _shown(session: Session, player: Player, profile: Profile) -> frames.P
         rating=player.skill.rating if player.rated_games else None,
         provisional=await session.services.standings.is_provisional(player),
         picture=profile.picture,
-        generated=player.has_generated_name(to_friends=True),
+        generated=player.has_generated_name(show_chosen=True),
         card_made=profile.card.made if profile.card else None,
     )
 

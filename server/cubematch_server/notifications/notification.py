@@ -8,22 +8,22 @@ from cubematch_server.game.game import PUSHING
 from cubematch_server.rooms.room import Origin, Room
 
 
-class Notice(Struct, frozen=True, array_like=True, gc=False):
+class Notification(Struct, frozen=True, array_like=True, gc=False):
     kind: Literal["challenge", "seated", "move"]
     player: str
     room: str
     ply: int
 
 
-def notice_in(room: Room) -> Notice | None:
-    """A notice is sent only if its room still gives it then, so none is ever out of date."""
+def notification_in(room: Room) -> Notification | None:
+    """A notification is sent only if its room still gives it, so none is ever out of date."""
     game = room.game
     if room.waits_for:
-        return Notice("challenge", room.waits_for, room.code, 0)
+        return Notification("challenge", room.waits_for, room.code, 0)
     if game.phase not in PUSHING or (turn := game.turn) is None or not room.between_people:
         return None
     if not game.ply and room.origin is Origin.INVITED and not room.is_online(0):
-        return Notice("seated", room.occupants[0].id, room.code, 0)
+        return Notification("seated", room.occupants[0].id, room.code, 0)
     if not room.turn_ms and not room.is_online(turn):
-        return Notice("move", room.occupants[turn].id, room.code, game.ply)
+        return Notification("move", room.occupants[turn].id, room.code, game.ply)
     return None
