@@ -10,7 +10,7 @@ import typer
 from cubematch_client import Level, Mode, Starter
 from cubematch_client._address import DEFAULT_SERVER
 from cubematch_client._load import run as load_test
-from cubematch_client._terminal import (
+from cubematch_client._terminal.commands import (
     challenges,
     devices,
     friends,
@@ -22,9 +22,9 @@ from cubematch_client._terminal import (
     replays,
     watching,
 )
-from cubematch_client._terminal.letters import show_nearest_letters
-from cubematch_client._terminal.visit import run, run_listing
-from cubematch_client._terminal.words import template
+from cubematch_client._terminal.session import run, run_listing
+from cubematch_client._terminal.wording.letters import show_nearest_letters
+from cubematch_client._terminal.wording.words import template
 
 app = typer.Typer(
     help=template("usage.cubematch"),
@@ -93,10 +93,10 @@ def play(
     ] = None,
     new: Annotated[bool, typer.Option("--new", help=template("usage.new"))] = False,
 ) -> None:
-    options = new, bot, quick, with_bots, listed, mode, younger, turn_seconds, turn_days
-    wishes = playing.Wishes(
+    asked = new, bot, quick, with_bots, listed, mode, younger, turn_seconds, turn_days
+    options = playing.Options(
         room=room,
-        new=any(options) or friend is not None or challenge is not None,
+        new=any(asked) or friend is not None or challenge is not None,
         bot=bot,
         quick=quick or with_bots,
         with_bots=with_bots,
@@ -108,7 +108,7 @@ def play(
         friend=friend,
         challenge=challenge,
     )
-    run(server, playing.play, wishes)
+    run(server, playing.play, options)
 
 
 @app.command("games", help=template("usage.games"))

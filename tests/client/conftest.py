@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack
 import pytest
 
 from cubematch_client import Client
-from cubematch_client._terminal import words
 from cubematch_client._terminal.profile import Profile
+from cubematch_client._terminal.wording import words
 from tests.client.relay import CALM, relay_to
 from tests.client.terminal import COMMAND, Terminal
 from tests.support.administrator import Operator

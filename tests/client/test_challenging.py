@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from cubematch_client._terminal import words
-from cubematch_client._terminal.text import duration
+from cubematch_client._terminal.wording import words
+from cubematch_client._terminal.wording.text import duration
 from tests.client.friendship import befriend, push
 from tests.client.test_games_list import next_with
 

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from cubematch_client import LINES_THROUGH, MIRROR, legal_moves
-from cubematch_client._terminal import hints
-from cubematch_client._terminal.editor import completions
-from cubematch_client._terminal.moves import read_move
+from cubematch_client._terminal.console.editor import completions
+from cubematch_client._terminal.game import hints
+from cubematch_client._terminal.game.moves import read_move
 from cubematch_server.game.game import Game
 from cubematch_server.game.view import view
 from tests.client.friendship import push

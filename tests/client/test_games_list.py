@@ -7,7 +7,7 @@ from contextlib import aclosing
 import pytest
 
 from cubematch_client import Code, Refused
-from cubematch_client._terminal import words
+from cubematch_client._terminal.wording import words
 from tests.client.relay import cut, once, passed
 from tests.client.test_commands import token_in
 

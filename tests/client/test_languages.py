@@ -10,10 +10,10 @@ import pytest
 
 from cubematch_client import Code, Participant
 from cubematch_client._link import CAUSES
-from cubematch_client._terminal import words
-from cubematch_client._terminal.letters import fold
-from cubematch_client._terminal.replays import player_names
-from cubematch_client._terminal.text import known_as, phrase, refusal
+from cubematch_client._terminal.commands.replays import player_names
+from cubematch_client._terminal.wording import words
+from cubematch_client._terminal.wording.letters import fold
+from cubematch_client._terminal.wording.text import known_as, phrase, refusal
 from cubematch_protocol.names import ADJECTIVES, ANIMALS
 from cubematch_protocol.replay_check import Flaw
 

@@ -7,7 +7,8 @@ import re
 import pytest
 
 from cubematch_client import Career, Outcome, Participant, PastGame
-from cubematch_client._terminal import careers, lists, words
+from cubematch_client._terminal.commands import careers, lists
+from cubematch_client._terminal.wording import words
 from tests.client.friendship import befriend
 
 

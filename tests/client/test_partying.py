@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from cubematch_client._terminal import party_story
+from cubematch_client._terminal.party import narration
 from cubematch_protocol import frames
 from cubematch_protocol.party import Standing
 from tests.client.friendship import push
@@ -92,4 +92,4 @@ def test_a_player_with_no_game_is_told_what_comes_next(state, fields, told):
     you = Standing(name="Ola", place=1, points=0, played=0, lines=0, opponent_points=0, state=state)
     usual = {"phase": "playing", "format": "rounds", "rounds": 3, "mode": "classic", "minutes": 5}
     view = frames.Party(party="K7QM2XAB", standings=(you,), games=(), now=0, **usual | fields)
-    assert told in party_story.outlook(view, party_story.stage(view, you), now=0).plain
+    assert told in narration.outlook(view, narration.stage(view, you), now=0).plain

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from cubematch_client import Client
-from cubematch_client._terminal import words
+from cubematch_client._terminal.wording import words
 from tests.support.games import scripted
 from tests.support.themes import NAMES, make_theme
 

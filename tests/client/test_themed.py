@@ -12,10 +12,11 @@ from rich.cells import cell_len
 
 from cubematch_client import Move
 from cubematch_client._address import Address
-from cubematch_client._terminal import drawing, words
 from cubematch_client._terminal.exits import Unclear
-from cubematch_client._terminal.moves import example, read_move
-from cubematch_client._terminal.theme import UnusableTheme, fetch_names, read_names
+from cubematch_client._terminal.game import drawing
+from cubematch_client._terminal.game.moves import example, read_move
+from cubematch_client._terminal.wording import words
+from cubematch_client._terminal.wording.theme import UnusableTheme, fetch_names, read_names
 from cubematch_protocol.board import HOLES
 from tests.client.test_typing import MY_TURN
 from tests.support.themes import NAMES

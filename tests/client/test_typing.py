@@ -4,10 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from cubematch_client import Move, View
-from cubematch_client._terminal import drawing, words
 from cubematch_client._terminal.exits import Unclear
-from cubematch_client._terminal.moves import example, read_move
-from cubematch_client._terminal.text import phrase, refusal
+from cubematch_client._terminal.game import drawing
+from cubematch_client._terminal.game.moves import example, read_move
+from cubematch_client._terminal.wording import words
+from cubematch_client._terminal.wording.text import phrase, refusal
 from cubematch_protocol.board import HOLES
 
 HUSKY, CAT, FOX, OWL, FROG, WHALE = 0, 5, 6, 8, 11, 14

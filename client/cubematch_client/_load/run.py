@@ -13,7 +13,7 @@ from cubematch_client import BadAddress, Client, Code, CubematchError
 from cubematch_client._address import Address
 from cubematch_client._load.guests import GuestPair, Tally
 from cubematch_client._terminal.exits import Exit
-from cubematch_client._terminal.letters import safe
+from cubematch_client._terminal.wording.letters import safe
 
 STALL_SECONDS = 10
 """The longest that seating one table, deleting one guest, or the last pushes may take."""

@@ -10,7 +10,7 @@ import platformdirs
 from rich.text import Text
 
 from cubematch_client._seals import SealedRound
-from cubematch_client._terminal.text import file_error, phrase
+from cubematch_client._terminal.wording.text import file_error, phrase
 
 ROOMS_KEPT = 20
 

@@ -1,0 +1,1 @@
+"""What each of the commands in `_cli.py` does."""

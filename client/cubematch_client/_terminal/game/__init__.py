@@ -1,0 +1,1 @@
+"""Playing one game: what is shown, and what each typed line does."""

@@ -1,0 +1,20 @@
+"""The opponent's reactions, each as a few kind words."""
+
+from contextlib import aclosing
+from typing import get_args
+
+from cubematch_client import Emote, Room
+from cubematch_client._terminal.game.views import opponent_name
+from cubematch_client._terminal.session import Session
+
+
+async def show(session: Session, room: Room) -> None:
+    async with aclosing(room.reactions()) as reactions:
+        async for reaction in reactions:
+            if reaction in get_args(Emote) and not session.muted:
+                session.screen.interject(f"reaction.{reaction}", name=opponent_name(room.view))
+
+
+def toggle_muting(session: Session) -> None:
+    session.muted = not session.muted
+    session.screen.say("reaction.muted" if session.muted else "reaction.unmuted")

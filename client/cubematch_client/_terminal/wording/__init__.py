@@ -1,0 +1,1 @@
+"""Turning values into text, in the player's language and with the server's theme."""
