@@ -32,9 +32,9 @@ class Client:
     A node is pinged after `patience` seconds of silence in a game, and has as long again to answer.
     After `give_up_after` seconds with no server, whatever is waiting raises `Unreachable`.
 
-    `on_online` is told when the link is lost and when it is back. `on_store_full` is called when a
-    request has to wait because the server's store is full. `on_notice` is given `notice` and
-    `server_closed` whenever the operator changes either.
+    `on_online` gets False when the connection is lost, and True when it is back. `on_store_full` is
+    called when a request has to wait because the server's store is full. `on_notice` gets `notice`
+    and `server_closed` whenever either changes.
     """
 
     def __init__(
@@ -116,7 +116,7 @@ class Client:
     @property
     def notice(self) -> str | None:
         """What the server's operator is announcing, if anything. Show it as text."""
-        return self._connection.notices.text(self.now())
+        return self._connection.notices.text
 
     @property
     def server_closed(self) -> bool:
@@ -279,6 +279,10 @@ class Client:
     async def replay(self, key: str) -> SavedGame:
         """A finished game, by a view's `replay_key` or a `key` from your history."""
         return (await self._ask(requests.Replay(key=key), frames.Replay)).game
+
+    async def replay_seat(self, key: str) -> int | None:
+        """The seat that you had in the game with this replay key. None if you did not play it."""
+        return (await self._ask(requests.Replay(key=key), frames.Replay)).seat
 
     async def friends(self) -> Friends:
         """Your friends, the last that you played first, and whom you have blocked."""

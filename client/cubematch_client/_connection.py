@@ -52,7 +52,7 @@ class Connection:
         self.changed = Signal()
         self.rooms = Rooms(self, self.changed)
         self.parties = Parties(self, self.rooms)
-        self.notices = Notices(on_notice)
+        self.notices = Notices(on_notice, self.seconds_until)
         self.link: Link | None = None
         """Set only once every room and party has been resumed on it."""
         self.listings: dict[type, frames.Frame] = {}
@@ -127,8 +127,11 @@ class Connection:
 
     async def _run(self) -> None:
         try:
-            await self._stay_connected()
-        except Exception as error:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._stay_connected())
+                tasks.create_task(self.notices.expire())
+        except ExceptionGroup as failures:
+            error = failures.exceptions[0]
             if self._signed_out and isinstance(error, Refused) and error.code == Code.BAD_TOKEN:
                 error.cause = "signed_out"
             self._fail(error)

@@ -1,4 +1,4 @@
-"""What can go wrong on this side of the link. A server's refusal is `Refused`."""
+"""What can go wrong in the client. A server's refusal is `Refused`."""
 
 from cubematch_protocol.errors import CubematchError
 

@@ -88,8 +88,13 @@ class Party:
         joined, self._joined = self._joined, False
         if joined:
             await self._act(requests.LeaveParty(party=self.code))
-        await self._act(requests.FollowParty(party=self.code, follow=False))
-        self._registry.drop(self.code, Closed(f"you have left party {self.code}"))
+        await self.unfollow()
+
+    async def unfollow(self) -> None:
+        """Stop following this party, and keep your place in it."""
+        if not self._changed.error:
+            await self._act(requests.FollowParty(party=self.code, follow=False))
+            self._registry.drop(self.code, Closed(f"you no longer follow party {self.code}"))
 
     async def start(self) -> None:
         """As the host, deal the first games."""

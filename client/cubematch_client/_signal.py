@@ -20,8 +20,11 @@ class Signal:
         self.error = self.error or error
         self.notify()
 
+    async def wait(self) -> None:
+        await self._event.wait()
+
     async def until(self, ready: Callable[[], object]) -> None:
         while not ready():
             if self.error:
                 raise self.error
-            await self._event.wait()
+            await self.wait()

@@ -52,10 +52,13 @@ async def test_a_new_link_repeats_no_notice_and_misses_no_end(listener, heard, a
 
 async def test_a_notice_ends_when_its_time_is_up(listener, heard, relay):
     ola = await listener(relay)
-    for left, shown in ((600_000, "Soon"), (-600_000, None)):
-        await relay.tell(type="notice", text="Soon", until=ola.now() + left)
-        await heard.get()
-        assert ola.notice == shown
+    await relay.tell(type="notice", text="Too late", until=ola.now() - 600_000)
+    await relay.tell(type="notice", text="Soon", until=ola.now() + 600_000)
+    assert await heard.get() == ("Soon", False)
+    await relay.tell(type="notice", text="Soon", until=ola.now() + 200, closed=True)
+    while await heard.get() != (None, True):
+        pass
+    assert (ola.notice, ola.server_closed) == (None, True)
 
 
 async def test_the_terminal_shows_a_notice_as_text(cubematch, relay):

@@ -36,7 +36,11 @@ async def test_bots_play_all_against_all_and_the_results_are_kept(player, party)
     results = await clients[0].party_results(views[0].results_key)
     assert results.standings == views[0].standings
     assert sorted(sorted(game.players) for game in results.games) == [[0, 1], [0, 2], [1, 2]]
-    assert (await clients[0].replay(results.games[0].replay_key)).rounds
+    key, seated = results.games[0].replay_key, results.games[0].players
+    assert (await clients[0].replay(key)).rounds
+    seats = {client.player.id: await client.replay_seat(key) for client in clients}
+    assert [seats.pop(results.standings[index].id) for index in seated] == [0, 1]
+    assert list(seats.values()) == [None]
     [listed] = await clients[1].parties()
     assert (listed.party, listed.playing, listed.hosting) == (party.code, True, False)
 
@@ -89,6 +93,15 @@ async def test_whoever_leaves_is_not_joined_again_by_a_new_link(player, relay, p
     with pytest.raises(Closed):
         await anext(entry.games())
     assert (await ola.follow_party(party.code)).view.standings == ()
+
+
+async def test_whoever_stops_following_keeps_their_place(player, party):
+    ola = await player(name="Ola")
+    entry = await ola.join_party(party.code)
+    await entry.unfollow()
+    with pytest.raises(Closed):
+        await anext(entry.games())
+    assert names((await ola.follow_party(party.code)).view) == ["Ola"]
 
 
 async def test_a_lost_reply_makes_one_party_and_one_bot(player, relay):
