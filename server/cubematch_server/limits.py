@@ -10,7 +10,7 @@ from cubematch_server.settings import Settings
 _HOUR = 3600
 _MAX_ADDRESSES = 100_000
 
-_SUSPECT_SECONDS = 60
+_THROTTLE_SECONDS = 60
 _SHORT_BURST, _SHORT_EXCESS = 30, 10
 
 
@@ -33,9 +33,11 @@ class Rate:
         """Spend one and give 0, or else give the wait."""
         if not self._cost:
             return 0
-        if not (wait := self.wait_ms()):
-            self._free_at = max(self._free_at, time.monotonic()) + self._cost
-        return wait
+        now = time.monotonic()
+        if (wait := self._free_at + self._cost - self._seconds - now) > 0:
+            return math.ceil(wait * 1000)
+        self._free_at = max(self._free_at, now) + self._cost
+        return 0
 
     @property
     def rested(self) -> bool:
@@ -112,18 +114,18 @@ class Limits:
         self._rooms_by_address.spend(address)
         self._rooms_by_player.spend(player)
 
-    def frame_rates(self, *, suspect: bool) -> tuple[Rate, Rate]:
+    def frame_rates(self, *, throttled: bool) -> tuple[Rate, Rate]:
         """A new connection's rate of frames, and of those too many before it is closed."""
         frames = self._frames
-        if suspect and frames > _SHORT_BURST:
+        if throttled and frames > _SHORT_BURST:
             seconds = 5 * _SHORT_BURST / frames
             return Rate(_SHORT_BURST, seconds), Rate(_SHORT_EXCESS, seconds)
         return Rate(frames, 5), Rate(2 * frames, 5)
 
-    def is_suspect(self, address: str) -> bool:
+    def flooded_lately(self, address: str) -> bool:
         """Whether a flood came from it lately. A flooder connects again at once, so its address
         gets a slow start and a short burst. The others at that address can still play."""
-        return time.monotonic() - self._flooded_at.get(address, -math.inf) < _SUSPECT_SECONDS
+        return time.monotonic() - self._flooded_at.get(address, -math.inf) < _THROTTLE_SECONDS
 
     def flooded(self, address: str) -> None:
         self._flooded_at.pop(address, None)

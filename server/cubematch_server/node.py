@@ -111,7 +111,7 @@ class Node:
     async def _drain(self, background: TaskPool) -> None:
         """Each wait is short, so that all is over in five seconds even if the store is silent."""
         for connection in list(self._connections):
-            connection.read(False)
+            connection.allow_reading(False)
         self._services.cache.stop()
         await asyncio.gather(self._finish_requests(), self._runtime.scheduler.stop(grace=1))
         for connection in list(self._connections):

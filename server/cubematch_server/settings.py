@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import lru_cache
 from typing import Any, Self
 
 from cubematch_protocol.errors import CubematchError
@@ -124,6 +125,7 @@ class Settings:
         )
 
 
+@lru_cache  # Every push converts several of the settings.
 def ms(seconds: float) -> int:
     return math.ceil(seconds * 1000)
 

@@ -11,7 +11,7 @@ commit_then_tell = Mailbox._commit
 
 def tell_then_commit(mailbox, seen, room):
     commit_then_tell(mailbox, seen, room)  # This only puts the write in line for the store.
-    if mover := mailbox._in_hand.mover:
+    if mover := mailbox._current.mover:
         change, mailbox._change = change_between(seen.value, room), None
         mailbox.audience.tell_change(replace(room, seq=room.seq + 1), change, mover)
 

@@ -42,7 +42,7 @@ class OpenSocket(Protocol):
     @property
     def busy(self) -> bool: ...
 
-    def read(self, wanted: bool) -> None: ...
+    def allow_reading(self, wanted: bool) -> None: ...
 
     def close(self, code: CloseCode, reason: str) -> None: ...
 
@@ -54,9 +54,9 @@ class Connection(asyncio.Protocol):
         "_address",
         "_binary",
         "_closed",
-        "_everyone",
         "_excess",
         "_in_message",
+        "_open_sockets",
         "_partial",
         "_pauses",
         "_rate",
@@ -72,10 +72,10 @@ class Connection(asyncio.Protocol):
     _rate: Rate
     _excess: Rate
 
-    def __init__(self, services: Services, address: str, everyone: set[OpenSocket]) -> None:
+    def __init__(self, services: Services, address: str, open_sockets: set[OpenSocket]) -> None:
         self._services = services
         self._address = address
-        self._everyone = everyone
+        self._open_sockets = open_sockets
         self._ws: ServerProtocol | None = None
         """Only while it is needed, since it would be much of an idle socket's memory."""
         self.session: Session | None = None
@@ -99,7 +99,7 @@ class Connection(asyncio.Protocol):
         """
         services, loop = self._services, asyncio.get_running_loop()
         self._transport, self._pauses = transport, 1
-        self._everyone.add(self)
+        self._open_sockets.add(self)
         transport.set_protocol(self)
         transport.set_write_buffer_limits(int(services.settings.send_buffer_bytes))
         transport.write(response)
@@ -108,22 +108,22 @@ class Connection(asyncio.Protocol):
             self.close(CloseCode.TRY_AGAIN_LATER, "too many connections")
             return
         self._after(services.settings.hello_seconds, self._check_hello)
-        suspect = services.limits.is_suspect(self._address)
-        self._rate, self._excess = services.limits.frame_rates(suspect=suspect)
+        throttled = services.limits.flooded_lately(self._address)
+        self._rate, self._excess = services.limits.frame_rates(throttled=throttled)
         self.session = Session(services, ROUTES, self._address, self)
-        if suspect:
+        if throttled:
             loop.call_later(_SLOW_START_SECONDS, self._parse_on, early)
         elif early:
             loop.call_soon(self._parse_on, early)
         else:
-            self.read(True)
+            self.allow_reading(True)
 
     def data_received(self, data: bytes) -> None:
         self._silence = 0
         if not (session := self.session):
             return
         if not session.budget.spend(_MOVE, FRAME_COST):
-            self.read(False)
+            self.allow_reading(False)
             self._parse_on(memoryview(data))
         elif not (self._unparsed or self._in_message) and (text := framing.text_in(data)):
             wait_ms = self._pace()
@@ -140,7 +140,7 @@ class Connection(asyncio.Protocol):
             self._timer.cancel()
             self._timer = None
         self._drop_ws()
-        self._everyone.discard(self)
+        self._open_sockets.discard(self)
         self._services.limits.websockets.remove(self._address)
 
     def pause_writing(self) -> None:
@@ -153,7 +153,7 @@ class Connection(asyncio.Protocol):
         if not (self._closed or self._transport.is_closing()):
             self._transport.write(framing.framed(frame))
 
-    def read(self, wanted: bool) -> None:
+    def allow_reading(self, wanted: bool) -> None:
         """Each call to stop reading needs a call of its own to start again."""
         self._pauses += -1 if wanted else 1
         if not (self._closed or self._transport.is_closing()):
@@ -192,7 +192,7 @@ class Connection(asyncio.Protocol):
                 self._receive(event, self.session)
         self._flush(ws)
         if len(piece) < len(data) and not self._closed:
-            self.read(False)
+            self.allow_reading(False)
             asyncio.get_running_loop().call_soon(self._parse_on, data[len(piece) :])
 
     def _parse_on(self, rest: memoryview) -> None:
@@ -201,7 +201,7 @@ class Connection(asyncio.Protocol):
         def parse() -> None:
             if not self._closed:
                 self._parse(rest)
-                self.read(True)
+                self.allow_reading(True)
 
         if self.session:
             BudgetTurn(_MOVE, FRAME_COST, parse).ask(self.session.budget)

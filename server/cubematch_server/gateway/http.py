@@ -19,7 +19,7 @@ from cubematch_server import metrics
 from cubematch_server.gateway import handshake
 from cubematch_server.gateway.addresses import Addresses
 from cubematch_server.gateway.connection import LINGER_SECONDS, Connection, OpenSocket
-from cubematch_server.gateway.http_codec import HttpCodec, Unreadable, switching
+from cubematch_server.gateway.http_codec import BadRequest, HttpCodec, switching
 from cubematch_server.http_messages import HttpRequest, HttpResponse
 from cubematch_server.runtime.alarms import Alarm
 from cubematch_server.runtime.budget import Budget, BudgetTurn, Urgency
@@ -45,8 +45,8 @@ class HttpConnection(asyncio.Protocol):
         "_closed",
         "_codec",
         "_counted",
-        "_everyone",
         "_has_place",
+        "_open_sockets",
         "_pauses",
         "_peer",
         "_respond",
@@ -64,12 +64,12 @@ class HttpConnection(asyncio.Protocol):
         services: Services,
         addresses: Addresses,
         respond: Callable[[HttpRequest], HttpResponse],
-        everyone: set[OpenSocket],
+        open_sockets: set[OpenSocket],
     ) -> None:
         self._services = services
         self._addresses = addresses
         self._respond = respond
-        self._everyone = everyone
+        self._open_sockets = open_sockets
         self._codec = HttpCodec()
         self._timer: Alarm | None = None
         self._counted: str | None = None
@@ -84,8 +84,8 @@ class HttpConnection(asyncio.Protocol):
         self._transport.set_write_buffer_limits(0)
         peer = transport.get_extra_info("peername")
         self._peer = str(peer[0]) if peer else "unknown"
-        self._everyone.add(self)
-        self._has_place = len(self._everyone) <= self._services.settings.connections_per_node
+        self._open_sockets.add(self)
+        self._has_place = len(self._open_sockets) <= self._services.settings.connections_per_node
         self._counted = self._addresses.of(self._peer)
         within = not self._counted or self._services.limits.http_sockets.add(self._counted)
         self._admitted = self._has_place and within
@@ -100,14 +100,14 @@ class HttpConnection(asyncio.Protocol):
         self._leave()
 
     def pause_writing(self) -> None:
-        self.read(False)
+        self.allow_reading(False)
 
     def resume_writing(self) -> None:
         if self._timer:
             self._set_deadline()
-            self.read(True)
+            self.allow_reading(True)
 
-    def read(self, wanted: bool) -> None:
+    def allow_reading(self, wanted: bool) -> None:
         """Each call to stop reading needs a call of its own to start again."""
         self._pauses += -1 if wanted else 1
         if self._closed or self._transport.is_closing():
@@ -131,14 +131,14 @@ class HttpConnection(asyncio.Protocol):
         """One slice in a turn of the loop, so that a flood holds nobody up."""
         if self._closed or self._pauses:
             return
-        self.read(False)
+        self.allow_reading(False)
         try:
             request = self._codec.parse_some()
-        except Unreadable as error:
+        except BadRequest as error:
             self._after_slice(partial(self._send, HttpResponse.plain(error.status), last=True))
             return
         if request is None:
-            self._after_slice(partial(self.read, True))
+            self._after_slice(partial(self.allow_reading, True))
             return
         forwarded = request.headers.get("x-forwarded-for", "")
         address = self._counted or self._addresses.of(self._peer, forwarded) or self._peer
@@ -191,7 +191,7 @@ class HttpConnection(asyncio.Protocol):
         services = self._services
         return (
             self._admitted
-            and len(self._everyone) <= _CROWDED * services.settings.connections_per_node
+            and len(self._open_sockets) <= _CROWDED * services.settings.connections_per_node
             and not (self._counted and services.limits.http_sockets.is_crowded(self._counted))
         )
 
@@ -204,12 +204,12 @@ class HttpConnection(asyncio.Protocol):
             self._hang_up()
         else:
             self._set_deadline()
-            self.read(True)
+            self.allow_reading(True)
 
     def _upgrade(self, response: HttpResponse, address: str, *, refused: bool) -> None:
         admitted = self._services.limits.websockets.add(address) and self._has_place and not refused
         self._leave()
-        connection = Connection(self._services, address, self._everyone)
+        connection = Connection(self._services, address, self._open_sockets)
         head = switching(response)
         connection.take_over(self._transport, head, self._codec.unread, admitted=admitted)
 
@@ -237,7 +237,7 @@ class HttpConnection(asyncio.Protocol):
 
     def _leave(self) -> None:
         self._closed = True
-        self._everyone.discard(self)
+        self._open_sockets.discard(self)
         if self._counted:
             self._services.limits.http_sockets.remove(self._counted)
             self._counted = None

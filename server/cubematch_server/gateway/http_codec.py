@@ -22,7 +22,7 @@ _BLANK_LINE = re.compile(rb"\n\r?\n")
 _SCHEME_AND_HOST = re.compile(r"^https?://[^/]*", re.IGNORECASE)
 
 
-class Unreadable(Exception):
+class BadRequest(Exception):
     def __init__(self, status: HTTPStatus) -> None:
         self.status = status
 
@@ -64,14 +64,14 @@ class HttpCodec:
             self._h11.receive_data(piece)
             head = self._h11.next_event()
         except h11.RemoteProtocolError as error:
-            raise Unreadable(HTTPStatus(error.error_status_hint)) from None
+            raise BadRequest(HTTPStatus(error.error_status_hint)) from None
         except ValueError:  # h11 hands a length of any number of digits to `int`.
-            raise Unreadable(HTTPStatus.BAD_REQUEST) from None
+            raise BadRequest(HTTPStatus.BAD_REQUEST) from None
         if not isinstance(head, h11.Request):
             return None
         self._request = request = _request(head)
         if not request.version.startswith("1."):
-            raise Unreadable(HTTPStatus.HTTP_VERSION_NOT_SUPPORTED)
+            raise BadRequest(HTTPStatus.HTTP_VERSION_NOT_SUPPORTED)
         return request
 
     def write(self, response: HttpResponse, *, last: bool) -> list[bytes]:
@@ -114,9 +114,9 @@ class HttpCodec:
         self._bytes += size
         self._lines += piece.count(b"\n")
         if self._bytes > _MOST_BYTES and not self._lines:
-            raise Unreadable(HTTPStatus.REQUEST_URI_TOO_LONG)
+            raise BadRequest(HTTPStatus.REQUEST_URI_TOO_LONG)
         if self._bytes > _MOST_BYTES or self._lines > _MOST_LINES:
-            raise Unreadable(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE)
+            raise BadRequest(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE)
         return piece
 
 

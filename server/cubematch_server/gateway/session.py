@@ -49,7 +49,7 @@ Routes = Mapping[type, Route]
 class Peer(Protocol):
     def send(self, frame: bytes) -> None: ...
 
-    def read(self, wanted: bool) -> None: ...
+    def allow_reading(self, wanted: bool) -> None: ...
 
     def close(self, code: int, reason: str) -> None: ...
 
@@ -69,9 +69,9 @@ class Session:
     """One connection's player and rooms. It has one request, or one piece of news, in hand."""
 
     __slots__ = (
-        "_in_hand",
+        "_current",
         "_lookups",
-        "_owes_reply",
+        "_must_reply",
         "_pinged_at",
         "_routes",
         "_starting",
@@ -111,12 +111,12 @@ class Session:
         self._pinged_at = 0
         self._routes = routes
         self._waiting: list[object] = []
-        self._in_hand: Any = None
-        self._owes_reply = self._starting = False
+        self._current: Any = None
+        self._must_reply = self._starting = False
 
     @property
     def busy(self) -> bool:
-        return self._in_hand is not None
+        return self._current is not None
 
     def receive(self, data: bytes, *, binary: bool, wait_ms: int) -> None:
         """Take a message. `wait_ms` is above 0 if it came too soon after the others."""
@@ -142,18 +142,18 @@ class Session:
 
     def reply(self, frame: frames.Frame) -> None:
         """Answer the request in hand. With news in hand, the frame goes unasked."""
-        if self._owes_reply:
-            self._owes_reply = False
-            frame = replace(frame, re=self._in_hand.id)
+        if self._must_reply:
+            self._must_reply = False
+            frame = replace(frame, re=self._current.id)
         self.send(encode(frame))
 
     def finish(self, outcome: object = None) -> None:
         """End what is in hand. A request that has had no reply gets its error, or else `ok`."""
         if isinstance(outcome, Exception):
             self._fail(outcome)
-        elif self._owes_reply:
+        elif self._must_reply:
             self.reply(frames.Ok())
-        self._in_hand = None
+        self._current = None
         if turn := self._turn:
             self._turn = None
             turn.end()
@@ -180,7 +180,7 @@ class Session:
     def _add(self, item: object) -> None:
         self._waiting.append(item)
         if len(self._waiting) == _MAX_WAITING:
-            self.peer.read(False)
+            self.peer.allow_reading(False)
         self._work()
 
     def _work(self) -> None:
@@ -188,11 +188,11 @@ class Session:
         if self._starting:
             return
         self._starting = True
-        while self._waiting and self._in_hand is None:
+        while self._waiting and self._current is None:
             if len(self._waiting) == _MAX_WAITING:
-                self.peer.read(True)
-            item = self._in_hand = self._waiting.pop(0)
-            self._owes_reply = isinstance(item, (Request, _Rejected))
+                self.peer.allow_reading(True)
+            item = self._current = self._waiting.pop(0)
+            self._must_reply = isinstance(item, (Request, _Rejected))
             try:
                 if isinstance(item, _Rejected):
                     self.finish(item.refusal)
@@ -217,7 +217,7 @@ class Session:
         self.kept_waiting |= turn.waiting
 
     def _urgency(self, route: Route) -> Urgency:
-        if isinstance(self._in_hand, Hello) and self._in_hand.token is None:
+        if isinstance(self._current, Hello) and self._current.token is None:
             return Urgency.OTHER
         # A client waits on a request that is refused, and its next push would wait too.
         rooms = map(self.services.rooms.shown, self.joined if self.open else ())
@@ -227,7 +227,7 @@ class Session:
 
     def _start(self, route: Route) -> None:
         try:
-            route.start(self, self._in_hand)
+            route.start(self, self._current)
         except Exception as failure:
             self.finish(failure)
 
@@ -238,9 +238,9 @@ class Session:
 
     def _fail(self, failure: Exception) -> None:
         if not isinstance(failure, Refused | Unavailable):
-            kind, room = type(self._in_hand).__name__, getattr(self._in_hand, "room", None)
+            kind, room = type(self._current).__name__, getattr(self._current, "room", None)
             log.error("bug while answering", request=kind, room=room, exc_info=failure)
-        if self._owes_reply:
+        if self._must_reply:
             refusal = as_refusal(failure)
             metrics.REFUSALS.labels(refusal.code).inc()
             self.reply(

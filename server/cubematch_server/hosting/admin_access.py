@@ -30,7 +30,7 @@ async def open_access(url: str | None, data: Path) -> AsyncIterator[Access]:
         runtime = Runtime(store, settings, ABILITIES)
         services = Services(runtime)
         services.cache.stop()
-        await runtime.visit()
+        await runtime.start_without_lease()
         try:
             yield Access(runtime, services, _operator())
             await services.archive.daily_count.save()

@@ -71,7 +71,7 @@ class Cache:
     def mailbox(self, code: str) -> Mailbox:
         """Post to it at once. One that is idle and has no audience is dropped."""
         if (entry := self._entries.get(code)) is None:
-            mailbox = Mailbox(code, self.records, self._runtime, self._at_rest)
+            mailbox = Mailbox(code, self.records, self._runtime, self._on_idle)
             entry = self._entries[code] = _Entry(mailbox)
         return entry.mailbox
 
@@ -93,7 +93,7 @@ class Cache:
 
     def audience_changed(self, mailbox: Mailbox) -> None:
         if not mailbox.busy:
-            self._at_rest(mailbox.code)
+            self._on_idle(mailbox.code)
 
     def stop(self) -> None:
         """Commit no more presence. Players who are cut off from now on stay listed under this
@@ -115,7 +115,7 @@ class Cache:
         """Commit this node's presence if that has changed, and otherwise read the room."""
         if not self._stopped:
             self._postponed.pop(code, None)
-            self._post(self.mailbox(code), steps.stay, partial(self._refreshed, code))
+            self._post(self.mailbox(code), steps.no_change, partial(self._refreshed, code))
 
     def _refreshed(self, code: str, outcome: Room | Exception) -> None:
         if isinstance(outcome, Room) or self.copy(code) is None:
@@ -155,7 +155,7 @@ class Cache:
             else:
                 self._refresh(code)
 
-    def _at_rest(self, code: str) -> None:
+    def _on_idle(self, code: str) -> None:
         """A mailbox has nothing in hand. See to what its room needs now, and what it will next."""
         entry = self._entries[code]
         version, seats = entry.mailbox.version, entry.mailbox.audience.seats
@@ -202,12 +202,12 @@ class Cache:
         if version and self._runtime.clock.now() - version.value.moved >= _QUIET_MS[0]:
             self.records.check_then(code, version, partial(self._checked, entry))
         else:
-            self._at_rest(code)
+            self._on_idle(code)
 
     def _checked(self, entry: _Entry, unchanged: bool) -> None:
         code = entry.mailbox.code
         if self._entries.get(code) is entry and not entry.mailbox.busy:
-            self._at_rest(code) if unchanged else self._refresh(code)
+            self._on_idle(code) if unchanged else self._refresh(code)
 
     def _evict(self, entry: _Entry) -> None:
         if entry.timer:

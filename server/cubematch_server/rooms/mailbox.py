@@ -16,7 +16,7 @@ from cubematch_server import metrics
 from cubematch_server.rooms.audience import Audience
 from cubematch_server.rooms.changes import Change, change_between
 from cubematch_server.rooms.room import Room
-from cubematch_server.rooms.steps import Step, stay
+from cubematch_server.rooms.steps import Step, no_change
 from cubematch_server.rooms.stored import ROOM_FORMAT_2, without_extras
 from cubematch_server.rooms.viewers import Viewer
 from cubematch_server.runtime.runtime import Runtime
@@ -58,10 +58,10 @@ class Mailbox:
     """
 
     __slots__ = (
-        "_at_rest",
         "_change",
-        "_in_hand",
+        "_current",
         "_lost",
+        "_on_idle",
         "_records",
         "_runtime",
         "_waiting",
@@ -74,7 +74,7 @@ class Mailbox:
     )
 
     def __init__(
-        self, code: str, records: Records[Room], runtime: Runtime, at_rest: Callable[[str], None]
+        self, code: str, records: Records[Room], runtime: Runtime, on_idle: Callable[[str], None]
     ) -> None:
         self.code = code
         self.audience = Audience(code, runtime.clock)
@@ -84,9 +84,9 @@ class Mailbox:
         """Whether the store's last answer was lost, so that the room must be read again."""
         self._records = records
         self._runtime = runtime
-        self._at_rest = at_rest
+        self._on_idle = on_idle
         self._waiting: list[Command | _Hint] = []
-        self._in_hand: Command | None = None
+        self._current: Command | None = None
         self._writing = False
         self._change: Change | None = None
         self._lost = 0
@@ -104,25 +104,25 @@ class Mailbox:
         else:
             self._add(_Hint(stored))
 
-    def _add(self, letter: Command | _Hint) -> None:
-        self._waiting.append(letter)
+    def _add(self, item: Command | _Hint) -> None:
+        self._waiting.append(item)
         if not self.busy:
             self.busy = True
             self._work()
 
     def _work(self) -> None:
         """Start on what is waiting, until something has to wait for the store."""
-        while self._waiting and not self._in_hand:
-            letter = self._waiting.pop(0)
+        while self._waiting and not self._current:
+            item = self._waiting.pop(0)
             try:
-                if command := letter if isinstance(letter, Command) else self._follow(letter):
-                    self._in_hand, self._lost = command, 0
+                if command := item if isinstance(item, Command) else self._follow(item):
+                    self._current, self._lost = command, 0
                     self._try(command, confirmed=False)
             except Exception as failure:
                 self._end(failure)
-        if not self._in_hand:
+        if not self._current:
             self.busy = False
-            self._at_rest(self.code)
+            self._on_idle(self.code)
 
     def _try(self, command: Command, *, confirmed: bool) -> None:
         """Step the copy. `confirmed` means that the copy has just come from the store."""
@@ -153,7 +153,7 @@ class Mailbox:
         self._writing, self._change = True, change
 
     def _answered(self, answer: Answer[Room] | Exception) -> None:
-        command, wrote, change = self._in_hand, self._writing, self._change
+        command, wrote, change = self._current, self._writing, self._change
         assert command, "the store answers only what a command asked"
         self._writing, self._change = False, None
         try:
@@ -208,7 +208,7 @@ class Mailbox:
         if heard and held and heard.parent == held.stamp:
             self._take(heard)
         elif not (heard and held and heard.stamp in (held.stamp, held.parent)):
-            return Command(stay, self._log_any_bug)
+            return Command(no_change, self._log_any_bug)
         return None
 
     def _fail(self, failure: Exception, wrote: bool) -> None:
@@ -217,13 +217,13 @@ class Mailbox:
         self.in_doubt = self.in_doubt or wrote or self.version is not None
         waiting, self._waiting = self._waiting, []
         self._end(failure)
-        for letter in waiting:
-            if isinstance(letter, Command):
-                self._in_hand = letter
+        for item in waiting:
+            if isinstance(item, Command):
+                self._current = item
                 self._end(Unavailable(*failure.args))
 
     def _end(self, outcome: Room | Exception) -> None:
-        command, self._in_hand = self._in_hand, None
+        command, self._current = self._current, None
         try:
             (command.done if command else self._log_any_bug)(outcome)
         except Exception as bug:

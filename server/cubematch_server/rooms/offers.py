@@ -11,7 +11,7 @@ Acceptance is stored before the next room is made, so an offer that ends deals n
 from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code
-from cubematch_server.rooms.parts import Offer
+from cubematch_server.rooms.parts import RematchOffer
 from cubematch_server.rooms.room import ABSENCE_MS, Room
 
 DECLINED, WITHDRAWN, LAPSED = "declined", "withdrawn", "lapsed"
@@ -31,7 +31,7 @@ def make(room: Room, seat: int, now: int, *, lapses: bool) -> Room | Code:
     room = _lapsed_if_away(room, now)
     if room.rematch or can_accept(room, seat) or room.rematch_ended == (seat, DECLINED):
         return room
-    offer = Offer(now) if lapses else None
+    offer = RematchOffer(now) if lapses else None
     return replace(room, rematch=(seat,), offer=offer, rematch_ended=None, absences=())
 
 
@@ -46,7 +46,7 @@ def accept(room: Room, seat: int, now: int, *, lapses: bool) -> Room | Code:
     made = make(room, seat, now, lapses=lapses)
     if isinstance(made, Code) or not can_accept(made, seat) or is_accepted(made):
         return made
-    return replace(made, offer=Offer(now, accepted=True))
+    return replace(made, offer=RematchOffer(now, accepted=True))
 
 
 def is_accepted(room: Room) -> bool:
@@ -90,7 +90,7 @@ def due(room: Room) -> int | None:
 def expire(room: Room, now: int) -> Room:
     room = _lapsed_if_away(room, now)
     if lapsing_seat(room) is not None and now >= (due(room) or 0):
-        return replace(room, offer=Offer(now))
+        return replace(room, offer=RematchOffer(now))
     return room
 
 

@@ -20,7 +20,7 @@ class Absence(Struct, frozen=True, array_like=True, gc=False):
     """Whether it began with the server's trouble."""
 
 
-class Offer(Struct, frozen=True, array_like=True, gc=False):
+class RematchOffer(Struct, frozen=True, array_like=True, gc=False):
     """A rematch that needs a node: it can lapse, or it has been accepted and its room is owed."""
 
     at: int

@@ -9,7 +9,15 @@ from cubematch_protocol import names
 from cubematch_protocol.view import EndedOffer, Phase, Reason, Seated, View
 from cubematch_server.game.game import PUSHING, Game
 from cubematch_server.game.view import view
-from cubematch_server.rooms.parts import Absence, Cause, DrawOffer, Fixture, Offer, Presence, Slow
+from cubematch_server.rooms.parts import (
+    Absence,
+    Cause,
+    DrawOffer,
+    Fixture,
+    Presence,
+    RematchOffer,
+    Slow,
+)
 from cubematch_server.rooms.skill import Skill, after
 from cubematch_server.rooms.stakes import Bar, Stake
 
@@ -87,7 +95,7 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     absences: tuple[Absence | None, ...] = ()
     """By seat. Empty unless someone is away whose absence has an effect."""
     cause: Cause | None = None
-    offer: Offer | None = None
+    offer: RematchOffer | None = None
     rematch_ended: tuple[int, str] | None = None
     """Whose offer it was, and why it ended."""
     next_keys: tuple[str, ...] = ()
@@ -169,7 +177,7 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     @property
     def bot_to_act(self) -> str | None:
         """The level of the house bot whose turn it is."""
-        turn = self.game.turn
+        turn = None if self.between_people else self.game.turn
         return None if turn is None else self.occupants[turn].level
 
     def seat_of(self, player: str) -> int | None:

@@ -94,7 +94,7 @@ class Rooms:
             room = update_presence(room, (0,), self._leases.live_nodes(), now)
             stored = await self._show(code, host.id, viewer, host_place, new_room=room)
         else:
-            stored = await self._ask(code, None, steps.stay, new_room=with_absences(room, now))
+            stored = await self._ask(code, None, steps.no_change, new_room=with_absences(room, now))
         return stored if host_place(stored) else None
 
     async def resume(self, code: str, player: str, viewer: Viewer) -> Room | None:
@@ -200,7 +200,7 @@ class Rooms:
     async def listen(self, code: str, listener: Listener) -> None:
         """Be given a room now and after each change, which every node then tells this one of."""
         self._cache.mailbox(code).audience.add_listener(listener)
-        await self._cache.step_with_presence(code, steps.stay)
+        await self._cache.step_with_presence(code, steps.no_change)
         listener(self._cache.copy(code))
 
     def stop_listening(self, code: str, listener: Listener) -> None:
@@ -238,7 +238,7 @@ class Rooms:
         player: str,
         viewer: Viewer,
         place_in: Callable[[Room], Viewpoint | None],
-        first: steps.Step = steps.stay,
+        first: steps.Step = steps.no_change,
         new_room: Room | None = None,
     ) -> Room:
         """If the connection has a place in the room, commit this node's presence and send the view.

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code
 from cubematch_protocol.requests import Match, Push
-from cubematch_protocol.view import Phase, Reason
+from cubematch_protocol.view import Phase
 from cubematch_server.game.deal import deal
 from cubematch_server.game.game import PUSHING, Game
-from cubematch_server.rooms.parts import Cause, Slow
+from cubematch_server.rooms.parts import Slow
 from cubematch_server.rooms.room import Occupant, Room
 from cubematch_server.settings import Settings, ms
 
@@ -21,7 +21,7 @@ Step = Callable[[Room, int], Room | Code]
 """A step with all its arguments given, but for the room and the time."""
 
 
-def stay(room: Room, _now: int) -> Room:
+def no_change(room: Room, _now: int) -> Room:
     return room
 
 
@@ -52,14 +52,6 @@ def seated(room: Room, guest: Occupant, now: int, settings: Settings, chance: Ra
 
 def dealt(room: Room, now: int, settings: Settings, chance: Random) -> Room:
     return moved(room, room.game.deal(deal(chance)), now, settings)
-
-
-def decline_challenge(room: Room, player: str, now: int, settings: Settings) -> Room:
-    """Refuse a challenge, or withdraw it, if it stands and is this player's to end."""
-    if room.waits_for is None or player not in (room.waits_for, room.occupants[0].id):
-        return room
-    cause = Cause("declined", 1) if player == room.waits_for else Cause(Reason.RESIGN, 0)
-    return replace(moved(room, room.game.abort(), now, settings), cause=cause)
 
 
 def settled(room: Room) -> Room:

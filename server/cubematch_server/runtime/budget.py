@@ -42,7 +42,7 @@ class Allowance(NamedTuple):
 
     ahead: float
     """For how many seconds ahead the budget may be spent when this work starts."""
-    in_hand: float
+    running: float
     """How many requests, of any urgency, may be in hand when it starts."""
     waiting: float
     """With so many waiting, any more that may be refused are refused."""
@@ -54,8 +54,8 @@ class Budget:
     __slots__ = (
         "__weakref__",
         "_allowances",
-        "_in_hand",
         "_queues",
+        "_running",
         "_spent_until",
         "_timer",
         "_unit",
@@ -69,7 +69,7 @@ class Budget:
         self._unit = 1 / per_second
         self._allowances = allowances
         self._spent_until = 0.0
-        self._in_hand = 0
+        self._running = 0
         self._queues: defaultdict[Urgency, OrderedDict[BudgetTurn, None]] | None = None
         self._timer: asyncio.Handle | None = None
 
@@ -86,6 +86,16 @@ class Budget:
             return False
         self._spent_until = max(self._spent_until, now) + cost * self._unit
         return True
+
+    async def afford(self, urgency: Urgency, cost: float) -> None:
+        """Wait until brief work may be done, and pay for it."""
+        paid = asyncio.Event()
+        turn = BudgetTurn(urgency, cost, paid.set)
+        turn.ask(self)
+        try:
+            await paid.wait()
+        finally:
+            turn.end()
 
     def charge(self, cost: float) -> None:
         """Pay for work that is already under way. Later work waits for that much longer."""
@@ -104,7 +114,7 @@ class Budget:
     def _wait_for(self, urgency: Urgency) -> float | None:
         """The seconds until such work may start, or None if a request in hand must end first."""
         allowed = self._allowances[urgency]
-        if self._in_hand >= allowed.in_hand:
+        if self._running >= allowed.running:
             return None
         return max(0, self._spent_until - allowed.ahead - monotonic())
 
@@ -139,11 +149,11 @@ class Budget:
 
     def _let_through(self, turn: "BudgetTurn") -> None:
         self._add(turn.cost)
-        self._in_hand += turn.lasts
+        self._running += turn.lasts
         turn._go_to(self.parent)
 
     def _release(self) -> None:
-        self._in_hand -= 1
+        self._running -= 1
         if self._queues:
             self._wake()
 

@@ -3,37 +3,36 @@
 A unit of cost is about one read of the store, or one frame sent. A push is four.
 """
 
-import asyncio
 from math import inf
 from weakref import WeakValueDictionary
 
-from cubematch_server.runtime.budget import Allowance, Budget, BudgetTurn, Urgency
+from cubematch_server.runtime.budget import Allowance, Budget, Urgency
 from cubematch_server.settings import Settings
 
 # A line for each `Urgency`. Less urgent work stops sooner, and so leaves room for the rest.
 _PLAYER = (
-    Allowance(ahead=4, in_hand=inf, waiting=inf),
-    Allowance(ahead=3, in_hand=8, waiting=inf),
-    Allowance(ahead=2, in_hand=6, waiting=32),
-    Allowance(ahead=1, in_hand=4, waiting=32),
-    Allowance(ahead=1, in_hand=inf, waiting=inf),
+    Allowance(ahead=4, running=inf, waiting=inf),
+    Allowance(ahead=3, running=8, waiting=inf),
+    Allowance(ahead=2, running=6, waiting=32),
+    Allowance(ahead=1, running=4, waiting=32),
+    Allowance(ahead=1, running=inf, waiting=inf),
 )
 # An address may run only a little ahead, because what it spends at once holds everyone up.
 _ADDRESS = (
-    Allowance(ahead=0.100, in_hand=inf, waiting=inf),
-    Allowance(ahead=0.050, in_hand=96, waiting=inf),
-    Allowance(ahead=0.035, in_hand=64, waiting=1500),
-    Allowance(ahead=0.020, in_hand=48, waiting=1500),
-    Allowance(ahead=0.015, in_hand=inf, waiting=inf),
+    Allowance(ahead=0.100, running=inf, waiting=inf),
+    Allowance(ahead=0.050, running=96, waiting=inf),
+    Allowance(ahead=0.035, running=64, waiting=1500),
+    Allowance(ahead=0.020, running=48, waiting=1500),
+    Allowance(ahead=0.015, running=inf, waiting=inf),
 )
 _NODE = (
-    Allowance(ahead=0, in_hand=inf, waiting=inf),
-    Allowance(ahead=0, in_hand=768, waiting=inf),
-    Allowance(ahead=0, in_hand=512, waiting=12_000),
-    Allowance(ahead=0, in_hand=256, waiting=2000),
-    Allowance(ahead=0, in_hand=inf, waiting=inf),
+    Allowance(ahead=0, running=inf, waiting=inf),
+    Allowance(ahead=0, running=768, waiting=inf),
+    Allowance(ahead=0, running=512, waiting=12_000),
+    Allowance(ahead=0, running=256, waiting=2000),
+    Allowance(ahead=0, running=inf, waiting=inf),
 )
-_UNLIMITED = (Allowance(ahead=0, in_hand=inf, waiting=inf),) * len(_NODE)
+_UNLIMITED = (Allowance(ahead=0, running=inf, waiting=inf),) * len(_NODE)
 
 
 class Budgets:
@@ -69,13 +68,7 @@ class Budgets:
     async def afford(self, player: str, cost: float) -> None:
         """As `charge`, but wait until they can pay, so that a crowd of such work is spread out."""
         if budget := self._players.get(player):
-            paid = asyncio.Event()
-            turn = BudgetTurn(Urgency.SEATED, cost, paid.set)
-            turn.ask(budget)
-            try:
-                await paid.wait()
-            finally:
-                turn.end()
+            await budget.afford(Urgency.SEATED, cost)
 
     def address_of(self, player: str) -> Budget | None:
         budget = self._players.get(player)

@@ -9,7 +9,7 @@ import structlog
 from cubematch_server.runtime.alarms import Alarms
 from cubematch_server.runtime.bus import BUS, Bus
 from cubematch_server.runtime.clock import Clock
-from cubematch_server.runtime.contact import Contact
+from cubematch_server.runtime.connectivity import Connectivity
 from cubematch_server.runtime.fleet import Fleet
 from cubematch_server.runtime.leases import BEAT_SECONDS, STEADY_CLOCK, Leases
 from cubematch_server.runtime.scheduler import Scheduler
@@ -42,14 +42,14 @@ class Runtime:
         self.alarms = Alarms()
         self.fleet = Fleet(abilities | {BUS, STEADY_CLOCK})
         self._steadiness = Steadiness(store.health, self.clock)
-        self._contact = Contact(store, settings.lease_seconds)
+        self._connectivity = Connectivity(store, settings.lease_seconds)
         self.leases = Leases(
             store, self.clock, self.fleet, self._steadiness, ms(settings.lease_seconds)
         )
         self.scheduler = Scheduler(DueSets(store), self.clock)
         self.bus = Bus(store, self.leases.node)
-        self.leases.on_departure = self.scheduler.doubt
-        self.bus.after_gap(lambda _: self.scheduler.doubt())
+        self.leases.on_departure = self.scheduler.rescan
+        self.bus.after_gap(lambda _: self.scheduler.rescan())
         if store.clustered:
             self.scheduler.on_answer = self._shard_answered
         self._after_beat: list[Callable[[], None]] = []
@@ -91,7 +91,7 @@ class Runtime:
     @property
     def ready(self) -> bool:
         """A full store still answers, and players must reach a node to be told of it."""
-        return not self._contact.lost and (self.store.clustered or self.bus.listening.is_set())
+        return not self._connectivity.lost and (self.store.clustered or self.bus.listening.is_set())
 
     async def start(self, background: TaskPool) -> None:
         """No record may name this node until it has a lease and can be told things."""
@@ -110,9 +110,9 @@ class Runtime:
         background.keep(self._keep_beating)
         background.keep(self._keep_sweeping)
         background.keep(self.scheduler.keep_claims)
-        background.keep(lambda: self._contact.watch(self._cut_off))
+        background.keep(lambda: self._connectivity.watch(self._cut_off))
 
-    async def visit(self) -> None:
+    async def start_without_lease(self) -> None:
         """In place of `start`, for a process that is no node. The work it makes is left to them."""
         await self.scheduler.stop()
         await self.leases.look()
@@ -137,9 +137,9 @@ class Runtime:
             try:
                 await self._beat()
             except Unavailable:
-                self._contact.beat_ended(answered=False)
+                self._connectivity.beat_ended(answered=False)
             else:
-                self._contact.beat_ended(answered=True)
+                self._connectivity.beat_ended(answered=True)
                 self._run_checks()
 
     async def _keep_sweeping(self) -> None:
@@ -153,7 +153,7 @@ class Runtime:
                 self.scheduler.sweep_sparingly(others_sweep=self.leases.others_sweep)
             self._catch_up()
             # With the leases' shard away, there is no beat for the checks to follow.
-            if self.store.clustered and not (self._steadiness.holds(0) or self._contact.lost):
+            if self.store.clustered and not (self._steadiness.holds(0) or self._connectivity.lost):
                 self._run_checks()
 
     def _catch_up(self) -> None:
@@ -170,7 +170,7 @@ class Runtime:
 
     def _shard_answered(self, shard: int, asked: int) -> None:
         self._steadiness.answered((shard,), asked)
-        self._contact.heard()
+        self._connectivity.heard()
 
     def _cut_off(self) -> None:
         for send_away in self._when_cut_off if self.leases.others else ():

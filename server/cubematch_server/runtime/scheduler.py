@@ -100,9 +100,9 @@ class Scheduler:
         before = self._clock.now() - _HEAD_START_MS
         self._sweep(self._plan.shards(before, others_sweep=others_sweep), look_ahead=True)
 
-    def doubt(self) -> None:
+    def rescan(self) -> None:
         """Due times may have been written that no node is seeing to."""
-        self._plan.doubt()
+        self._plan.invalidate()
 
     async def keep_claims(self) -> None:
         while True:
@@ -180,7 +180,7 @@ class Scheduler:
         finally:
             del self._runs[record]
             self._swept[record.kind] -= run.swept
-            self._plan.doubt()  # A job may have made work on any shard.
+            self._plan.invalidate()  # A job may have made work on any shard.
 
     async def _run_due(self, record: RecordId, run: _Run) -> None:
         now, since, run.overdue_since = self._clock.now(), run.overdue_since, None

@@ -23,7 +23,7 @@ class SweepPlan:
         self._due = [_UNKNOWN] * keys.SHARDS
         self._beats = 0
 
-    def doubt(self) -> None:
+    def invalidate(self) -> None:
         self._due = [_UNKNOWN] * keys.SHARDS
 
     def shards(self, before: int, *, others_sweep: bool) -> list[int]:

@@ -8,12 +8,16 @@ import hashlib
 from contextlib import suppress
 from functools import partial
 
+from msgspec.structs import replace
+
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.requests import Create
+from cubematch_protocol.view import Reason
 from cubematch_server.friends.friends import Friends
 from cubematch_server.players.player import Player
 from cubematch_server.rooms import steps
 from cubematch_server.rooms.codes import new_code
+from cubematch_server.rooms.parts import Cause
 from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.rooms.rooms import Rooms, Terms
 from cubematch_server.rooms.stored import ROOM_FORMAT_2
@@ -25,6 +29,7 @@ from cubematch_server.seating.challenge_inbox import ChallengeInbox
 from cubematch_server.seating.challenge_takers import ChallengeTakers
 from cubematch_server.seating.live_games import LiveGames
 from cubematch_server.seating.seating import Seating
+from cubematch_server.settings import Settings
 from cubematch_server.store.contention import Tries
 from cubematch_server.store.formats import Kind
 
@@ -83,7 +88,7 @@ class Challenges:
                 break
 
     async def decline(self, player_id: str, code: str, viewer: Viewer | None = None) -> Room:
-        step = partial(steps.decline_challenge, player=player_id, settings=self._runtime.settings)
+        step = partial(_declined, player=player_id, settings=self._runtime.settings)
         return await self._rooms.step(code, lambda room, now: step(room, now=now), viewer)
 
     async def end_between(self, player_id: str, other: str) -> None:
@@ -151,3 +156,11 @@ def _stands(room: Room, one: str, other: str, origin: Origin) -> bool:
 
 def _pair_name(one: str, other: str) -> str:
     return hashlib.sha256(" ".join(sorted((one, other))).encode()).hexdigest()[:32]
+
+
+def _declined(room: Room, player: str, now: int, settings: Settings) -> Room:
+    """Refuse a challenge, or withdraw it, if it stands and is this player's to end."""
+    if room.waits_for is None or player not in (room.waits_for, room.occupants[0].id):
+        return room
+    cause = Cause("declined", 1) if player == room.waits_for else Cause(Reason.RESIGN, 0)
+    return replace(steps.moved(room, room.game.abort(), now, settings), cause=cause)

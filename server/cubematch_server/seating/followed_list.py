@@ -16,7 +16,7 @@ from cubematch_server.rooms.room import Room
 from cubematch_server.rooms.rooms import Rooms
 from cubematch_server.rooms.viewers import Listener, Viewer
 from cubematch_server.runtime.batches import in_batches
-from cubematch_server.runtime.budget import Budget, BudgetTurn, Urgency
+from cubematch_server.runtime.budget import Urgency
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.seating.challenge_inbox import ChallengeInbox
 from cubematch_server.seating.my_games import IN_FLIGHT_MS
@@ -101,7 +101,7 @@ class FollowedList:
             log.exception("bug in a list of games, which is no longer followed")
         when_unfollowed()
         while self._listeners:  # Each is a commit, which was paid for beforehand.
-            await _turn(self._budget, 0)
+            await self._budget.afford(Urgency.WATCH, 0)
             for code in list(self._listeners)[:_LEFT_AT_ONCE]:
                 self._stop_listening(code)
             await asyncio.sleep(0.001)
@@ -115,7 +115,7 @@ class FollowedList:
 
     async def _catch_up(self) -> None:
         if self._stale:
-            await _turn(self._budget, _READ_COST)
+            await self._budget.afford(Urgency.WATCH, _READ_COST)
             self._stale = False
             try:
                 await self._read(every_room=False)
@@ -129,7 +129,7 @@ class FollowedList:
             await asyncio.sleep(_GAP_SECONDS)
 
     async def _send(self, viewer: Viewer) -> None:
-        await _turn(viewer.budget, 1 + len(self._latest) / GAMES_A_UNIT)
+        await viewer.budget.afford(Urgency.WATCH, 1 + len(self._latest) / GAMES_A_UNIT)
         if self._sent.get(viewer) is not None:
             games = self._sent[viewer] = self._games()
             viewer.send(encode(frames.Games(games=games, now=self._clock.now())))
@@ -211,14 +211,3 @@ def _game(room: Room, seat: int) -> LiveGame:
         invited=seat == len(room.occupants),
         party=room.fixture.event if room.fixture else None,
     )
-
-
-async def _turn(budget: Budget, cost: float) -> None:
-    """Wait until the budget allows a follower's work, and pay for it."""
-    started = asyncio.Event()
-    turn = BudgetTurn(Urgency.WATCH, cost, started.set)
-    turn.ask(budget)
-    try:
-        await started.wait()
-    finally:
-        turn.end()

@@ -157,13 +157,16 @@ class PersistentConnection:
     """For constant use. Its first call opens it, and the rest go straight to the socket."""
 
     def __init__(
-        self, dial: Callable[[], AbstractConnection], timeout: float, met: Callable[[object], None]
+        self,
+        dial: Callable[[], AbstractConnection],
+        timeout: float,
+        on_connect: Callable[[object], None],
     ) -> None:
-        """`met` is given the reply to INFO of each server that it connects to."""
+        """`on_connect` is given the reply to INFO of each server that it connects to."""
         self._dial = dial
         self._connection = dial()
         self._timeout = timeout
-        self._met = met
+        self._on_connect = on_connect
         self._opener = RedisConnection(self._connection, timeout)
         self._opening: asyncio.Task[None] | None = None
         self._socket: RespProtocol | None = None
@@ -199,7 +202,7 @@ class PersistentConnection:
                 self._stale = False
                 await self._opener.close()
                 info, *replies = await self._opener.pipeline([("INFO",), *commands])
-                self._met(info)
+                self._on_connect(info)
             else:
                 replies = await self._opener.pipeline(commands)
             self._socket = RespProtocol.taking_over(self._connection, self._timeout)

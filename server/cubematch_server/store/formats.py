@@ -79,11 +79,12 @@ class Kind(Generic[T]):
         self.older = older
         self.newest = len(older) + 1
         self.shapes = (*(one.shape for one in older), shape)
+        self._abilities = {number: f"{name}/{number}" for number in range(2, self.newest + 1)}
         self._decoders = [msgspec.msgpack.Decoder(one).decode for one in self.shapes]
 
     def abilities(self) -> set[str]:
         """What a node's lease says of this kind. Format 1 goes without saying."""
-        return {self._ability(number) for number in range(2, self.newest + 1)}
+        return set(self._abilities.values())
 
     def decode(self, number: int, body: bytes) -> T:
         """A value in the newest shape, from any format."""
@@ -104,7 +105,7 @@ class Kind(Generic[T]):
     def encode(self, value: T, fleet_has: Callable[[str], bool]) -> tuple[int, bytes]:
         """The newest format that the whole fleet reads, and the value in that format."""
         number = self.newest
-        while number > 1 and not fleet_has(self._ability(number)):
+        while number > 1 and not fleet_has(self._abilities[number]):
             if number == self.newest and self._stays_newest(value):
                 break
             number -= 1
@@ -113,6 +114,3 @@ class Kind(Generic[T]):
         if self._packing and number == self.newest:
             value = self._packing.pack(value)
         return number, _encode(value)
-
-    def _ability(self, number: int) -> str:
-        return f"{self.name}/{number}"

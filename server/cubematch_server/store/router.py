@@ -76,9 +76,12 @@ class Router:
 
     def _batcher(self, master: Master, asking: bool = False) -> Batcher:
         if (batcher := self._batchers.get((master, asking))) is None:
-            dial, met = partial(self._source.dial, master), partial(self._topology.met, master)
+            dial, on_connect = (
+                partial(self._source.dial, master),
+                partial(self._topology.on_connect, master),
+            )
             batcher = self._batchers[master, asking] = Batcher(
-                PersistentConnection(dial, self._timeout, met),
+                PersistentConnection(dial, self._timeout, on_connect),
                 self._topology,
                 asking=asking,
                 replicas=self._replicas,
@@ -104,7 +107,7 @@ class Router:
                 topology.sharded = True
                 self._hop(calls, refusal, self.send)
             case ClusterDownError() if "not served" in str(refusal):  # by a retired member, perhaps
-                topology.doubt()
+                topology.refresh_soon()
                 self._hop(calls, refusal, self.send)
             case _:
                 self._fail(calls, unavailable(refusal))

@@ -110,12 +110,12 @@ class Store:
 
     def swap(self, shard: int, key: str, arguments: RedisCommand, then: Then) -> None:
         """The only way in which a record changes."""
-        self.run(SWAP, shard, (key, keys.DUE[shard]), arguments, then)
+        self._batchers[shard].add(Call(then, shard, arguments, SWAP, (key, keys.DUE[shard])))
 
     def failed(self, failure: Unavailable, shards: Iterable[int] = ()) -> None:
         self.failures += 1
         self.health.failed(shards)
-        self.topology.doubt()
+        self.topology.refresh_soon()
         kind = str(failure).partition(":")[0]
         if kind not in self._causes:
             self._causes.add(kind)

@@ -35,7 +35,7 @@ class Topology:
         self._timeout = timeout
         self._changed = changed
         self._members: list[Address] = []
-        self._doubted = asyncio.Event()
+        self._refresh_wanted = asyncio.Event()
         self._run_ids: dict[Master, bytes] = {}
         self._takeovers = Counter[Master]()
 
@@ -57,14 +57,14 @@ class Topology:
 
     async def follow(self) -> None:
         """For as long as the store is open."""
-        while await self._doubted.wait():
-            self._doubted.clear()
+        while await self._refresh_wanted.wait():
+            self._refresh_wanted.clear()
             await self.find_masters()
             await asyncio.sleep(_REST_SECONDS)
 
-    def doubt(self) -> None:
+    def refresh_soon(self) -> None:
         """Have the masters looked for again soon."""
-        self._doubted.set()
+        self._refresh_wanted.set()
 
     async def find_masters(self) -> None:
         for member in [*self._members, None] if self.sharded else []:
@@ -80,7 +80,7 @@ class Topology:
     def era(self, shard: int) -> object:
         return self.masters[shard], self._takeovers[self.masters[shard]]
 
-    def met(self, master: Master, info: object) -> None:
+    def on_connect(self, master: Master, info: object) -> None:
         """Note what a new connection's server said to INFO. A name can come to lead elsewhere."""
         facts = dict(re.findall(rb"(\w+):(\w+)", info)) if isinstance(info, bytes) else {}
         before, run_id = self._run_ids.get(master), facts.get(b"run_id", b"")

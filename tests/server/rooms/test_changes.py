@@ -17,7 +17,15 @@ from cubematch_server.game.game import Game
 from cubematch_server.game.view import view, watched
 from cubematch_server.rooms import steps
 from cubematch_server.rooms.changes import change_between, is_plain_push
-from cubematch_server.rooms.parts import Absence, Cause, DrawOffer, Fixture, Offer, Presence, Slow
+from cubematch_server.rooms.parts import (
+    Absence,
+    Cause,
+    DrawOffer,
+    Fixture,
+    Presence,
+    RematchOffer,
+    Slow,
+)
 from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.settings import Settings
 from tests.support.playouts import for_seeds, playout
@@ -93,7 +101,7 @@ OTHER_VALUES = {
     "tossed": True,
     "absences": (Absence(0), None),
     "cause": Cause("idle"),
-    "offer": Offer(0),
+    "offer": RematchOffer(0),
     "rematch_ended": (0, "lapsed"),
     "next_keys": ("one", "other"),
     "slow": Slow(1),

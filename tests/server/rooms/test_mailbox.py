@@ -12,7 +12,7 @@ from cubematch_protocol.errors import Code
 from cubematch_server.abilities import ABILITIES
 from cubematch_server.rooms import mailbox as mailboxes
 from cubematch_server.rooms.mailbox import MOST_WAITING, Command, Mailbox
-from cubematch_server.rooms.steps import stay
+from cubematch_server.rooms.steps import no_change
 from cubematch_server.rooms.viewers import Viewpoint
 from cubematch_server.runtime.fleet import Fleet
 from cubematch_server.store.connection import Unavailable
@@ -120,7 +120,7 @@ def test_after_a_missed_hint_the_room_is_read_and_sent_whole(scene):
 
 
 def test_hints_past_the_bound_become_one_read(scene):
-    scene.post(stay)
+    scene.post(no_change)
     for _ in range(3 * MOST_WAITING):
         scene.mailbox.hear(scene.mailbox.version)
     assert len(scene.mailbox._waiting) == MOST_WAITING
@@ -130,19 +130,19 @@ def test_hints_past_the_bound_become_one_read(scene):
 
 
 def test_neither_strangers_nor_the_opponent_can_fill_a_players_share(scene):
-    scene.post(stay)
+    scene.post(no_change)
     for number in range(MOST_WAITING + 1):
-        scene.post(stay, f"stranger {number}")
-        scene.post(stay, "bob")
-    scene.post(stay, "ann")
-    scene.post(stay, None)
+        scene.post(no_change, f"stranger {number}")
+        scene.post(no_change, "bob")
+    scene.post(no_change, "ann")
+    scene.post(no_change, None)
     assert [(one.code, one.retry_ms) for one in scene.outcomes] == [("rate_limited", 250)] * 2
 
 
 def test_nobody_is_taken_for_a_stranger_before_the_room_has_been_read(scene):
     scene.mailbox.version = None
     for number in range(MOST_WAITING + 2):
-        scene.post(stay, f"anyone {number}")
+        scene.post(no_change, f"anyone {number}")
     assert scene.outcomes == []
 
 

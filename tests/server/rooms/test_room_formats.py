@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from cubematch_protocol.errors import Refused
 from cubematch_protocol.view import Reason
-from cubematch_server.rooms.parts import Absence, Cause, DrawOffer, Offer, Slow
+from cubematch_server.rooms.parts import Absence, Cause, DrawOffer, RematchOffer, Slow
 from cubematch_server.rooms.stored import ROOM, without_extras
 from tests.support.records import ANN, BOB, room_in
 
@@ -20,7 +20,7 @@ PLAIN = room_in("over", on={"n": (0,)}, rematch=(0,))
         {"tossed": True},
         {"absences": (Absence(1), None)},
         {"cause": Cause("idle")},
-        {"offer": Offer(1)},
+        {"offer": RematchOffer(1)},
         {"rematch_ended": (1, "lapsed")},
         {"next_keys": ("one", "other")},
         {"draw_offers": (DrawOffer(2, 1, True), None)},

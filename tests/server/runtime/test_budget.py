@@ -45,12 +45,12 @@ def scene(monkeypatch):
     return scene
 
 
-def limited(parent=None, per_second=1e9, ahead=1, in_hand=inf, waiting=inf):
-    return Budget(per_second, [Allowance(ahead, in_hand, waiting)] * len(Urgency), parent)
+def limited(parent=None, per_second=1e9, ahead=1, running=inf, waiting=inf):
+    return Budget(per_second, [Allowance(ahead, running, waiting)] * len(Urgency), parent)
 
 
 async def test_the_most_urgent_goes_first_and_equals_keep_their_order(scene):
-    node = limited(in_hand=1)
+    node = limited(running=1)
     scene.ask(node, "in hand")
     for name, urgency in [
         ("profile", Urgency.OTHER),
@@ -66,8 +66,8 @@ async def test_the_most_urgent_goes_first_and_equals_keep_their_order(scene):
 
 
 async def test_a_long_queue_of_one_payer_does_not_stand_before_another(scene):
-    node = limited(in_hand=1)
-    greedy, modest = limited(node, in_hand=2), limited(node, in_hand=2)
+    node = limited(running=1)
+    greedy, modest = limited(node, running=2), limited(node, running=2)
     for number in range(6):
         scene.ask(greedy, number)
     scene.ask(modest, "modest")
@@ -103,7 +103,7 @@ async def test_a_full_queue_refuses_with_the_time_that_it_needs_to_clear(scene):
 
 async def test_work_that_waits_too_long_is_refused_and_gives_its_places_back(scene, monkeypatch):
     monkeypatch.setattr(budget, "LONGEST_WAIT_SECONDS", 0.01)
-    player = limited(node := limited(in_hand=1), in_hand=1)
+    player = limited(node := limited(running=1), running=1)
     scene.ask(node, "in hand")
     scene.ask(player, "late")
     scene.ask(player, "patient", refusable=False)
@@ -116,7 +116,7 @@ async def test_work_that_waits_too_long_is_refused_and_gives_its_places_back(sce
 
 
 async def test_a_bug_in_one_turn_holds_up_no_other(scene):
-    node = limited(in_hand=1)
+    node = limited(running=1)
     scene.ask(node, "in hand")
     BudgetTurn(Urgency.OTHER, 1, lambda: 1 / 0).ask(node)
     scene.ask(node, "next")

@@ -7,7 +7,7 @@ from cubematch_protocol import frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.lobby import Blocked, Friend
 from cubematch_server.friends.friend_list import FriendList
-from cubematch_server.gateway.routes.rooms import joined
+from cubematch_server.gateway.routes.joined_rooms import joined
 from cubematch_server.gateway.routes.route import lookup, task
 from cubematch_server.gateway.session import Route, Routes, Session
 from cubematch_server.players.news import MORE_NEWS, BlocksChanged, Reacted

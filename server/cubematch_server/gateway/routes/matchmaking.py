@@ -1,7 +1,7 @@
 """Requests about finding an opponent: the queue and the open tables."""
 
 from cubematch_protocol import frames, requests
-from cubematch_server.gateway.routes.rooms import leave_old_rooms
+from cubematch_server.gateway.routes.joined_rooms import leave_old_rooms
 from cubematch_server.gateway.routes.route import lookup, task
 from cubematch_server.gateway.session import Route, Routes, Session
 from cubematch_server.matchmaking import tickets

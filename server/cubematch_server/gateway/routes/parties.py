@@ -6,7 +6,8 @@ from functools import partial
 
 from cubematch_protocol import codes, frames, requests
 from cubematch_protocol.errors import Code, Refused
-from cubematch_server.gateway.routes.rooms import count_party_game, leave_old_rooms
+from cubematch_server.gateway.routes.guessing import as_a_guess
+from cubematch_server.gateway.routes.joined_rooms import LEAVE_COST, leave_old_rooms
 from cubematch_server.gateway.routes.route import lookup, task
 from cubematch_server.gateway.session import Route, Routes, Session
 from cubematch_server.parties import roster, timetable
@@ -32,7 +33,7 @@ async def create(session: Session, request: requests.CreateParty) -> frames.Part
 
 async def join(session: Session, request: requests.JoinParty) -> frames.Party:
     services = session.services
-    async with _as_a_guess(session, request) as code:
+    async with _party_guess(session, request) as code:
         party = await services.parties.find(code)
     if not party.has_inside(session.player):
         services.admission.require(session.player, strangers=False)
@@ -45,7 +46,7 @@ async def join(session: Session, request: requests.JoinParty) -> frames.Party:
 
 async def follow(session: Session, request: requests.FollowParty) -> frames.Party:
     followers = session.services.party_followers
-    async with _as_a_guess(session, request) as code:
+    async with _party_guess(session, request) as code:
         party = await session.services.parties.find(code)
     if request.follow is False:
         followers.unfollow(session, code)
@@ -55,7 +56,7 @@ async def follow(session: Session, request: requests.FollowParty) -> frames.Part
 
 
 async def leave(session: Session, request: requests.LeaveParty) -> None:
-    async with _as_a_guess(session, request) as code:
+    async with _party_guess(session, request) as code:
         party = await session.services.parties.leave(session.player, code)
     session.budget.charge(len(party.members) / LINES_A_UNIT)
     session.services.party_followers.stop_playing(session, party)
@@ -91,7 +92,7 @@ async def remove(session: Session, request: requests.RemoveFromParty) -> frames.
 
 async def add_bot(session: Session, request: requests.AddToParty) -> frames.Party:
     services = session.services
-    async with _as_a_guess(session, request) as code:
+    async with _party_guess(session, request) as code:
         party = await services.parties.add_bot(session.player, code, request.bot, request.key)
     return services.party_followers.show(session, party)
 
@@ -100,7 +101,7 @@ async def end(session: Session, request: requests.EndParty) -> frames.Party:
     """The scheduler would sync the rooms too, but only after the reply. By then the live games
     must have their results, and a party that never started must have given up its place."""
     services = session.services
-    async with _as_a_guess(session, request) as code:
+    async with _party_guess(session, request) as code:
         step = partial(timetable.ended, settings=services.settings)
         party = await services.parties.as_host(session.player, code, step)
     if timetable.rooms_due(party):
@@ -131,8 +132,22 @@ async def show_game(session: Session, news: Dealt) -> None:
     await count_party_game(session, news.room)
 
 
+async def count_party_game(session: Session, code: str) -> None:
+    """A seat in a party's game counts as a room, once its player has come.
+
+    It is too late to refuse it, so a player who is past the limit is left out of the next games.
+    """
+    services, room = session.services, session.services.rooms.shown(code)
+    if room and room.fixture and room.game.ply < 2 and not room.over:
+        try:
+            services.limits.count_room(session.address, session.player)
+        except Refused:
+            session.budget.charge(LEAVE_COST)
+            await services.parties.leave(session.player, room.fixture.event)
+
+
 async def _as_host(session: Session, request: requests.PartyRequest, step: Step) -> frames.Party:
-    async with _as_a_guess(session, request) as code:
+    async with _party_guess(session, request) as code:
         party = await session.services.parties.as_host(session.player, code, step)
     if timetable.rooms_due(party):
         session.budget.charge(_ROOM_COST * len(party.unfinished))
@@ -140,26 +155,18 @@ async def _as_host(session: Session, request: requests.PartyRequest, step: Step)
 
 
 @asynccontextmanager
-async def _as_a_guess(session: Session, request: requests.PartyRequest) -> AsyncIterator[str]:
-    """Gives the code in its true form. Any answer says whether a party has it."""
-    wrong_codes, code = session.services.limits.wrong_codes, codes.tidy(request.party)
-    if (wait := wrong_codes.wait_ms(session.address)) and not await _knows(session, code):
-        raise Refused(Code.RATE_LIMITED, retry_ms=wait)
-    try:
+async def _party_guess(session: Session, request: requests.PartyRequest) -> AsyncIterator[str]:
+    """Gives the tidy code."""
+    code = codes.tidy(request.party)
+    async with as_a_guess(session, Code.NO_SUCH_PARTY, partial(_knows, session, code)):
         yield code
-    except Refused as refusal:
-        if refusal.code == Code.NO_SUCH_PARTY:
-            wrong_codes.spend(session.address)
-        raise
 
 
 async def _knows(session: Session, code: str) -> bool:
-    """One guesser at a school must not lock the others out of their own party."""
+    followed = session.services.party_followers.follows(session, code)
     with suppress(Refused):
         party = await session.services.parties.find(code)
-        return party.has_inside(session.player) or session.services.party_followers.follows(
-            session, code
-        )
+        return followed or party.has_inside(session.player)
     return False
 
 

@@ -5,8 +5,8 @@ from websockets.frames import CloseCode
 
 from cubematch_protocol import VERSION, frames, requests
 from cubematch_protocol.errors import Code, Refused
+from cubematch_server.gateway.routes.joined_rooms import leave_every_room
 from cubematch_server.gateway.routes.notifications import push_key
-from cubematch_server.gateway.routes.rooms import leave_every_room
 from cubematch_server.gateway.routes.route import lookup, task
 from cubematch_server.gateway.session import Closed, Route, Routes, Session
 from cubematch_server.players import names

@@ -1,32 +1,30 @@
 """Requests about a room. The room gives the session its frame at the moment of the commit."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from functools import partial
-from itertools import islice
-from typing import Any
 
 from msgspec.structs import replace
 
 from cubematch_protocol import codes, frames, requests
 from cubematch_protocol.errors import Code, Refused
+from cubematch_server.gateway.routes.joined_rooms import (
+    LEAVE_COST,
+    joined,
+    leave_old_rooms,
+    refuse_outsider,
+    room_guess,
+)
+from cubematch_server.gateway.routes.parties import count_party_game
 from cubematch_server.gateway.routes.route import lookup, task
-from cubematch_server.gateway.session import Route, Routes, Session, Start
+from cubematch_server.gateway.session import Route, Routes, Session
 from cubematch_server.rooms import draws
 from cubematch_server.rooms.codes import code_in
 from cubematch_server.rooms.invitations import invitation
 from cubematch_server.rooms.rooms import Action
 from cubematch_server.rooms.stored import ROOM_FORMAT_2
-from cubematch_server.runtime.budget import BudgetTurn, Urgency
-
-_MAX_FINISHED_ROOMS = 100
-"""How many finished rooms a connection goes on hearing. Past that, it leaves them."""
+from cubematch_server.runtime.budget import Urgency
 
 MOST_JOINED = 300
 """A connection with so many rooms may watch no more."""
-
-LEAVE_COST = 8
-_LEFT_AT_ONCE = 4
 
 
 def move(session: Session, request: Action) -> None:
@@ -69,7 +67,7 @@ async def decline(session: Session, request: requests.Decline) -> None:
 async def _decline_challenge(session: Session, code: str) -> None:
     """A room that has ended no longer says whom it was for, so anyone's repeat gets `ok`."""
     services, player = session.services, session.player
-    async with _as_a_guess(session, code):
+    async with room_guess(session, code):
         if (room := await services.rooms.read(code)) is None:
             raise Refused(Code.NO_SUCH_ROOM)
     if room.waits_for == player or room.seat_of(player) is not None:
@@ -88,7 +86,7 @@ async def unshare(session: Session, request: requests.Unshare) -> None:
 
 async def peek(session: Session, request: requests.Peek) -> frames.Invitation:
     code = codes.tidy(request.room)
-    async with _as_a_guess(session, code):
+    async with room_guess(session, code):
         if (room := await session.services.rooms.read(code)) is None:
             raise Refused(Code.NO_SUCH_ROOM)
     blocked = await session.services.blocks.keep_from(session.player, room)
@@ -109,26 +107,12 @@ async def create(session: Session, request: requests.Create) -> None:
 
 async def join(session: Session, request: requests.Join) -> None:
     services, code = session.services, codes.tidy(request.room)
-    async with _as_a_guess(session, code):
+    async with room_guess(session, code):
         leave_old_rooms(session)
         await services.seating.join(session.player, code, session)
     services.open_tables.offer(code, session.address)
     await services.deleted_names.check(services.rooms.shown(code), session.player)
     await count_party_game(session, code)
-
-
-async def count_party_game(session: Session, code: str) -> None:
-    """A seat in a party's game counts as a room, once its player has come.
-
-    It is too late to refuse it, so a player who is past the limit is left out of the next games.
-    """
-    services, room = session.services, session.services.rooms.shown(code)
-    if room and room.fixture and room.game.ply < 2 and not room.over:
-        try:
-            services.limits.count_room(session.address, session.player)
-        except Refused:
-            session.budget.charge(LEAVE_COST)
-            await services.parties.leave(session.player, room.fixture.event)
 
 
 async def watch(session: Session, request: requests.Watch) -> None:
@@ -144,60 +128,6 @@ async def watch(session: Session, request: requests.Watch) -> None:
 async def games(session: Session, request: requests.Games) -> frames.Games:
     follow = request.follow is not False
     return await session.services.live_games.show(session.player, session, follow=follow)
-
-
-async def refuse_outsider(session: Session, request: requests.RoomRequest) -> None:
-    """Say why a connection can't act in a room that it has not joined."""
-    async with _as_a_guess(session, request.room):
-        if (room := await session.services.rooms.read(request.room)) is None:
-            raise Refused(Code.NO_SUCH_ROOM)
-        raise Refused(Code.NOT_SEATED if room.seat_of(session.player) is None else Code.NOT_JOINED)
-
-
-def joined(start: Start) -> Start:
-    """Keep a route for rooms that the connection has joined. It gets the code in its true form."""
-    refuse = task(refuse_outsider)
-
-    def checked(session: Session, request: Any) -> None:
-        if request.room not in session.joined:
-            request = replace(request, room=codes.tidy(request.room))
-        (start if request.room in session.joined else refuse)(session, request)
-
-    return checked
-
-
-def leave_old_rooms(session: Session) -> None:
-    if len(session.joined) > _MAX_FINISHED_ROOMS:
-        rooms = session.services.rooms
-        finished = [room for code in session.joined if (room := rooms.shown(code)) and room.over]
-        for room in sorted(finished, key=lambda room: room.moved)[:-_MAX_FINISHED_ROOMS]:
-            rooms.leave(room.code, session)
-
-
-def leave_every_room(session: Session) -> None:
-    """Each is a commit, so a connection that had many leaves them in turns."""
-    for code in list(islice(session.joined, _LEFT_AT_ONCE)):
-        session.services.rooms.leave(code, session)
-    if session.joined:
-        rest = partial(leave_every_room, session)
-        BudgetTurn(Urgency.SEATED, LEAVE_COST * _LEFT_AT_ONCE, rest).ask(session.budget)
-
-
-@asynccontextmanager
-async def _as_a_guess(session: Session, code: str) -> AsyncIterator[None]:
-    """Any answer about a room says whether it exists, so every one counts against guessing."""
-    wrong_codes, known = session.services.limits.wrong_codes, code in session.joined
-    if not known and (wait := wrong_codes.wait_ms(session.address)):
-        # One guesser at a school must not lock the others out of their own games.
-        room = await session.services.rooms.read(code)
-        if room is None or room.seat_of(session.player) is None:
-            raise Refused(Code.RATE_LIMITED, retry_ms=wait)
-    try:
-        yield
-    except Refused as refusal:
-        if refusal.code == Code.NO_SUCH_ROOM and not known:
-            wrong_codes.spend(session.address)
-        raise
 
 
 _MOVE = Route(joined(move), cost=0)

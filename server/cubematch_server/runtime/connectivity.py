@@ -8,7 +8,7 @@ from cubematch_server.store import keys
 from cubematch_server.store.store import Store
 
 
-class Contact:
+class Connectivity:
     def __init__(self, store: Store, lease_seconds: float) -> None:
         self._store = store
         self._lease_seconds = lease_seconds
