@@ -80,5 +80,5 @@ ABILITIES = frozenset(
 
 
 def newest_format(kind: str) -> int:
-    """Of a kind that this release does not know, a backup can carry format 1, unread."""
+    """A kind that this release does not know counts as format 1, so a backup can carry it."""
     return next((one.newest for one in KINDS if one.name == kind), 1)

@@ -1,4 +1,4 @@
-"""The chance behind deals and codes."""
+"""The source of randomness for deals and codes."""
 
 import itertools
 import secrets

@@ -45,24 +45,24 @@ class Rate:
 
 
 class Rates:
-    """A rate for each address, or for each player."""
+    """A separate rate for each key, which is an address or a player."""
 
     def __init__(self, count: float, seconds: float = _HOUR) -> None:
         self._count = count
         self._seconds = seconds
         self._rates: dict[str, Rate] = {}
 
-    def wait_ms(self, address: str) -> int:
-        rate = self._rates.get(address)
+    def wait_ms(self, key: str) -> int:
+        rate = self._rates.get(key)
         return rate.wait_ms() if rate else 0
 
-    def spend(self, address: str) -> None:
+    def spend(self, key: str) -> None:
         rates = self._rates
-        rate = rates.pop(address, None) or Rate(self._count, self._seconds)
-        # The longest unused is first, and is forgotten once it has nothing to remember.
+        rate = rates.pop(key, None) or Rate(self._count, self._seconds)
+        # The least recently used rate is first. It can go once it has fully recovered.
         while rates and (len(rates) >= _MAX_ADDRESSES or next(iter(rates.values())).rested):
             del rates[next(iter(rates))]
-        rates[address] = rate
+        rates[key] = rate
         if wait := rate.spend():
             raise Refused(Code.RATE_LIMITED, retry_ms=wait)
 
@@ -85,7 +85,7 @@ class SocketCounts:
             del self._open[address]
 
     def is_crowded(self, address: str) -> bool:
-        """Whether it has so many that none should be kept open for later."""
+        """Whether the address has so many sockets that idle ones should be closed."""
         return self._open[address] > self._most / 4
 
 
@@ -99,7 +99,7 @@ class Limits:
         self.wrong_cards = Rates(settings.wrong_cards_per_hour)
         self.reactions = Rates(3, 15)
         self.same_reactions = Rates(1, 2)
-        """By player, room and picture. Another so soon is a repeat."""
+        """By player, room and picture. The same reaction within this time counts as a repeat."""
         self.websockets = SocketCounts(settings.connections_per_address)
         self.http_sockets = SocketCounts(settings.connections_per_address)
         """Counted apart, so that a school's browsers, with six each, take no player's place."""
@@ -115,7 +115,7 @@ class Limits:
         self._rooms_by_player.spend(player)
 
     def frame_rates(self, *, throttled: bool) -> tuple[Rate, Rate]:
-        """A new connection's rate of frames, and of those too many before it is closed."""
+        """A new connection's two rates: of frames, and of excess frames before it is closed."""
         frames = self._frames
         if throttled and frames > _SHORT_BURST:
             seconds = 5 * _SHORT_BURST / frames
@@ -123,8 +123,8 @@ class Limits:
         return Rate(frames, 5), Rate(2 * frames, 5)
 
     def flooded_lately(self, address: str) -> bool:
-        """Whether a flood came from it lately. A flooder connects again at once, so its address
-        gets a slow start and a short burst. The others at that address can still play."""
+        """A flooder reconnects at once, so its address gets a slow start and a short burst for a
+        while. The other players at that address can still play."""
         return time.monotonic() - self._flooded_at.get(address, -math.inf) < _THROTTLE_SECONDS
 
     def flooded(self, address: str) -> None:

@@ -29,7 +29,7 @@ _BACKLOG = 4096
 
 
 class NodeConfig(NamedTuple):
-    """All that the operator has said about a node."""
+    """The operator's flags and variables, as a node needs them."""
 
     settings: Settings
     files: Mapping[str, File]
@@ -38,7 +38,7 @@ class NodeConfig(NamedTuple):
     metrics_at: tuple[str, int] | None = None
 
     def for_worker(self, number: int) -> "NodeConfig":
-        """Each worker counts for itself, on the next port up."""
+        """Each worker serves its own metrics, on the next port up."""
         at = self.metrics_at
         return self._replace(metrics_at=at and (at[0], at[1] + number))
 
@@ -57,7 +57,7 @@ class Node:
         self._connections: set[OpenSocket] = set()
         self._device_check = DeviceCheck(self._runtime.bus, self._sessions)
         self._draining = False
-        self._runtime.when_cut_off(self._send_away)
+        self._runtime.when_cut_off(self._close_all)
 
     @asynccontextmanager
     async def serving(self, listener: socket.socket) -> AsyncIterator[None]:
@@ -101,7 +101,7 @@ class Node:
         websockets = (one for one in self._connections if isinstance(one, Connection))
         return [one.session for one in websockets if one.session]
 
-    def _send_away(self) -> None:
+    def _close_all(self) -> None:
         for connection in list(self._connections):
             connection.close(CloseCode.TRY_AGAIN_LATER, "this node can't reach its store")
 

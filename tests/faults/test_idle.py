@@ -1,4 +1,4 @@
-"""A node with no players: it asks little of Redis, and still does the work that is owed."""
+"""A node with no players: it asks little of Redis, and still runs the jobs that are due."""
 
 import asyncio
 import time

@@ -1,6 +1,6 @@
 """A rigged node that reads a quiet room again only after `RIGGED_QUIET_MS`, or else an hour.
 
-That safety net mends almost any fault in time, and so would hide a broken repair from a test.
+That safety net repairs almost any fault in time, and so would hide a broken recovery from a test.
 """
 
 import os

@@ -1,1 +1,1 @@
-"""The rules, the deal and the view of a seat. Pure: chance is an argument."""
+"""The rules, the deal and the view of a seat. Pure: randomness is an argument."""

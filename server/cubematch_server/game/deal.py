@@ -35,7 +35,7 @@ class Setup(msgspec.Struct, frozen=True, array_like=True, gc=False):
     cubes: bytes
 
     def text(self) -> str:
-        """The deal as it is revealed. Stored seals depend on every byte of this staying so."""
+        """The deal as it is revealed. Stored seals are hashes of this text: never change it."""
         cubes = Position(self.cubes).cubes_by_hole()
         return msgspec.json.encode(Deal(salt=self.salt, cards=self.cards, cubes=cubes)).decode()
 
@@ -44,7 +44,7 @@ class Setup(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
 
 def deal(chance: Random) -> Setup:
-    """Set a round up. Every lawful arrangement of the cubes is equally likely."""
+    """Set a round up. Every permitted arrangement of the cubes is equally likely."""
     labels = bytes(chance.sample(range(CHARACTERS), CHARACTERS)).ljust(256)
     a, b, c, d = chance.sample(range(CHARACTERS), 4)
     while True:
@@ -54,7 +54,10 @@ def deal(chance: Random) -> Setup:
 
 
 def _spread(side: bytes) -> bool:
-    """Whether no line holds more than two of one character. A mirror maps lines to lines."""
+    """Whether no line holds more than two of one character.
+
+    It works for either side, since the mirror image of a line is a line.
+    """
     for faces in _LINE_FACES:
         a, b, c, d, e = sorted(faces(side))
         if a == c or b == d or c == e:

@@ -44,7 +44,7 @@ class Game(Struct, frozen=True, array_like=True, gc=False):
     rounds: tuple[Round, ...] = ()
     score: tuple[int, int] = (0, 0)
     ending: Ending | None = None
-    """Of the round in `between`, of the game in `over`."""
+    """In the phase `between`, how the round ended. In `over`, how the game ended."""
 
     @property
     def turn(self) -> int | None:

@@ -1,7 +1,7 @@
 """The one place that decides who may know what.
 
-`view` is the reference, and makes every snapshot and every ending. `push_patches` is a short cut
-for the commonest change, and a property test holds it equal to the difference of two views.
+`view` is the reference, and makes every snapshot and every ending. `push_patches` is a fast path
+for the commonest change. A property test checks that it equals the difference of two views.
 """
 
 from functools import lru_cache
@@ -104,7 +104,7 @@ def views_so_far(game: Game, seat: int) -> list[View]:
 
 @lru_cache(maxsize=128)  # A finished room is viewed again as it settles, and as each player leaves.
 def _results(past: Round, ending: Ending) -> tuple[Result, Result]:
-    """By seat."""
+    """The result as each seat is shown it."""
     line = past.line if ending.reason in (Reason.MATCH, Reason.STEAL) else None
     result = Result(
         reason=ending.reason,

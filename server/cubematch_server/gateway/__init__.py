@@ -1,1 +1,1 @@
-"""The way in: sockets, requests, limits and static files."""
+"""Sockets and requests: HTTP, WebSockets, sessions, and the routes to each feature."""

@@ -77,7 +77,7 @@ class Connection(asyncio.Protocol):
         self._address = address
         self._open_sockets = open_sockets
         self._ws: ServerProtocol | None = None
-        """Only while it is needed, since it would be much of an idle socket's memory."""
+        """Kept only while needed, since it would be much of an idle socket's memory."""
         self.session: Session | None = None
         self._timer: Alarm | None = None
         self._partial = b""
@@ -157,7 +157,10 @@ class Connection(asyncio.Protocol):
         """Each call to stop reading needs a call of its own to start again."""
         self._pauses += -1 if wanted else 1
         if not (self._closed or self._transport.is_closing()):
-            self._transport.pause_reading() if self._pauses else self._transport.resume_reading()
+            if self._pauses:
+                self._transport.pause_reading()
+            else:
+                self._transport.resume_reading()
 
     def close(self, code: int, reason: str) -> None:
         if not self._closed:

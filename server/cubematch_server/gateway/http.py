@@ -1,6 +1,6 @@
-"""A socket while it speaks HTTP. At `/ws` it is handed to a `Connection`, and this is dropped.
+"""A socket while it speaks HTTP. At `/ws` a `Connection` takes the socket over.
 
-It has one request in hand at a time, and is not read until that request's response has left. So
+It handles one request at a time, and is not read until that request's response has been sent. So
 a peer that pipelines, or that doesn't read, has at most one read and one response kept for it.
 """
 
@@ -120,8 +120,12 @@ class HttpConnection(asyncio.Protocol):
             self._transport.resume_reading()
 
     def close(self, code: CloseCode, reason: str) -> None:
-        if not self._closed:
-            self._hang_up() if self._answered else self.abort()
+        if self._closed:
+            return
+        if self._answered:
+            self._hang_up()
+        else:
+            self.abort()
 
     def abort(self) -> None:
         self._closed = True
@@ -148,7 +152,7 @@ class HttpConnection(asyncio.Protocol):
         self._wait(BudgetTurn(urgency, _REQUEST_COST, answer, refuse), address)
 
     def _after_slice(self, then: Callable[[], None]) -> None:
-        """Whose request a proxy has begun is not known yet, so that costs nobody."""
+        """A proxy's unfinished request has no known sender yet, so nobody is charged for it."""
         if self._counted:
             self._wait(BudgetTurn(Urgency.RETURN, _SLICE_COST, then), self._counted)
         else:

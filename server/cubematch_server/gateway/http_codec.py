@@ -28,7 +28,7 @@ class BadRequest(Exception):
 
 
 class HttpCodec:
-    """It reads only heads. Nothing here takes a body, so a request with one is the last."""
+    """Reads only heads. No route takes a body, so a request with one is its socket's last."""
 
     __slots__ = ("_bytes", "_lines", "_made", "_request", "_skipped", "unread")
 

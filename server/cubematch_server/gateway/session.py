@@ -31,15 +31,16 @@ _MAX_WAITING = 32
 """With more requests than this unanswered, the socket is not read."""
 
 Start = Callable[["Session", Any], None]
-"""Starts on a request or on news. It raises, or sees that the session's `finish` is called."""
+"""Starts on a request or on news. It must raise, or have the session's `finish` called later."""
 
 
 class Route(NamedTuple):
     start: Start
     cost: int
-    """With none, it starts without waiting for a turn."""
+    """A route that costs 0 starts without waiting for a budget."""
     urgency: Urgency = Urgency.OTHER
     lookup: bool = False
+    """Whether it also counts against the connection's lower rate for look-ups."""
 
 
 Routes = Mapping[type, Route]
@@ -55,7 +56,7 @@ class Peer(Protocol):
 
 
 class Closed:
-    """The last news that a session has. Requests are never cancelled, which would leave ghosts."""
+    """A session's last news. Earlier requests finish first, or one could leave a player online."""
 
 
 class _Rejected(NamedTuple):
@@ -66,7 +67,7 @@ class _Rejected(NamedTuple):
 
 
 class Session:
-    """One connection's player and rooms. It has one request, or one piece of news, in hand."""
+    """One connection's player and rooms. It handles one request or piece of news at a time."""
 
     __slots__ = (
         "_current",
@@ -129,7 +130,7 @@ class Session:
         except Refused as refusal:
             self._add(_Rejected(None if binary else request_id(data), refusal.with_traceback(None)))
             return
-        # A ping overtakes, or a client whose request is kept waiting would take the link for dead.
+        # A ping overtakes, or a client whose request is kept waiting would reconnect.
         if isinstance(request, Ping) and (self.player or (self._turn and self._turn.waiting)):
             self._pong(request)
         else:
@@ -141,14 +142,14 @@ class Session:
             self._add(news)
 
     def reply(self, frame: frames.Frame) -> None:
-        """Answer the request in hand. With news in hand, the frame goes unasked."""
+        """Answer the current request. While news is being handled, the frame answers nothing."""
         if self._must_reply:
             self._must_reply = False
             frame = replace(frame, re=self._current.id)
         self.send(encode(frame))
 
     def finish(self, outcome: object = None) -> None:
-        """End what is in hand. A request that has had no reply gets its error, or else `ok`."""
+        """End the current item. A request that has had no reply gets its error, or else `ok`."""
         if isinstance(outcome, Exception):
             self._fail(outcome)
         elif self._must_reply:
@@ -161,11 +162,11 @@ class Session:
             self._work()
 
     def drop_requests(self) -> None:
-        """Those not yet begun. A flooder's would pile up from each socket that it is refused."""
+        """Drop the requests that have not begun. A flooder's would pile up as it reconnects."""
         self._waiting[:] = [item for item in self._waiting if not isinstance(item, Request)]
 
     def close(self) -> None:
-        """A ticket goes at once. The rest waits for the requests that have been taken."""
+        """Leave the queue at once. The rest of the clean-up waits for the earlier requests."""
         self.open = False
         self.services.matchmaker.release(self)
         self._add(Closed())

@@ -1,1 +1,1 @@
-"""Rooms: step, commit, tell."""
+"""Rooms: changing one by a pure step, committing it, and telling its connections."""

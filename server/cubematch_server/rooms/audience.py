@@ -10,7 +10,7 @@ from cubematch_server.rooms.viewers import Listener, Viewer, Viewpoint
 from cubematch_server.runtime.clock import Clock
 
 TOLD_AT_ONCE = 4
-"""Of each seat's connections. The price of a push covers these, and the rest are in the gallery."""
+"""How many of a seat's connections a push pays for. Any others go into the gallery."""
 
 
 class Audience:
@@ -27,28 +27,28 @@ class Audience:
         self.seats: tuple[int, ...] | None = None
         """The seats whose players are here, or None if not even a watcher or a listener is."""
 
-    def seats_with(self, place: Viewpoint) -> tuple[int, ...]:
-        """What `seats` will be once a connection has been given this place."""
+    def seats_with(self, viewpoint: Viewpoint) -> tuple[int, ...]:
+        """What `seats` will be once a connection has been given this viewpoint."""
         seats = self.seats or ()
-        return seats if place.watching else tuple(sorted({*seats, place.seat}))
+        return seats if viewpoint.watching else tuple(sorted({*seats, viewpoint.seat}))
 
-    def add(self, viewer: Viewer, place: Viewpoint, room: Room) -> None:
+    def add(self, viewer: Viewer, viewpoint: Viewpoint, room: Room) -> None:
         self.remove(viewer)
         viewer.joined.add(self._code)
-        if place.watching or list(self._players.values()).count(place) >= TOLD_AT_ONCE:
+        if viewpoint.watching or list(self._players.values()).count(viewpoint) >= TOLD_AT_ONCE:
             self._gallery = self._gallery or Gallery(self._clock)
-            self._gallery.add(viewer, place)
+            self._gallery.add(viewer, viewpoint)
         else:
-            self._players[viewer] = place
-        self.seats = self.seats_with(place)
-        viewer.reply(place.snapshot(room, self._clock.now()))
+            self._players[viewer] = viewpoint
+        self.seats = self.seats_with(viewpoint)
+        viewer.reply(viewpoint.snapshot(room, self._clock.now()))
 
     def remove(self, viewer: Viewer) -> None:
         viewer.joined.discard(self._code)
         self._players.pop(viewer, None)
         if gallery := self._gallery:
             gallery.remove(viewer)
-            self._gallery = gallery if gallery.places else None
+            self._gallery = gallery if gallery.viewpoints else None
         self._count_seats()
 
     def add_listener(self, listener: Listener) -> None:
@@ -62,46 +62,46 @@ class Audience:
 
     def tell_change(self, room: Room, change: Change, mover: Viewer | None) -> None:
         """Whoever is waiting for the move hears first, then its mover, and the gallery last."""
-        for viewer, place in self._players.items():
+        for viewer, viewpoint in self._players.items():
             if viewer is not mover:
-                viewer.send(encode(change.frame(room, place.seat)))
+                viewer.send(encode(change.frame(room, viewpoint.seat)))
         if mover and (own := self._players.get(mover)):
             mover.reply(change.frame(room, own.seat))
         for listener in self._listeners:
             listener(room)
         if self._gallery and change.event == "player":  # A watch key may have been replaced.
-            self._send_away(self._gallery.places, room)
+            self._send_away(self._gallery.viewpoints, room)
         if gallery := self._gallery:
-            if mover and (own := gallery.places.get(mover)):
-                # It may be behind, and its reply can't wait.
+            if mover and (own := gallery.viewpoints.get(mover)):
+                # The mover may be behind, and its reply can't wait, so it gets the whole view.
                 gallery.remove(mover)
                 gallery.tell(room, change)
                 self.add(mover, own, room)
             else:
                 gallery.tell(room, change)
 
-    def tell_afresh(self, room: Room | None) -> None:
+    def tell_whole_view(self, room: Room | None) -> None:
         """Send the whole view, after a gap or when the store has gone back in time."""
-        self._send_away(self._players | (self._gallery.places if self._gallery else {}), room)
+        self._send_away(self._players | (self._gallery.viewpoints if self._gallery else {}), room)
         if room:
-            for viewer, place in self._players.items():
-                viewer.send(encode(place.snapshot(room, self._clock.now())))
+            for viewer, viewpoint in self._players.items():
+                viewer.send(encode(viewpoint.snapshot(room, self._clock.now())))
             if self._gallery:
                 self._gallery.tell(room, None)
         for listener in self._listeners:
             listener(room)
 
-    def _send_away(self, places: dict[Viewer, Viewpoint], room: Room | None) -> None:
-        """Those whose place the room no longer has."""
-        for viewer, place in list(places.items()):
-            if code := place.lost_in(room):
+    def _send_away(self, viewpoints: dict[Viewer, Viewpoint], room: Room | None) -> None:
+        """Remove, with an error, each viewer whose seat or watch key the room no longer has."""
+        for viewer, viewpoint in list(viewpoints.items()):
+            if code := viewpoint.lost_in(room):
                 viewer.send(
                     encode(frames.Error(code=code, message=MESSAGES[code], room=self._code))
                 )
                 self.remove(viewer)
 
     def _count_seats(self) -> None:
-        seats = {place.seat for place in self._players.values()}
+        seats = {viewpoint.seat for viewpoint in self._players.values()}
         if self._gallery:
             seats.update(+self._gallery.seated)
         self.seats = tuple(sorted(seats)) if seats or self._gallery or self._listeners else None

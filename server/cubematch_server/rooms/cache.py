@@ -1,4 +1,4 @@
-"""The rooms that this node has in memory, and keeping each copy and its presence true."""
+"""The rooms that this node has in memory. Keeps each copy and its presence up to date."""
 
 import asyncio
 from collections.abc import Callable, Collection
@@ -39,9 +39,9 @@ class _Entry:
 
 
 class Cache:
-    """A room stays while it has an audience or a command in hand.
+    """A room stays in memory while it has an audience or is running a command.
 
-    The timers here only make owed work prompt. The scheduler's sweep is what makes it certain.
+    The timers here start a room's job on time. If one is lost, the scheduler's sweep finds the job.
     """
 
     def __init__(self, runtime: Runtime) -> None:
@@ -57,6 +57,7 @@ class Cache:
         self._postponed: dict[str, int] = {}
         """Rooms to refresh after a beat, each no sooner than a time."""
         self._known_nodes: list[set[str]] = [set(), set()]
+        """The live nodes in the last two readings of the leases."""
         self._known_at = 0
         self._stopped = False
         self.observer: Callable[[Room], None] | None = None
@@ -69,7 +70,7 @@ class Cache:
         return len(self._entries)
 
     def mailbox(self, code: str) -> Mailbox:
-        """Post to it at once. One that is idle and has no audience is dropped."""
+        """Use the mailbox at once, since the cache drops one that is idle and has no audience."""
         if (entry := self._entries.get(code)) is None:
             mailbox = Mailbox(code, self.records, self._runtime, self._on_idle)
             entry = self._entries[code] = _Entry(mailbox)
@@ -130,7 +131,7 @@ class Cache:
             self._refresh(code)
 
     def _check(self) -> None:
-        """After each beat: refresh the rooms that were put off, or are shown by a dead node."""
+        """After each beat: refresh the rooms that were postponed, or that list a dead node."""
         nodes, now = self._runtime.leases.live_nodes(), self._runtime.clock.now()
         failing = self._runtime.store.health.failing
         codes = {
@@ -156,7 +157,7 @@ class Cache:
                 self._refresh(code)
 
     def _on_idle(self, code: str) -> None:
-        """A mailbox has nothing in hand. See to what its room needs now, and what it will next."""
+        """A mailbox has gone idle. Refresh its room, drop it, or set its timer, as needed."""
         entry = self._entries[code]
         version, seats = entry.mailbox.version, entry.mailbox.audience.seats
         if self.observer and version:
@@ -180,7 +181,7 @@ class Cache:
             self._runtime.scheduler.wake(ROOM, entry.mailbox.code)
 
     def _set_timer(self, entry: _Entry, version: Version[Room]) -> None:
-        """For when the room is due, or has been quiet for long enough to be read again."""
+        """Ring when the room is due, or has been quiet for long enough to be read again."""
         now = self._runtime.clock.now()
         self._wake_if_due(entry, version.due, now)
         quiet_ms = now - version.value.moved
@@ -207,7 +208,10 @@ class Cache:
     def _checked(self, entry: _Entry, unchanged: bool) -> None:
         code = entry.mailbox.code
         if self._entries.get(code) is entry and not entry.mailbox.busy:
-            self._on_idle(code) if unchanged else self._refresh(code)
+            if unchanged:
+                self._on_idle(code)
+            else:
+                self._refresh(code)
 
     def _evict(self, entry: _Entry) -> None:
         if entry.timer:

@@ -18,7 +18,7 @@ class Change(Struct, frozen=True, gc=False):
     patches: tuple[Patch, ...]
     """By seat."""
     views: tuple[list[View], list[View]] | None = None
-    """Before and after, unless watchers see the change just as their seat does."""
+    """The views before and after, for a watcher's patch. None if it equals their seat's."""
 
     def frame(
         self, room: Room, seat: int, *, watching: bool = False, next_key: str | None = None

@@ -12,7 +12,7 @@ def new_code(length: int = codes.LENGTH) -> str:
 
 
 def code_from(seed: str, attempt: int = 0) -> str:
-    """For a room that is full from the start, so that its code opens nothing and is no secret."""
+    """A predictable code. Use it only for a room that starts full, where a code gives no seat."""
     return "".join(Random(f"{seed} {attempt}").choices(codes.ALPHABET, k=codes.LENGTH))
 
 

@@ -1,6 +1,6 @@
 """A draw by agreement. Pure.
 
-An offer belongs to its ply, so a push ends it without touching it.
+An offer holds only for the ply at which it was made, so a push need not clear it.
 """
 
 from msgspec.structs import replace

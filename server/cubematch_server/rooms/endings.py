@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable
 from cubematch_server.rooms.room import Room
 
 EndingHandler = Callable[[Room], Awaitable[None]]
-"""Carries a finished room's ending to other records. It must be safe to run twice."""
+"""Updates other records for a finished room. It must be safe to run twice."""
 
 
 class Endings:
-    """A finished room stays due until every handler has run, so any node may start from the top."""
+    """A finished room stays due until every handler has run, so any node may run them again."""
 
     def __init__(self) -> None:
         self.handlers: list[EndingHandler] = []

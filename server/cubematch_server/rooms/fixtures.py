@@ -1,7 +1,7 @@
-"""What happens only to a game that was arranged for its players. Pure.
+"""Steps for a fixture: a game that an event, such as a party, arranged for its players. Pure.
 
-They did not choose its moment, so its first turns wait for them. Whoever arranged it can also stop
-its timer, and call time.
+The players did not choose when it starts, so its first turns wait for them. The event can also
+stop the turn timer, and end the game when its own clock runs out.
 """
 
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from cubematch_server.settings import Settings
 
 
 def with_arrivals(room: Room, now: int) -> Room:
-    """Note who has come to the board. A first turn begins again when its player does."""
+    """Note who has come to the board. A first turn's timer restarts when its player arrives."""
     if (fixture := room.fixture) is None or room.over:
         return room
     if not (new := [seat for seat in (0, 1) if room.is_online(seat) and not room.has_come(seat)]):

@@ -12,7 +12,7 @@ from cubematch_server.runtime.live_nodes import LiveNodes
 from cubematch_server.settings import Settings
 
 _ON_THEIR_WAY_MS = 2000
-"""For so long after the deal, a player who has not come may only be waiting for our news."""
+"""For this long after the deal, a missing player may not have heard of the game yet."""
 
 _STALE_BEAT_MS = 2000
 
@@ -56,7 +56,7 @@ def _has_stayed(room: Room, seat: int) -> bool:
 
 
 def _is_excused(room: Room, seat: int, nodes: LiveNodes, now: int) -> bool:
-    """Whether it may be our doing that this player is away."""
+    """Whether this player may be away through the server's fault."""
     if (absence := room.absence_of(seat)) is None:
         # Beside a 0.1.0 node, a room can't say who left first.
         if not room.is_online(1 - seat):

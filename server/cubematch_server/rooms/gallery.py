@@ -1,8 +1,8 @@
 """A room's watchers, and any connections that a player has there beyond the first few.
 
-Each pays for the frames that it is sent, so a crowd of watchers costs the players nothing. One that
-can't pay at once waits for its turn. If it has missed more than one change by then, it is sent the
-whole view.
+Each pays for its frames from its own budget, so a crowd of watchers costs the players nothing. A
+viewer who can't pay yet waits. If they miss more than one change meanwhile, they get the whole
+view.
 """
 
 from collections import Counter
@@ -17,12 +17,12 @@ from cubematch_server.runtime.clock import Clock
 
 _FRAME_COST, _WHOLE_VIEW_COST = 1, 3
 _FEW = 4
-"""So few are told at once, as the players are."""
+"""A gallery of this size or less is told at once, as the players are."""
 
 
 class Gallery:
     def __init__(self, clock: Clock) -> None:
-        self.places: dict[Viewer, Viewpoint] = {}
+        self.viewpoints: dict[Viewer, Viewpoint] = {}
         self.seated: Counter[int] = Counter()
         """By seat, how many of these connections are its player's own."""
         self._clock = clock
@@ -32,14 +32,14 @@ class Gallery:
         self._latest: tuple[Room, Change | None] | None = None
         self._encoded: dict[Viewpoint, bytes] = {}
 
-    def add(self, viewer: Viewer, place: Viewpoint) -> None:
-        self.places[viewer] = place
-        self.seated[place.seat] += not place.watching
+    def add(self, viewer: Viewer, viewpoint: Viewpoint) -> None:
+        self.viewpoints[viewer] = viewpoint
+        self.seated[viewpoint.seat] += not viewpoint.watching
         self._up_to_date[viewer] = None
 
     def remove(self, viewer: Viewer) -> None:
-        if place := self.places.pop(viewer, None):
-            self.seated[place.seat] -= not place.watching
+        if viewpoint := self.viewpoints.pop(viewer, None):
+            self.seated[viewpoint.seat] -= not viewpoint.watching
             self._up_to_date.pop(viewer, None)
             if turn := self._behind.pop(viewer, None):
                 turn.end()
@@ -50,7 +50,7 @@ class Gallery:
         self._latest, self._encoded = (room, change), {}
         viewers, self._up_to_date = self._up_to_date, {}
         for viewer in viewers:
-            if len(self.places) <= _FEW or viewer.budget.spend(Urgency.WATCH, _FRAME_COST):
+            if len(self.viewpoints) <= _FEW or viewer.budget.spend(Urgency.WATCH, _FRAME_COST):
                 self._catch_up(viewer, self._changes)
             else:
                 catch_up = partial(self._catch_up, viewer, self._changes)
@@ -59,15 +59,17 @@ class Gallery:
 
     def _catch_up(self, viewer: Viewer, first_missed: int) -> None:
         assert self._latest, "it has missed something"
-        (room, change), place = self._latest, self.places[viewer]
+        (room, change), viewpoint = self._latest, self.viewpoints[viewer]
         self._behind.pop(viewer, None)
         self._up_to_date[viewer] = None
         if change is None or first_missed < self._changes:
             viewer.budget.charge(_WHOLE_VIEW_COST)
-            viewer.send(encode(place.snapshot(room, self._clock.now())))
+            viewer.send(encode(viewpoint.snapshot(room, self._clock.now())))
             return
-        if place not in self._encoded:
-            next_key = place.next_key(room)
-            frame = change.frame(room, place.seat, watching=place.watching, next_key=next_key)
-            self._encoded[place] = encode(frame)
-        viewer.send(self._encoded[place])
+        if viewpoint not in self._encoded:
+            next_key = viewpoint.next_key(room)
+            frame = change.frame(
+                room, viewpoint.seat, watching=viewpoint.watching, next_key=next_key
+            )
+            self._encoded[viewpoint] = encode(frame)
+        viewer.send(self._encoded[viewpoint])

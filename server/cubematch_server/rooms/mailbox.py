@@ -1,7 +1,7 @@
 """The commit path: step, commit, and only then tell.
 
-A room has one command in hand at a time, and the rest wait in its mailbox. There is no task: the
-store's answer tells the audience, ends the command and starts the next.
+A room runs one command at a time, and the rest wait in its mailbox. The mailbox has no task. The
+store's answer calls it back, and it then tells the audience, ends the command and starts the next.
 """
 
 import asyncio
@@ -39,7 +39,7 @@ class Command(Struct, gc=False):
     step: Step
     done: Done
     player: str | None = None
-    """Who asked. None is this node itself, which has few commands and is never refused."""
+    """The player who asked. None means this node, whose few commands are never refused."""
     mover: Viewer | None = None
     """The connection that gets the change as its reply."""
     new_room: Room | None = None
@@ -59,8 +59,8 @@ class Mailbox:
 
     __slots__ = (
         "_change",
+        "_conflicts",
         "_current",
-        "_lost",
         "_on_idle",
         "_records",
         "_runtime",
@@ -89,7 +89,8 @@ class Mailbox:
         self._current: Command | None = None
         self._writing = False
         self._change: Change | None = None
-        self._lost = 0
+        self._conflicts = 0
+        """How often the current command has lost its compare-and-set."""
 
     def post(self, command: Command) -> None:
         if len(self._waiting) >= MOST_WAITING and self._is_full_for(command.player):
@@ -116,7 +117,7 @@ class Mailbox:
             item = self._waiting.pop(0)
             try:
                 if command := item if isinstance(item, Command) else self._follow(item):
-                    self._current, self._lost = command, 0
+                    self._current, self._conflicts = command, 0
                     self._try(command, confirmed=False)
             except Exception as failure:
                 self._end(failure)
@@ -146,7 +147,7 @@ class Mailbox:
         change = change_between(seen.value, room) if seen else None
         if change:
             room = replace(room, seq=room.seq + 1)
-        # A node that is being dropped for dead is told too, so that it can object.
+        # A node that this commit drops as dead is told too, so that it can add itself again.
         me, present = self._runtime.leases.node, seen.value.present if seen else ()
         others = [one.node for one in present if one.node != me]
         self._records.swap_then(self.code, seen, room, others, self._answered)
@@ -166,8 +167,8 @@ class Mailbox:
                 self._committed(version, change, command.mover)
                 return
             self._take(version)
-            self._lost += wrote
-            if wrote and (seconds := pause_after(self._lost)):
+            self._conflicts += wrote
+            if wrote and (seconds := pause_after(self._conflicts)):
                 loop = asyncio.get_running_loop()
                 loop.call_later(seconds, self._records.read_then, self.code, self._answered)
             else:
@@ -196,14 +197,14 @@ class Mailbox:
         if self.audience.seats is None or (before and version and version.stamp == before.stamp):
             return
         if not (before and version and version.parent == before.stamp):
-            self.audience.tell_afresh(version.value if version else None)
+            self.audience.tell_whole_view(version.value if version else None)
         elif version.value.seq != before.value.seq:
             # A newer node may have changed something that this one does not show.
             change = change_between(before.value, version.value) or Change("other", ({}, {}))
             self.audience.tell_change(version.value, change, None)
 
     def _follow(self, hint: _Hint) -> Command | None:
-        """Take a hint that follows from the copy. For any other that is news, read the room."""
+        """Apply a hint that is the next version after the copy. After a gap, read the room."""
         heard, held = self._records.unpack(hint.stored), self.version
         if heard and held and heard.parent == held.stamp:
             self._take(heard)
@@ -212,7 +213,7 @@ class Mailbox:
         return None
 
     def _fail(self, failure: Exception, wrote: bool) -> None:
-        """Those that are waiting fail too, or each would wait out the same outage in its turn."""
+        """The waiting commands fail too, or each in turn would wait out the same outage."""
         # With no copy and no write, the code may be anything that someone typed.
         self.in_doubt = self.in_doubt or wrote or self.version is not None
         waiting, self._waiting = self._waiting, []

@@ -1,11 +1,12 @@
 """An offer of a rematch, from its making to its end. Pure.
 
     standing    `rematch` has the maker's seat. With `offer` too, it can lapse
-    accepted    `offer.accepted`: the next room is owed, and the offer can no longer end
+    accepted    `offer.accepted`: a node must make the next room, and the offer can no longer end
     agreed      `next_room` names that room
     ended       `rematch_ended` says why
 
-Acceptance is stored before the next room is made, so an offer that ends deals nobody in.
+Acceptance is stored before the next room is made, so an offer that ends at the same moment seats
+nobody.
 """
 
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ from cubematch_server.rooms.room import ABSENCE_MS, Room
 DECLINED, WITHDRAWN, LAPSED = "declined", "withdrawn", "lapsed"
 
 _HEAD_START_MS = 2000
-"""What the node that took an acceptance has to make the next room, before any other tries."""
+"""How long the node that took an acceptance has to make the next room, before others try."""
 
 
 def make(room: Room, seat: int, now: int, *, lapses: bool) -> Room | Code:
@@ -78,7 +79,7 @@ def left(room: Room, seat: int) -> Room:
 
 
 def due(room: Room) -> int | None:
-    """A maker who seems present is looked for too, since their node may have died."""
+    """An offer is checked even while its maker seems present, since their node may have died."""
     if room.offer is None:
         return None
     if room.offer.accepted:

@@ -13,7 +13,7 @@ from cubematch_server.store.formats import Kind
 
 _NAME = "all"
 _MOST_OUTAGES = 64
-"""Every slow game takes them in within the hour, so only the latest are needed."""
+"""Every slow game reads the outages each hour, so only the latest are needed."""
 
 
 class Uptime(Struct, frozen=True, array_like=True, gc=False):

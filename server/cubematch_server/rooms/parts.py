@@ -1,4 +1,4 @@
-"""The small things that a room notes besides its game and its players."""
+"""The small structs that a room stores besides its game and its players."""
 
 from msgspec import Struct
 
@@ -21,10 +21,10 @@ class Absence(Struct, frozen=True, array_like=True, gc=False):
 
 
 class RematchOffer(Struct, frozen=True, array_like=True, gc=False):
-    """A rematch that needs a node: it can lapse, or it has been accepted and its room is owed."""
+    """Stored only while a job must follow the offer up: it can lapse, or its room is not made."""
 
     at: int
-    """When it was accepted, or else when its maker was last looked for."""
+    """When it was accepted, or else when its maker's presence was last checked."""
     accepted: bool = False
 
 
@@ -36,7 +36,7 @@ class Cause(Struct, frozen=True, array_like=True, gc=False):
 
 
 class DrawOffer(Struct, frozen=True, array_like=True, gc=False):
-    """A seat's latest."""
+    """A seat's latest offer of a draw."""
 
     ply: int
     count: int
@@ -53,13 +53,15 @@ class Fixture(Struct, frozen=True, array_like=True, gc=False):
     event: str
     """Its code, which the players are shown."""
     grace_ms: int
-    """For a player to come, and then again for them to take the board in."""
+    """How long a player has to arrive, and the extra time that their first turn then gets."""
     arrived: tuple[int, ...] = ()
     held: bool = False
     """Whether the turn timer is stopped."""
 
 
 class Slow(Struct, frozen=True, array_like=True, gc=False):
+    """The timer of a game whose turns last for days."""
+
     days: int
     checked: int = 0
     """Outages until this time have been given back."""

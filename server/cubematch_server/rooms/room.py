@@ -84,11 +84,13 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     earlier_wins: tuple[int, int] = (0, 0)
     """By seat, in the rooms that this one is a rematch of."""
     seq: int = 0
+    """Counts the commits that changed a view, so that a client can tell when it missed one."""
     deadline: int | None = None
     present: tuple[Presence, ...] = ()
     settled: bool = False
     """Whether every handler of its ending has run."""
     rematch: tuple[int, ...] = ()
+    """The seats that want a rematch. `offers.py` lists the states of an offer."""
     next_room: str | None = None
     tossed: bool = False
     """While it waits: whether the starter was left to chance, which a guest must not see yet."""
@@ -103,12 +105,12 @@ class Room(Struct, frozen=True, array_like=True, gc=False):
     slow: Slow | None = None
     """In place of `turn_ms`, whose rules about outages and absence are for games of minutes."""
     challenged: Occupant | None = None
-    """For whom seat 1 is kept."""
+    """The player for whom seat 1 is reserved."""
     draw_offers: tuple[DrawOffer | None, ...] = ()
     """By seat, once either has offered."""
     fixture: Fixture | None = None
     packed_rounds: tuple[bytes, ...] = ()
-    """Only in the store, in place of the game's own."""
+    """Set only in the store, where it replaces the rounds of a finished `game`."""
 
     @property
     def over(self) -> bool:

@@ -86,20 +86,20 @@ class Rooms:
         for guest in guests:
             room = steps.seated(room, guest, now, self._settings, CHANCE)
 
-        def host_place(stored: Room) -> Viewpoint | None:
+        def host_viewpoint(stored: Room) -> Viewpoint | None:
             same = all(stored.seat_of(one.id) == seat for seat, one in enumerate(occupants))
             return Viewpoint(0, host.id) if same else None
 
         if viewer:
             room = update_presence(room, (0,), self._leases.live_nodes(), now)
-            stored = await self._show(code, host.id, viewer, host_place, new_room=room)
+            stored = await self._show(code, host.id, viewer, host_viewpoint, new_room=room)
         else:
             stored = await self._ask(code, None, steps.no_change, new_room=with_absences(room, now))
-        return stored if host_place(stored) else None
+        return stored if host_viewpoint(stored) else None
 
     async def resume(self, code: str, player: str, viewer: Viewer) -> Room | None:
-        """Show a player their own seat. If they have none but one is free, give the room."""
-        room = await self._show(code, player, viewer, lambda room: _own_place(room, player))
+        """Show a player their own seat, and give None. If they could take a seat, give the room."""
+        room = await self._show(code, player, viewer, lambda room: _own_viewpoint(room, player))
         if room.seat_of(player) is not None:
             return None
         if barred := steps.closed_to(room, player):
@@ -111,19 +111,19 @@ class Rooms:
             code,
             guest.id,
             viewer,
-            lambda room: _own_place(room, guest.id),
+            lambda room: _own_viewpoint(room, guest.id),
             lambda room, now: steps.sit(room, guest, now, self._settings, CHANCE),
         )
 
     async def watch(self, key: str, player: str, viewer: Viewer) -> None:
-        def place_in(room: Room) -> Viewpoint | None:
+        def viewpoint_in(room: Room) -> Viewpoint | None:
             for seat, one in enumerate(room.occupants):
                 if hmac.compare_digest(one.watch_key.encode(), key.encode()):
                     watcher = Viewpoint(seat, one.id, key, before_rematch=not room.next_room)
-                    return _own_place(room, player) or watcher
+                    return _own_viewpoint(room, player) or watcher
             return None
 
-        if place_in(await self._show(code_in(key), player, viewer, place_in)) is None:
+        if viewpoint_in(await self._show(code_in(key), player, viewer, viewpoint_in)) is None:
             raise Refused(Code.NO_SUCH_ROOM)
 
     async def ask(
@@ -142,7 +142,7 @@ class Rooms:
         return await self._ask(code, None, step, mover)
 
     async def amend(self, code: str, player: str, step: SeatStep) -> None:
-        """As `ask`, whether or not the player is connected, and if the room and the seat exist."""
+        """Step a room on a player's behalf. Does nothing if the room or the seat is missing."""
 
         def for_seat(room: Room, now: int) -> Room | Code:
             seat = room.seat_of(player)
@@ -183,7 +183,7 @@ class Rooms:
         self._cache.audience_changed(mailbox)
 
     def walk_out(self, code: str, player: str, viewer: Viewer, done: Callable[[], None]) -> None:
-        """Leave on purpose, which ends an offer that lapses. If that fails, it lapses later."""
+        """Leave on purpose. This ends the player's offer of a rematch, if it is one that lapses."""
         mailbox, copy = self._cache.mailbox(code), self._cache.copy(code)
         if not (copy and copy.offer) or (seat := copy.seat_of(player)) is None:
             self.leave(code, viewer)
@@ -198,7 +198,7 @@ class Rooms:
         mailbox.post(Command(step, lambda _: done()))
 
     async def listen(self, code: str, listener: Listener) -> None:
-        """Be given a room now and after each change, which every node then tells this one of."""
+        """Give `listener` the room now, and after each change on any node."""
         self._cache.mailbox(code).audience.add_listener(listener)
         await self._cache.step_with_presence(code, steps.no_change)
         listener(self._cache.copy(code))
@@ -237,11 +237,11 @@ class Rooms:
         code: str,
         player: str,
         viewer: Viewer,
-        place_in: Callable[[Room], Viewpoint | None],
+        viewpoint_in: Callable[[Room], Viewpoint | None],
         first: steps.Step = steps.no_change,
         new_room: Room | None = None,
     ) -> Room:
-        """If the connection has a place in the room, commit this node's presence and send the view.
+        """If the connection may see the room, commit this node's presence and send the view.
 
         Presence is also how other nodes know whom to tell, so no commit can fall between the
         view that is sent and the start of the hints.
@@ -253,20 +253,20 @@ class Rooms:
 
         def step(room: Room, now: int) -> Room | Code:
             stepped = first(room, now)
-            if isinstance(stepped, Code) or (place := place_in(stepped)) is None:
+            if isinstance(stepped, Code) or (viewpoint := viewpoint_in(stepped)) is None:
                 return stepped
-            seats = mailbox.audience.seats_with(place)
+            seats = mailbox.audience.seats_with(viewpoint)
             return update_presence(stepped, seats, self._leases.live_nodes(), now)
 
         def done(outcome: Room | Exception) -> None:
             then(outcome)  # The caller resumes later, once the view has gone.
-            if isinstance(outcome, Room) and (place := place_in(outcome)):
-                mailbox.audience.add(viewer, place, outcome)
+            if isinstance(outcome, Room) and (viewpoint := viewpoint_in(outcome)):
+                mailbox.audience.add(viewer, viewpoint, outcome)
 
         mailbox.post(Command(step, done, player, new_room=new_room))
         return await shown
 
 
-def _own_place(room: Room, player: str) -> Viewpoint | None:
+def _own_viewpoint(room: Room, player: str) -> Viewpoint | None:
     seat = room.seat_of(player)
     return None if seat is None else Viewpoint(seat, player)

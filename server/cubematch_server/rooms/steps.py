@@ -18,7 +18,7 @@ from cubematch_server.rooms.room import Occupant, Room
 from cubematch_server.settings import Settings, ms
 
 Step = Callable[[Room, int], Room | Code]
-"""A step with all its arguments given, but for the room and the time."""
+"""A step whose arguments are all bound, except the room and the time."""
 
 
 def no_change(room: Room, _now: int) -> Room:

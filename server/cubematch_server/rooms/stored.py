@@ -56,7 +56,7 @@ def _downgrade(room: Room) -> Struct | None:
 
 
 def _pack(room: Room) -> Room:
-    """Only a room that everyone has left. A longer game would make each read dear."""
+    """Only a room that everyone has left. A longer game would be slow to unpack."""
     if not room.settled or room.present or room.game.ply > MAX_PUSHES:
         return room
     game, rounds = packing.pack(room.game)
@@ -78,4 +78,4 @@ ROOM = Kind(
 )
 
 ROOM_FORMAT_2 = "room/2"
-"""The ability to carry what `without_extras` takes out."""
+"""The ability to store what `without_extras` removes. Only a 0.1.0 node lacks it."""

@@ -18,7 +18,7 @@ _LATEST_JUDGEMENT_MS = 60_000
 
 
 def due(room: Room, settings: Settings) -> int | None:
-    """When some node must next attend to the room, though no player asks."""
+    """When the room's job must next run."""
     if room.over:
         return offers.due(room) if room.settled else room.moved
     if room.bot_to_act:

@@ -15,7 +15,7 @@ from cubematch_server.runtime.budget import Budget
 
 class Viewer(Protocol):
     joined: set[str]
-    """The codes of the rooms that it is shown. The rooms keep this true."""
+    """The codes of the rooms that it is shown. Each room's audience maintains this."""
 
     budget: Budget
 
@@ -23,7 +23,7 @@ class Viewer(Protocol):
         """Pass on a frame that was not asked for."""
 
     def reply(self, frame: frames.Frame) -> None:
-        """Pass on a frame as the answer to the request in hand."""
+        """Pass on a frame as the answer to the current request."""
 
 
 Listener = Callable[[Room | None], None]
@@ -31,10 +31,12 @@ Listener = Callable[[Room | None], None]
 
 
 class Viewpoint(Struct, frozen=True, gc=False):
+    """The seat whose side a connection is shown, as its player or as a watcher."""
+
     seat: int
     player: str
     key: str | None = None
-    """A watcher's."""
+    """The watch key, for a watcher."""
     before_rematch: bool = False
     """Whether this watcher came before the rematch was made, and so may follow it."""
 
@@ -46,7 +48,7 @@ class Viewpoint(Struct, frozen=True, gc=False):
         return room.next_keys[self.seat] if self.before_rematch and room.next_keys else None
 
     def lost_in(self, room: Room | None) -> Code | None:
-        """Why the room no longer has this place."""
+        """The error to send if the room no longer has this seat or this watch key."""
         if room and room.seat_of(self.player) != self.seat:
             return Code.NOT_SEATED
         if room is None or self.key not in (None, room.occupants[self.seat].watch_key):

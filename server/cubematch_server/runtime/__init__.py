@@ -1,1 +1,1 @@
-"""What every feature stands on: the clock, leases, the scheduler and the bus."""
+"""What every feature builds on: the scheduler, the bus, leases, the clock and budgets."""

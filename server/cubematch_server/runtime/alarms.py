@@ -1,6 +1,6 @@
 """Timers for things that a node has by the ten thousand, such as idle sockets and quiet rooms.
 
-Alarms for about the same time share one of the event loop's timers, which are many times as dear.
+Alarms for about the same time share one of the event loop's timers, which cost far more.
 They ring a few in each turn of the loop, so that a push never waits behind a crowd of them.
 """
 

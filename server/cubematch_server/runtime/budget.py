@@ -41,11 +41,11 @@ class Allowance(NamedTuple):
     """What a budget allows to work of one urgency."""
 
     ahead: float
-    """For how many seconds ahead the budget may be spent when this work starts."""
+    """How far the budget may be overspent, in seconds of its rate, when this work starts."""
     running: float
-    """How many requests, of any urgency, may be in hand when it starts."""
+    """How many requests, of any urgency, may be running when it starts."""
     waiting: float
-    """With so many waiting, any more that may be refused are refused."""
+    """The length of queue at which further work is refused, if it is refusable."""
 
 
 class Budget:
@@ -105,14 +105,14 @@ class Budget:
 
     def linger(self) -> None:
         """Outlive the last connection until all is paid, or reconnecting would clear the debt."""
-        if (owed := self._spent_until - monotonic()) > 0:
-            asyncio.get_running_loop().call_later(owed, self.linger)
+        if (debt := self._spent_until - monotonic()) > 0:
+            asyncio.get_running_loop().call_later(debt, self.linger)
 
     def _add(self, cost: float) -> None:
         self._spent_until = max(self._spent_until, monotonic()) + cost * self._unit
 
     def _wait_for(self, urgency: Urgency) -> float | None:
-        """The seconds until such work may start, or None if a request in hand must end first."""
+        """The seconds until such work may start, or None if a running request must end first."""
         allowed = self._allowances[urgency]
         if self._running >= allowed.running:
             return None
@@ -187,7 +187,7 @@ class Budget:
 class BudgetTurn:
     """One piece of work, on its way along a chain of budgets.
 
-    Work that `lasts` is in hand until `end`. Other work is over when `start` returns. With
+    Work that `lasts` counts as running until `end`. Other work is over when `start` returns. With
     `refuse`, work that would wait for too long is not started, and is told when to ask again.
     """
 

@@ -1,4 +1,4 @@
-"""Telling followers, on whichever nodes have them.
+"""The bus: typed pub/sub messages between nodes.
 
 Every message is a hint, and can be lost. Whatever one announces must also be in the store, and
 whoever depends on it reads it again after a gap.
@@ -44,7 +44,7 @@ _Subscriptions = dict[int | None, Subscription]
 class Topic(Generic[M]):
     """Messages of one type, each about something that has a name, such as a player.
 
-    A node subscribes to a name for as long as it has a follower of it, so only such nodes hear.
+    A node subscribes to a name only while it has a follower of it, so no other node hears.
     """
 
     def __init__(
@@ -119,7 +119,7 @@ class Bus:
         self._store = store
         self._node = node
         self._topics: dict[str, Topic[Any]] = {}
-        self._keeps_busy: list[Topic[Any]] = []
+        self._busy_topics: list[Topic[Any]] = []
         self._on_commit: dict[str, Callable[[str, bytes | None], None]] = {}
         self._after_gap: list[Callable[[Collection[int]], None]] = []
         own, every_shard = keys.channel(node), range(keys.SHARDS)
@@ -138,21 +138,21 @@ class Bus:
 
     @property
     def followed(self) -> bool:
-        """Whether any player is here. Each follows a topic."""
-        return any(topic.followed for topic in self._keeps_busy)
+        """Whether a topic that keeps the node busy has a follower. Every player follows one."""
+        return any(topic.followed for topic in self._busy_topics)
 
     def topic(self, title: str, shape: Any, *, keeps_busy: bool = True) -> Topic[Any]:
         self._topics[title] = Topic(self._store, self._subscriptions, self._node, title, shape)
         if keeps_busy:
-            self._keeps_busy.append(self._topics[title])
+            self._busy_topics.append(self._topics[title])
         return self._topics[title]
 
     def on_commit(self, kind: str, heard: Callable[[str, bytes | None], None]) -> None:
-        """Hear the commits that name this node: a record's name and, if it may be shown, value."""
+        """Hear other nodes' commits of a kind: the name, and the value if it may be shown."""
         self._on_commit[kind] = heard
 
     def after_gap(self, catch_up: Callable[[Collection[int]], None]) -> None:
-        """Be given the shards whose messages, or last writes, may have been lost."""
+        """Call `catch_up` with the shards whose messages or last writes may have been lost."""
         self._after_gap.append(catch_up)
 
     def report_gap(self, shards: Collection[int]) -> None:

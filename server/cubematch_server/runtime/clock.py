@@ -10,7 +10,7 @@ from typing import NamedTuple
 _SLOWING = 0.01
 _TOLERANCE_MS = 50
 _FRESH_MS = 8000
-"""Longer than an idle node waits between leaving its times."""
+"""Longer than an idle node waits between two writes of its `FleetTime`."""
 
 
 class Reading(NamedTuple):

@@ -1,4 +1,4 @@
-"""Whether this node can reach the store. Failed calls count against it, and no backlog does."""
+"""Whether this node can reach the store. A failed call counts, and a backlog does not."""
 
 import asyncio
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What every node understands, so that none writes what another can't carry. Pure.
+"""What every node understands, so that none writes what another can't read. Pure.
 
 An ability is a word in a node's lease: a format such as `player/2`, a value that records may hold
 such as `mode/points`, or a way of working such as `bus`.
@@ -13,7 +13,7 @@ RELEASE_0_1_0 = frozenset({"mode/classic", "mode/points", "bot/easy", "bot/mediu
 """The abilities of a node whose lease lists none."""
 
 RESTART_MS = 5 * 60 * 1000
-"""A node that died without giving up its lease may only be restarting, and counts for so long."""
+"""A node that died without giving up its lease may only be restarting, so it counts this long."""
 
 
 class Member(NamedTuple):

@@ -32,7 +32,7 @@ _IDLE_BEATS_A_CLOCK = 12
 _BEATS_AN_EXPIRY = 60
 
 _SILENT_MS = 1000
-"""A node whose lease is this old has missed a beat, and may have died with work in hand."""
+"""A node whose lease is this old has missed a beat, and may have died in the middle of a job."""
 
 
 class Leases:
@@ -61,6 +61,7 @@ class Leases:
 
     @property
     def others_sweep(self) -> bool:
+        """Whether another node is sweeping every shard."""
         return any(self._others[node].busy for node in self._beating)
 
     def live_nodes(self) -> LiveNodes:
@@ -135,7 +136,7 @@ class Leases:
         }
 
     def _take_in(self, listed: dict[str, Lease], now: int, *, steady: bool) -> list[str]:
-        """Gives the nodes that died so long ago that their leases can go."""
+        """Apply the other nodes' leases. Gives the long-dead nodes, whose leases can be deleted."""
         # What kept this node from renewing may have kept the others, who need time to catch up.
         spared = self._others.keys() if now - self._unbroken_since < self._lease_ms else set()
         others, members = {}, {}
@@ -158,6 +159,7 @@ class Leases:
         return [node for node, one in members.items() if now - one.beat > RESTART_MS]
 
     def _by_fleet_time(self, lease: Lease, now: int) -> Lease:
+        """A 0.1.0 node writes the store's time, which lacks the fleet's lead."""
         lead = self._clock.lead
         if STEADY_CLOCK in lease.abilities or lease.beat + lead > now + GAP_MS:
             return lease

@@ -55,7 +55,7 @@ def _read_shards(word: str) -> list[int]:
 
 
 class LiveNodes(NamedTuple):
-    """The live nodes, as `me` last heard at `taken`."""
+    """The live nodes, as the node `me` read them at the time `taken`."""
 
     me: str
     taken: int

@@ -31,7 +31,7 @@ T = TypeVar("T")
 _BUSY_BEATS = 6
 """How long a node stays busy after its last player has gone, whose requests may still write."""
 
-_FOR_GOOD_MS = ms(100 * 365 * DAY)
+_FOREVER_MS = ms(100 * 365 * DAY)
 
 
 class Runtime:
@@ -68,8 +68,8 @@ class Runtime:
         return Records(self.store, kind, self.fleet.has, keep_ms=keep_ms, due=due)
 
     def shared(self, kind: Kind[T], empty: T) -> SharedRecord[T]:
-        """The one record of its kind, which is kept for good. The node starts with its copy."""
-        record = SharedRecord(self.records(kind, keep_ms=lambda _: _FOR_GOOD_MS), empty)
+        """The only record of its kind. It never expires, and each node loads it when it starts."""
+        record = SharedRecord(self.records(kind, keep_ms=lambda _: _FOREVER_MS), empty)
         self._shared.append(record)
         self.bus.on_commit(kind.name, lambda *_: record.refresh())
         self.bus.after_gap(lambda _: record.refresh())
@@ -77,14 +77,14 @@ class Runtime:
         return record
 
     def after_beat(self, check: Callable[[], None]) -> None:
-        """Be called twice a second while any shard answers."""
+        """Call `check` twice a second while any shard answers."""
         self._after_beat.append(check)
 
     def when_cut_off(self, send_away: Callable[[], None]) -> None:
-        """Be called twice a second while this node can't reach the store, and others may.
+        """Call `send_away` twice a second while this node can't reach the store, if others exist.
 
-        They go on without it. Its sockets still answer pings, so their players would sit here and
-        lose on time unless they were moved.
+        The other nodes go on without this one. Its sockets still answer pings, so its players would
+        stay here and lose on time unless they were moved.
         """
         self._when_cut_off.append(send_away)
 
@@ -103,7 +103,7 @@ class Runtime:
         except (Unavailable, TimeoutError) as failure:
             cause = str(failure).rstrip(".") or "it refuses SUBSCRIBE"
             raise OperatorError(
-                f"The store can't be used ({cause}). Mend that, and retry."
+                f"The store can't be used ({cause}). Fix that, and retry."
             ) from None
         if self.store.clustered:
             self._steadiness.answered(range(keys.SHARDS), self.clock.now())
@@ -113,7 +113,7 @@ class Runtime:
         background.keep(lambda: self._connectivity.watch(self._cut_off))
 
     async def start_without_lease(self) -> None:
-        """In place of `start`, for a process that is no node. The work it makes is left to them."""
+        """In place of `start`, for a process that is not a node. The nodes run any due jobs."""
         await self.scheduler.stop()
         await self.leases.look()
         await self.load_shared()

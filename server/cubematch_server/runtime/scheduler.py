@@ -1,4 +1,4 @@
-"""Doing the work that records owe, though no player asks.
+"""The scheduler runs the work that no player asks for, such as a timeout or a bot's move.
 
 A kind of record says when it is due, and registers a job. Any node may run the job, after claiming
 the record so that the others leave it alone. A claim lapses if its node dies or stalls, so a job
@@ -26,7 +26,7 @@ from cubematch_server.store.formats import Kind
 log = structlog.get_logger()
 
 Job = Callable[[str], Awaitable[int | None]]
-"""Does what the named record owes, and gives when that record is due now, as the store has it."""
+"""Does the named record's due work, and gives the time at which that record is next due."""
 
 CLAIM_MS = 1500
 """A running job's claim is renewed, so this is how long a dead node holds work up."""
@@ -101,7 +101,7 @@ class Scheduler:
         self._sweep(self._plan.shards(before, others_sweep=others_sweep), look_ahead=True)
 
     def rescan(self) -> None:
-        """Due times may have been written that no node is seeing to."""
+        """Sweep every shard at the next beat, since some due times may be unknown to any node."""
         self._plan.invalidate()
 
     async def keep_claims(self) -> None:

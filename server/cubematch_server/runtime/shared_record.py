@@ -12,7 +12,7 @@ T = TypeVar("T")
 _NAME = "all"
 
 _BEATS_A_READ = 120
-"""A hint can be lost with no sign."""
+"""A hint can be lost without any error, so the record is also read once a minute."""
 
 
 class SharedRecord(Generic[T]):

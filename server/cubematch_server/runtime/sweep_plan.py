@@ -1,8 +1,8 @@
 """Which shards an idle node sweeps. Pure.
 
 Hosted services bill by the command, and sweeping every shard takes 32. A due time changes only when
-some node writes it, and a node sees to what it has written for as long as it lives. So an idle node
-remembers when each shard is next due, and looks again then, or when it has cause for doubt.
+some node writes it, and a live node runs the jobs that it has written. So an idle node remembers
+when each shard is next due. It sweeps the shard then, or when what it remembers may be stale.
 """
 
 import math
@@ -27,7 +27,7 @@ class SweepPlan:
         self._due = [_UNKNOWN] * keys.SHARDS
 
     def shards(self, before: int, *, others_sweep: bool) -> list[int]:
-        """Those to sweep at this beat. Work that merely falls due is left to any busy node."""
+        """The shards to sweep at this beat. Work that merely falls due is left to any busy node."""
         self._beats += 1
         turn, wait = divmod(self._beats, _BEATS_A_SHARD)
         latest = _UNKNOWN if others_sweep else before
@@ -41,5 +41,5 @@ class SweepPlan:
         self._due[shard] = math.inf
 
     def found(self, shard: int, due: float = _UNKNOWN) -> None:
-        """A doubt that arose while the store was being asked still stands."""
+        """If `invalidate` was called while the store was being asked, that still stands."""
         self._due[shard] = min(self._due[shard], due)

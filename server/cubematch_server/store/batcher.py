@@ -48,8 +48,8 @@ class Batcher:
         refused: Callable[[list[Call], ResponseError], None],
         lost: Callable[[list[Call], Unavailable], None],
     ) -> None:
-        """`asking` is for the calls that an ASK has sent here. `refused` is given the calls of one
-        command that Redis refused, and `lost` all those that this Redis as a whole has failed."""
+        """`asking` is for the calls that an ASK has redirected here. `refused` gets the calls of a
+        command that Redis refused. `lost` gets every waiting call when the connection fails."""
         self._connection = connection
         self._topology = topology
         self._asking = asking
@@ -89,7 +89,7 @@ class Batcher:
         return self._take_all()
 
     async def close(self) -> None:
-        """What has not been answered never will be."""
+        """Calls that are still waiting get no answer."""
         self._busy, self._retiring = True, False
         self._take_all()
         if self._probing:

@@ -56,7 +56,7 @@ def as_refusal(failure: Exception) -> Refused:
 
 @dataclass(frozen=True)
 class Source:
-    """How to connect to a store. The three kinds of store differ in nothing else."""
+    """How to connect to a store. A given, a private and an in-process Redis differ only here."""
 
     pool: ConnectionPool
     sentinels: "Sentinels | None" = None
@@ -80,7 +80,7 @@ class Source:
 class Sentinels:
     addresses: tuple[Address, ...]
     name: str
-    """What they call the master."""
+    """The sentinels' name for the master."""
     source: Source
     """How to connect to any of them."""
 

@@ -19,7 +19,7 @@ class Contended(Unavailable):
 
 
 def pause_after(lost: int) -> float:
-    """The seconds to wait after so many lost tries. They are random, so that rivals draw apart."""
+    """The seconds to wait after so many lost tries. They are random, so that rivals spread out."""
     if lost >= MOST_TRIES:
         raise Contended(f"a record changed under each of {lost} tries to write it")
     if lost < _TRIES_AT_ONCE:

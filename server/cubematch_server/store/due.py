@@ -1,4 +1,4 @@
-"""The due sets: for each shard, when each record next needs a node.
+"""The due sets: for each shard, when each record's job must next run.
 
 `swap.lua` sets a record's time in the same step that writes the record. Here nodes find what is
 due, and claim it.

@@ -8,7 +8,7 @@ SHARDS = 32
 PREFIX = tuple(f"cm:{{{shard}}}:" for shard in range(SHARDS))
 
 DUE = tuple(f"{prefix}due" for prefix in PREFIX)
-"""By shard: a sorted set of record keys, scored by when some node must next attend to them."""
+"""By shard: a sorted set of record keys, scored by when each record's job must next run."""
 
 MARK = tuple(f"{prefix}mark" for prefix in PREFIX)
 """By shard: something to write, for `WAIT` to wait for."""
@@ -20,7 +20,7 @@ CLOCK = f"{PREFIX[0]}clock"
 """The fleet's time at the latest beat, and its lead over the store's."""
 
 EVERY_NODE = "all"
-"""In place of a node's id: where 0.1.0 nodes send their notices."""
+"""In place of a node's id: the channel that every node hears."""
 
 
 def shard_of(name: str) -> int:

@@ -135,7 +135,11 @@ class Records(Generic[T]):
     async def update(
         self, name: str, change: Callable[[T], T | None], missing: T | None = None
     ) -> T | None:
-        """Apply a pure change to a record, or else to `missing` if given, and give the outcome."""
+        """Apply a pure change until it commits, and give the new value.
+
+        With no record, the change is applied to `missing`, if given. A change that gives None
+        deletes the record, and one that gives its argument back writes nothing.
+        """
         seen, tries = await self.read(name), Tries()
         while await tries.another():
             if tries.paused:

@@ -78,9 +78,8 @@ class SentinelTopology(Topology):
         async with self._connect(sentinel) as connection:
             while True:
                 await asyncio.sleep(_POLL_SECONDS)
-                with suppress(
-                    Unavailable
-                ):  # Play needs no sentinel for as long as the master lasts.
+                # Games need no sentinel for as long as the master lasts.
+                with suppress(Unavailable):
                     self._opinions[sentinel] = await self._opinion(connection)
                     await self._take_newest()
 

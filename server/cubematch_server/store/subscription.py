@@ -83,7 +83,7 @@ class Subscription:
                 await asyncio.sleep(_RETRY_SECONDS)
 
     def _note(self, channel: str) -> None:
-        self._unsent ^= {channel}  # One that came and went meanwhile needs no word.
+        self._unsent ^= {channel}  # Redis need not hear of one that was added and then removed.
         self._changed.set()
 
     async def _listen_once(self) -> None:
@@ -107,7 +107,7 @@ class Subscription:
             await connection.disconnect(nowait=True)
 
     async def _ping(self, connection: AbstractConnection) -> None:
-        """A black hole gives no error, so silence has to be questioned."""
+        """A connection that drops every packet gives no error, so only a ping shows it."""
         timeout = self._store.timeout
         while True:
             self._answered = False

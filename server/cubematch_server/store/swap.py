@@ -6,7 +6,7 @@ record, and advance the time again. The first covers a node that dies halfway, a
 a job that ran in between and saw the old record.
 
 So the time in the due set can be too early, but not too late. That costs one needless job, which
-finds nothing owed and sets the true time.
+finds nothing to do and sets the true time.
 """
 
 from collections.abc import Callable
@@ -18,7 +18,7 @@ SWAP = Script("swap.lua")
 
 _ADVANCE = Script("advance.lua")
 _DUE = 3
-"""Its place among the arguments."""
+"""The index of the due time among a swap's arguments."""
 
 
 def can_be_split(call: Call) -> bool:

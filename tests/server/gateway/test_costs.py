@@ -1,4 +1,4 @@
-"""Every request is charged for the calls to the store that it makes, at its dearest."""
+"""Every request is charged for the calls to the store that it makes, at its most costly."""
 
 import socket
 from collections import Counter

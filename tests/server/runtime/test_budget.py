@@ -51,7 +51,7 @@ def limited(parent=None, per_second=1e9, ahead=1, running=inf, waiting=inf):
 
 async def test_the_most_urgent_goes_first_and_equals_keep_their_order(scene):
     node = limited(running=1)
-    scene.ask(node, "in hand")
+    scene.ask(node, "running")
     for name, urgency in [
         ("profile", Urgency.OTHER),
         ("hello", Urgency.RETURN),
@@ -62,7 +62,7 @@ async def test_the_most_urgent_goes_first_and_equals_keep_their_order(scene):
 
     await scene.end_each_in_turn()
 
-    assert scene.started == ["in hand", "timed", "hello", "profile", "history"]
+    assert scene.started == ["running", "timed", "hello", "profile", "history"]
 
 
 async def test_a_long_queue_of_one_payer_does_not_stand_before_another(scene):
@@ -104,7 +104,7 @@ async def test_a_full_queue_refuses_with_the_time_that_it_needs_to_clear(scene):
 async def test_work_that_waits_too_long_is_refused_and_gives_its_places_back(scene, monkeypatch):
     monkeypatch.setattr(budget, "LONGEST_WAIT_SECONDS", 0.01)
     player = limited(node := limited(running=1), running=1)
-    scene.ask(node, "in hand")
+    scene.ask(node, "running")
     scene.ask(player, "late")
     scene.ask(player, "patient", refusable=False)
     while not scene.refused:
@@ -112,18 +112,18 @@ async def test_work_that_waits_too_long_is_refused_and_gives_its_places_back(sce
 
     await scene.end_each_in_turn()
 
-    assert (scene.started, list(scene.refused)) == (["in hand", "patient"], ["late"])
+    assert (scene.started, list(scene.refused)) == (["running", "patient"], ["late"])
 
 
 async def test_a_bug_in_one_turn_holds_up_no_other(scene):
     node = limited(running=1)
-    scene.ask(node, "in hand")
+    scene.ask(node, "running")
     BudgetTurn(Urgency.OTHER, 1, lambda: 1 / 0).ask(node)
     scene.ask(node, "next")
 
     await scene.end_each_in_turn()
 
-    assert scene.started == ["in hand", "next"]
+    assert scene.started == ["running", "next"]
 
 
 async def test_one_players_debt_stops_neither_their_moves_nor_their_neighbours(scene):

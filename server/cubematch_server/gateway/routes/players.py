@@ -60,7 +60,7 @@ async def hello(session: Session, request: requests.Hello) -> None:
 
 
 async def _token(session: Session, request: requests.Hello) -> str | None:
-    """A transfer code or a card gives a new one."""
+    """The token that `hello` gave, or a new one for its transfer code or its card."""
     limits, devices = session.services.limits, session.services.devices
     if request.transfer is None and request.card is None:
         return request.token
@@ -78,7 +78,7 @@ async def _token(session: Session, request: requests.Hello) -> str | None:
 
 
 async def ping(session: Session, _: requests.Ping) -> frames.Pong:
-    """Only a ping that was sent behind its `hello` waits for its turn."""
+    """The session answers most pings itself. Only one sent just behind `hello` comes here."""
     return frames.Pong(now=session.services.clock.now())
 
 
@@ -117,7 +117,7 @@ def dismiss(session: Session, _: Deleted) -> None:
     session.finish()
 
 
-def hang_up(session: Session, _: Closed) -> None:
+def clean_up(session: Session, _: Closed) -> None:
     services = session.services
     if session.player:
         services.player_news.unfollow(session.player, session)
@@ -154,5 +154,5 @@ ROUTES: Routes = {
     requests.SetPicture: lookup(set_picture, 10),
     requests.Forget: Route(task(forget), 50),
     Deleted: Route(dismiss, cost=0),
-    Closed: Route(hang_up, cost=0),
+    Closed: Route(clean_up, cost=0),
 }

@@ -24,7 +24,7 @@ from cubematch_server.rooms.stored import ROOM_FORMAT_2
 from cubematch_server.runtime.budget import Urgency
 
 MOST_JOINED = 300
-"""A connection with so many rooms may watch no more."""
+"""A connection that has joined this many rooms may watch no more."""
 
 
 def move(session: Session, request: Action) -> None:
