@@ -94,6 +94,18 @@ async def test_a_reaction_is_a_kind_word_until_it_is_muted(cubematch, player):
     assert "oops" not in terminal.said
 
 
+async def test_a_person_sends_reactions_during_the_game_and_after_it(cubematch, player):
+    room = await (await player(name="Ola")).create(starter="host")
+    async with aclosing(room.reactions()) as reactions:
+        first = asyncio.ensure_future(anext(reactions))
+        terminal = await cubematch("play", room.code, person=True, language="pl")
+        await terminal.answer("Pokój", "czesc")
+        assert await first == "wave"
+        await room.resign()
+        await terminal.answer("(?s)Wysłano do: Ola.*rewanż", "Thank you!")
+        assert await anext(reactions) == "thanks"
+
+
 async def test_a_game_that_nobody_finished_is_no_draw(output, start_node, player, tmp_path):
     node = start_node(idle_game_seconds=2)
     await output("me", "--server", node.url)

@@ -145,8 +145,9 @@ def test_a_name_is_shown_whole_and_never_obeyed(name, shown):
         ("en", {"bot": "easy"}, {}, ["Easy bot", "Player 2"]),
         ("en", {}, {"name": "Ola"}, ["Deleted player", "Ola"]),
         ("en", {}, {"name": "Easy Bot", "bot": "easy"}, ["Deleted player", "Easy bot"]),
+        ("en", {"name": "Ola"}, {"name": "Easy Bot 2", "bot": "easy"}, ["Ola", "Easy bot 2"]),
     ],
 )
-def test_an_exported_game_numbers_its_players(language, first, second, shown):
+def test_a_replays_players_can_be_told_apart(language, first, second, shown):
     words.speak([language])
     assert player_names([Participant(**first), Participant(**second)]) == shown

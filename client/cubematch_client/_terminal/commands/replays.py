@@ -12,6 +12,7 @@ from cubematch_client import MIRROR, BadReplay, Participant, Reason, RecordedPus
 from cubematch_client._terminal.exits import Failed
 from cubematch_client._terminal.game import commentary, drawing
 from cubematch_client._terminal.game.replay_files import read, save
+from cubematch_client._terminal.game.views import is_house_bot
 from cubematch_client._terminal.session import Session
 from cubematch_client._terminal.signing_in import sign_in
 from cubematch_client._terminal.wording.text import (
@@ -58,9 +59,13 @@ def player_names(players: Sequence[Participant]) -> list[str]:
     if any(player.name for player in players):
         return [known_as(player) for player in players]
     return [
-        known_as(replace(player, name=phrase("unnamed_player", number=number).plain))
-        for number, player in enumerate(players, 1)
+        known_as(player if is_house_bot(player) else replace(player, name=_numbered(seat)))
+        for seat, player in enumerate(players)
     ]
+
+
+def _numbered(seat: int) -> str:
+    return phrase("unnamed_player", number=seat + 1).plain
 
 
 def _is_link(source: str) -> bool:

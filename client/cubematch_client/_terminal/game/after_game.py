@@ -17,6 +17,8 @@ from cubematch_client._terminal.wording.words import command, spellings
 LEAVING_SECONDS = 2
 """How long quitting waits to end an offer. Without an answer, the offer lapses by itself."""
 
+COMMANDS = ("rematch", "decline", "save", *reactions.NAMES, "mute", "block", "quit")
+
 
 async def after_game(
     session: Session, client: Client, room: Room, *, just_ended: bool
@@ -36,7 +38,7 @@ async def after_game(
     if view.replay_key:
         screen.say("replay_link", link=session.address.link("replay", view.replay_key))
     screen.show(*rematches.news(None, view), rematches.choices(view))
-    session.choices = lambda: spellings("rematch", "decline", "save", "mute", "block", "quit")
+    session.choices = lambda: spellings(*COMMANDS)
     return await _AfterGame(session, client, room, view).choose()
 
 
@@ -96,6 +98,8 @@ class _AfterGame:
                         reactions.toggle_muting(session)
                     case "block":
                         await blocking.block_opponent(session, self._client, room.view)
+                    case meaning if meaning in reactions.NAMES:
+                        await reactions.send(session, room, meaning)
                     case _:
                         session.screen.show(rematches.choices(room.view))
             except Failed as failed:

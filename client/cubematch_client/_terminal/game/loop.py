@@ -1,12 +1,10 @@
-"""One room, from sitting down to the reveal: views go to the screen, and lines to the room."""
+"""One game, up to its reveal: each view is displayed, and each typed line is obeyed."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import aclosing, suppress
-from functools import partial
 
-from cubematch_client import Client, Phase, Refused, Result, Room, View, legal_moves
-from cubematch_client._seals import SealTracker
+from cubematch_client import Client, Phase, Refused, Room, View, legal_moves
 from cubematch_client._terminal.exits import Unclear
 from cubematch_client._terminal.game import (
     absence,
@@ -15,13 +13,12 @@ from cubematch_client._terminal.game import (
     hints,
     narration,
     reactions,
-    views,
 )
+from cubematch_client._terminal.game.display import Display
 from cubematch_client._terminal.game.moves import read_move, spelt
-from cubematch_client._terminal.game.seals import report_seal
 from cubematch_client._terminal.racing import either, meanwhile, never
 from cubematch_client._terminal.session import Session
-from cubematch_client._terminal.wording.text import duration, refusal
+from cubematch_client._terminal.wording.text import refusal
 from cubematch_client._terminal.wording.words import command, spellings
 
 ARRIVAL_SECONDS = 1
@@ -39,6 +36,7 @@ COMMANDS = (
     "claim",
     "draw",
     "decline",
+    *reactions.NAMES,
     "mute",
     "block",
     "resign",
@@ -70,12 +68,9 @@ class GameLoop:
         self._room = room
         self._screen = session.screen
         self._keyboard = session.keyboard
-        self._seals = SealTracker(
-            session.profile.seals(room.code), keep=partial(session.profile.keep_seal, room.code)
-        )
+        self._display = Display(session, room, client.now)
         self._view = room.view
         """The view on the screen, which a pause can leave behind the room's."""
-        self._hinted = False
         self._claim_told: int | None = None
 
     async def play(self) -> bool:
@@ -89,6 +84,10 @@ class GameLoop:
                         return False
                     await self._show(self._view, await coming)
         return True
+
+    async def _show(self, before: View | None, view: View) -> None:
+        self._view = view
+        await self._display.show(before, view)
 
     def _choices(self) -> list[str]:
         view = self._view
@@ -162,7 +161,7 @@ class GameLoop:
                 self._show_standings()
             case "board":
                 self._screen.show(*narration.position(view))
-                self._show_turn()
+                self._display.show_turn(view)
             case "watch" if view.watch_key:
                 self._screen.say(
                     "watch.link", link=self._session.address.link("watch", view.watch_key)
@@ -194,60 +193,12 @@ class GameLoop:
                 await self._room.match()
             case _ if line and view.phase == Phase.WAITING:
                 self._screen.say("still_waiting")
+            case meaning if meaning in reactions.NAMES:
+                await reactions.send(self._session, self._room, meaning)
             case _ if mine and view.phase == Phase.CALLING:
                 if line:
-                    self._show_turn()
+                    self._display.show_turn(view)
                 else:
                     await self._room.match()
             case _ if line or mine:
                 await self._room.push(*read_move(line, view), ply=view.ply)
-
-    async def _show(self, before: View | None, view: View) -> None:
-        self._view = view
-        screen, other = self._screen, views.opponent(view)
-        finding = self._seals.see(view)
-        if other and not (before and views.opponent(before)):
-            screen.show(*narration.meeting(self._room.code, view))
-        if before:
-            screen.show(*narration.presence(before, view), *draws.ending(before, view))
-            if not views.moved(before, view):
-                if before.draw_offer != view.draw_offer:
-                    screen.show(*draws.standing(view))
-                if before.deadline != view.deadline:
-                    self._show_timer()
-                elif (views.is_away(before), before.claim_at) != (
-                    views.is_away(view),
-                    view.claim_at,
-                ):
-                    screen.show(*absence.outlook(view, self._now()))
-                return
-            if views.is_house_bot(other) and views.pusher(before, view) == 1 - view.seat:
-                await screen.pause()
-            screen.show(*narration.push(before, view))
-        if view.result:
-            await self._reveal(view, view.result)
-            report_seal(self._session, view, finding)
-        elif view.turn == view.seat or not views.is_house_bot(other):
-            screen.show(*narration.position(view))
-            self._show_turn()
-
-    def _show_turn(self) -> None:
-        self._screen.show(*narration.turn(self._view, hint=not self._hinted))
-        self._hinted = self._hinted or self._view.hand is not None
-        self._show_timer()
-        self._screen.show(*draws.standing(self._view))
-
-    def _show_timer(self) -> None:
-        view, seconds = self._view, self._room.seconds_left
-        if seconds is not None and view.turn_days and view.phase in (Phase.OPENING, Phase.PLAYING):
-            key = "slow.yours" if view.turn == view.seat else "slow.theirs"
-            self._screen.say(key, name=views.opponent_name(view), left=duration(seconds))
-        elif seconds is not None and view.turn == view.seat and view.phase != Phase.CALLING:
-            self._screen.say("seconds_left", count=round(seconds))
-        self._screen.show(*absence.outlook(view, self._now()))
-
-    async def _reveal(self, view: View, result: Result) -> None:
-        for beat in narration.reveal(view, result):
-            if result.caller is not None:
-                await self._screen.pause()
-            self._screen.show(*beat)

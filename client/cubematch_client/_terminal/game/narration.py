@@ -73,7 +73,7 @@ def position(view: View) -> Lines:
         yield from (None, drawing.board(view.board, closed, view.line or ()), None)
 
 
-def turn(view: View, *, hint: bool) -> Lines:
+def turn(view: View, *, explain_hand: bool) -> Lines:
     """Who must act, and how. Nothing in a phase that we don't know."""
     name, mine = opponent_name(view), view.turn == view.seat
     if view.score and view.cards and (mine or view.phase == Phase.OPENING):
@@ -89,7 +89,7 @@ def turn(view: View, *, hint: bool) -> Lines:
         yield bold(phrase("your_call" if mine else "their_call", name=name))
     elif view.phase == Phase.PLAYING and view.hand:
         yield drawing.hand(view.hand)
-        if hint:
+        if explain_hand:
             yield phrase("hand_hint", name=name)
         if view.fill:
             empty = next(hole for hole in HOLES if hole not in (view.board or {}))

@@ -1,4 +1,4 @@
-"""The opponent's reactions, each as a few kind words."""
+"""Reactions: sending one by its name, and showing the opponent's as a few kind words."""
 
 from contextlib import aclosing
 from typing import get_args
@@ -7,12 +7,20 @@ from cubematch_client import Emote, Room
 from cubematch_client._terminal.game.views import opponent_name
 from cubematch_client._terminal.session import Session
 
+NAMES: tuple[Emote, ...] = get_args(Emote)
+"""Each is also the command that sends it."""
+
 
 async def show(session: Session, room: Room) -> None:
     async with aclosing(room.reactions()) as reactions:
         async for reaction in reactions:
-            if reaction in get_args(Emote) and not session.muted:
+            if reaction in NAMES and not session.muted:
                 session.screen.interject(f"reaction.{reaction}", name=opponent_name(room.view))
+
+
+async def send(session: Session, room: Room, reaction: Emote) -> None:
+    await room.react(reaction)
+    session.screen.say("reaction.sent", name=opponent_name(room.view))
 
 
 def toggle_muting(session: Session) -> None:

@@ -1,6 +1,6 @@
 """What a view says about the two players, and what has changed since another view."""
 
-from cubematch_client import Opponent, Seated, View
+from cubematch_client import Opponent, Participant, Seated, View
 from cubematch_client._terminal.wording.text import known_as
 
 
@@ -19,8 +19,8 @@ def is_away(view: View) -> bool:
     return other is not None and not other.online and not is_house_bot(other)
 
 
-def is_house_bot(player: Seated | Opponent | None) -> bool:
-    """One answers at once, where any other program may take as long as a person."""
+def is_house_bot(player: Seated | Opponent | Participant | None) -> bool:
+    """A house bot answers at once, where any other program may take as long as a person."""
     return player is not None and player.bot not in (None, "remote")
 
 

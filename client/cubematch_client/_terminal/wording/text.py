@@ -1,6 +1,7 @@
 """Words and values to styled text. A value is only ever text: never markup or an escape code."""
 
 import errno
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
@@ -86,7 +87,9 @@ def known_as(player: Named) -> str:
     """A player's name, which says so if they are a program."""
     bot = None if isinstance(player, Friend | Blocked | OnlineBot) else player.bot
     if bot in get_args(Level):
-        return words.template(f"/bots.{bot}")
+        # A party numbers its further bots of one level, as in `Easy Bot 2`.
+        number = re.search(r" \d{1,3}$", player.name or "")
+        return words.template(f"/bots.{bot}") + (number[0] if number else "")
     if not player.name or (isinstance(player, Seated) and player.deleted):
         return words.template("deleted_player")
     name = chop_cells(safe(words.in_language(player.name)[:LONGEST_NAME]) or "?", WIDEST_NAME)[0]
