@@ -3785,6 +3785,9 @@ components:
         opponent:
           description: The other player's `id`, if they are your friend.
           type: string
+        opponent_id:
+          description: The other player's `id`, for `block`. Absent for a house bot or a deleted player.
+          type: string
     Participant:
       description: A player in a finished game.
       type: object

@@ -177,6 +177,10 @@ class PastGame(Record, frozen=True, kw_only=True):
     opponent: Annotated[str | None, about("The other player's `id`, if they are your friend.")] = (
         None
     )
+    opponent_id: Annotated[
+        str | None,
+        about("The other player's `id`, for `block`. Absent for a house bot or a deleted player."),
+    ] = None
 
 
 class Step(Record, frozen=True, kw_only=True):

@@ -1,16 +1,20 @@
 import { Refused } from "./refused.js";
 import type { Emitter } from "./events.js";
-import type { Device, Friends, Identity, Invitation, LiveGame, Lobby } from "./types.js";
-import type { PastGame, Player, Ranked, Replay, RoomOptions } from "./types.js";
-import type { Anchor, Career, Ladder, Subscription, Wish } from "./types.js";
-import type { PartyOptions, PartyResults, YourParty } from "./types.js";
 import type { Room } from "./room.js";
+import type { Anchor, Career, Device, Friends, Identity, Invitation, Ladder } from "./types.js";
+import type { PartyOptions, PartyResults, PastGame, Player, QueueOptions } from "./types.js";
+import type { Ranked, Replay, RoomOptions, Subscription, YourParty } from "./types.js";
 export type ClientEmitter = Emitter<{
     status: null;
     paired: Room;
     notice: string | null;
 }>;
 declare const Client_base: ClientEmitter;
+/** @import { Emitter } from "./events.js" */
+/** @import { Room } from "./room.js" */
+/** @import { Anchor, Career, Device, Friends, Identity, Invitation, Ladder } from "./types.js" */
+/** @import { PartyOptions, PartyResults, PastGame, Player, QueueOptions } from "./types.js" */
+/** @import { Ranked, Replay, RoomOptions, Subscription, YourParty } from "./types.js" */
 /** @typedef {Emitter<{status: null, paired: Room, notice: string | null}>} ClientEmitter */
 /** One player's connection. */
 export declare class Client extends /** @type {ClientEmitter} */ /** @type {ClientEmitter} */ Client_base {
@@ -31,7 +35,7 @@ export declare class Client extends /** @type {ClientEmitter} */ /** @type {Clie
     error: Refused | undefined;
     /**
      * Start connecting. Requests may be made at once.
-     * @param {string | URL} url Such as `ws://localhost:8000/ws`.
+     * @param {string | URL} url Such as `ws://localhost:8765/ws`.
      * @param {Identity} [identity]
      */
     constructor(url: string | URL, { token, name, bot, transfer, card, device, keepToken }?: Identity);
@@ -53,27 +57,27 @@ export declare class Client extends /** @type {ClientEmitter} */ /** @type {Clie
     watch(key: string): Promise<Room>;
     /**
      * Wait for the room that the queue pairs you into, or has already. Aborting withdraws the ticket.
-     * @param {Wish & {signal?: AbortSignal, onDelay?: (seconds: number) => void}} [options]
+     * @param {QueueOptions & {signal?: AbortSignal, onDelay?: (seconds: number) => void}} [options]
      */
-    quickMatch({ signal, onDelay, ...wish }?: Wish & {
+    quickMatch({ signal, onDelay, ...options }?: QueueOptions & {
         signal?: AbortSignal;
         onDelay?: (seconds: number) => void;
     }): Promise<Room>;
     /** Who is waiting: now, and then always the newest. @param {{signal?: AbortSignal}} [options] */
     lobby({ signal }?: {
         signal?: AbortSignal;
-    }): AsyncGenerator<Lobby, void, any>;
+    }): AsyncGenerator<import("./types.js").Lobby, void, any>;
     /** Your unfinished games: now, and then always the newest. @param {{signal?: AbortSignal}} [options] */
     games({ signal }?: {
         signal?: AbortSignal;
-    }): AsyncGenerator<LiveGame[], void, any>;
+    }): AsyncGenerator<import("./types.js").LiveGame[], void, any>;
     /**
      * As a declared bot, be listed in the lobby, and get each challenge to you once.
      * @param {{signal?: AbortSignal}} [options]
      */
     challenges({ signal }?: {
         signal?: AbortSignal;
-    }): AsyncGenerator<LiveGame, void, any>;
+    }): AsyncGenerator<import("./types.js").LiveGame, void, any>;
     /** Host a party. You play in it only if you also join it. @param {PartyOptions} options */
     createParty(options: PartyOptions): Promise<import("./party.js").Party>;
     /** Play in a party, or return to it. @param {string} code */
@@ -88,17 +92,17 @@ export declare class Client extends /** @type {ClientEmitter} */ /** @type {Clie
     leaderboard(ladder?: Ladder): Promise<Ranked[]>;
     /** The house bots' fixed ratings on the bots' ladder. @returns {Promise<Anchor[]>} */
     anchors(): Promise<Anchor[]>;
-    /** How you have done. An older server does not say. @returns {Promise<Career | undefined>} */
+    /** Your results and rank. A 0.1.0 server has none. @returns {Promise<Career | undefined>} */
     career(): Promise<Career | undefined>;
     /** Your finished games, newest first. @returns {AsyncGenerator<PastGame, void>} */
     history(): AsyncGenerator<PastGame, void>;
-    /** @param {string} key @param {number} [number] Of a round. @returns {Promise<Replay>} */
-    replay(key: string, number?: number): Promise<Replay>;
+    /** A finished game. @param {string} key @param {number} [round] From 0. @returns {Promise<Replay>} */
+    replay(key: string, round?: number): Promise<Replay>;
     /** Your friends, and whom you have blocked. @returns {Promise<Friends>} */
     friends(): Promise<Friends>;
     /** Take a friend off your list for good. @param {string} player Their `id`. */
     unfriend(player: string): Promise<void>;
-    /** Never be brought together with a player again. @param {string} player Their `id`. */
+    /** Never be seated with this player again. @param {string} player Their `id`. */
     block(player: string): Promise<void>;
     /** @param {string} player Their `id`. */
     unblock(player: string): Promise<void>;
@@ -126,7 +130,7 @@ export declare class Client extends /** @type {ClientEmitter} */ /** @type {Clie
     forget(): Promise<void>;
     /** The server's clock, to set against a view's `deadline`. */
     now(): number;
-    /** Check the link, or reconnect, without waiting: for when a device wakes or finds a network. */
+    /** Check the connection, or reconnect, without waiting: for when a device wakes or finds a network. */
     wake(): void;
     /** Disconnect for good. Seats are kept. */
     close(): void;

@@ -13,7 +13,7 @@ export declare class Notice {
         closed?: boolean;
     }, now?: number): void;
     /**
-     * A notice follows `welcome`. If none has by a later reply, it ended while the link was down.
+     * A notice follows `welcome`. If none has by a later reply, it ended while the client was offline.
      * @param {() => Promise<unknown>} ping
      */
     endUnlessRepeated(ping: () => Promise<unknown>): Promise<void>;

@@ -15,7 +15,7 @@ export declare class FollowedParties {
     /** @param {Room} room One that has been joined, and may be a party's game. */
     deal(room: Room): void;
     /** The request for a party that this socket does not follow yet. @returns {Pending | undefined} */
-    resume(): Pending | undefined;
+    rejoin(): Pending | undefined;
     fallBehind(): void;
     /** @param {Refusal} why */
     endAll(why: Refusal): void;

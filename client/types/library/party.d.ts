@@ -31,8 +31,8 @@ export declare class Party extends /** @type {PartyEmitter} */ /** @type {PartyE
     rename(player: string, name: string): Promise<void>;
     /** As the host, send a player away for good. @param {string} player Their `id`. */
     remove(player: string): Promise<void>;
-    /** As the host, add a house bot as a player. @param {Level} bot */
-    addBot(bot: Level): Promise<void>;
+    /** As the host, add a house bot as a player. @param {Level} level */
+    addBot(level: Level): Promise<void>;
     /** Be paired no more until you join again, and stop hearing of this party. */
     leave(): Promise<void>;
     /** Stop hearing of this party, and keep your place in it. */
@@ -43,10 +43,7 @@ export declare class Party extends /** @type {PartyEmitter} */ /** @type {PartyE
      * @returns {AsyncGenerator<Room, void>}
      */
     games(): AsyncGenerator<Room, void>;
-    /**
-     * The present view, then always the newest, up to the one in which the party is over.
-     * @returns {AsyncGenerator<PartyView, void>}
-     */
-    [Symbol.asyncIterator](): AsyncGenerator<PartyView, void>;
+    /** The present view, then always the newest, up to the one in which the party is over. */
+    [Symbol.asyncIterator](): AsyncGenerator<PartyView, void, any>;
 }
 export {};

@@ -1,20 +1,20 @@
 import type { Client } from "./client.js";
 import type { Ask } from "./requests.js";
 import type { Room } from "./room.js";
-import type { Wish } from "./types.js";
+import type { QueueOptions } from "./types.js";
 /** @import { Client } from "./client.js" */
 /** @import { Ask } from "./requests.js" */
 /** @import { Room } from "./room.js" */
-/** @import { Wish } from "./types.js" */
+/** @import { QueueOptions } from "./types.js" */
 /**
  * @param {Client} client
  * @param {Ask} ask
  * @param {EventTarget} news Says when the device wakes, and when the ticket is gone.
- * @param {{wish: Wish, signal?: AbortSignal, onDelay?: (seconds: number) => void}} search
+ * @param {{options: QueueOptions, signal?: AbortSignal, onDelay?: (seconds: number) => void}} search
  * @returns {Promise<Room>}
  */
-export declare function waitForPairing(client: Client, ask: Ask, news: EventTarget, { wish, signal, onDelay }: {
-    wish: Wish;
+export declare function waitForPairing(client: Client, ask: Ask, news: EventTarget, { options, signal, onDelay }: {
+    options: QueueOptions;
     signal?: AbortSignal;
     onDelay?: (seconds: number) => void;
 }): Promise<Room>;

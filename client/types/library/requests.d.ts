@@ -1,4 +1,4 @@
-import type { Link } from "./link.js";
+import type { Connection } from "./connection.js";
 import type { Frame, Refusal, Request } from "./types.js";
 export type Pending = {
     request: Request;
@@ -15,11 +15,11 @@ export declare function repeatKey(): string;
 export declare class RequestQueue {
     #private;
     /**
-     * @param {Link} link
+     * @param {Connection} connection
      * @param {{first(): Pending | undefined, storeFull(full: boolean): void}} owner `first` gives a
      *   request that must go before the caller's, such as `hello`.
      */
-    constructor(link: Link, owner: {
+    constructor(connection: Connection, owner: {
         first(): Pending | undefined;
         storeFull(full: boolean): void;
     });
@@ -28,7 +28,7 @@ export declare class RequestQueue {
     sendNext(): void;
     /** @param {Frame} frame One that has been handled already, so that its request sees its effect. */
     hear(frame: Frame): void;
-    /** The link is lost, so the request in flight goes again on the next. */
+    /** The socket is lost, so the request in flight is sent again on the next one. */
     rewind(): void;
     /** @param {Refusal} why */
     refuseAll(why: Refusal): void;

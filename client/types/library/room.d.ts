@@ -45,6 +45,6 @@ export declare class Room extends /** @type {RoomEmitter} */ /** @type {RoomEmit
     /** Stop hearing of this room, and keep the seat. */
     leave(): Promise<void>;
     /** The present view, then always the newest, up to the one in which the game is over. */
-    [Symbol.asyncIterator](): AsyncGenerator<View, void, unknown>;
+    [Symbol.asyncIterator](): AsyncGenerator<View, void, any>;
 }
 export {};

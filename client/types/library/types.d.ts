@@ -201,7 +201,7 @@ export type RoomOptions = {
     bot?: Level;
     listed?: boolean;
 };
-export type Wish = {
+export type QueueOptions = {
     mode?: Mode;
     turn_seconds?: number;
     bots?: boolean;
@@ -266,6 +266,7 @@ export type PastGame = Finished & {
     seat: number;
     rated?: boolean;
     opponent?: string;
+    opponent_id?: string;
 };
 export type SavedGame = Finished & {
     version: number;
@@ -576,7 +577,7 @@ export type Frame = (Welcome | Snapshot | Change | Refusal | Plain | Listing | R
  * @property {boolean} [listed]
  */
 /**
- * @typedef {{mode?: Mode, turn_seconds?: number, bots?: boolean, house_bots?: boolean}} Wish
+ * @typedef {{mode?: Mode, turn_seconds?: number, bots?: boolean, house_bots?: boolean}} QueueOptions
  * @typedef {{mode: string, turn_seconds: number, people: number, bots: number}} Pool
  * @typedef {Pictured & {room: string, name: string, mode: string, turn_seconds?: number, bot?: string}} Table
  * @typedef {Named & {provisional?: boolean}} OnlineBot
@@ -588,7 +589,7 @@ export type Frame = (Welcome | Snapshot | Change | Refusal | Plain | Listing | R
  * @typedef {Pictured & {name?: string, bot?: string}} Participant
  * @typedef {{reason: string, winner?: number, score?: Pair}} Outcome
  * @typedef {{mode: string, ended: number, players: Participant[], result: Outcome}} Finished
- * @typedef {Finished & {key: string, seat: number, rated?: boolean, opponent?: string}} PastGame
+ * @typedef {Finished & {key: string, seat: number, rated?: boolean, opponent?: string, opponent_id?: string}} PastGame
  * @typedef {Finished & {version: number, rounds: {pushes: (Push & {seat: number})[]}[]}} SavedGame
  * @typedef {{sides: number[][], hand?: Pair[]}} Step
  * @typedef {{reason?: string, winner?: number, character?: number, points?: number, score?: Pair}} Verdict

@@ -87,3 +87,13 @@ test("a device that was signed out first does not say that it deleted its player
   await home.signOut(id);
   await refused;
 });
+
+test("a device learns that its player was deleted on another", async (t) => {
+  const home = player(t).client;
+  const phone = player(t, { card: await home.newCard(), keepToken: true }).client;
+  const gone = once(await phone.create(), "gone");
+  await home.forget();
+  await gone;
+  while (!phone.error) await once(phone, "status");
+  assert.deepEqual([phone.error.code, phone.error.cause], ["bad_token", "deleted"]);
+});

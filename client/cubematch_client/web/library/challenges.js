@@ -1,4 +1,4 @@
-// Being listed in the lobby as a bot that takes challenges, whatever happens to the link.
+// Being listed in the lobby as a bot that takes challenges, whatever happens to the connection.
 
 /** @import { Client } from "./client.js" */
 /** @import { Ask } from "./requests.js" */

@@ -28,7 +28,7 @@ export class Notice {
   }
 
   /**
-   * A notice follows `welcome`. If none has by a later reply, it ended while the link was down.
+   * A notice follows `welcome`. If none has by a later reply, it ended while the client was offline.
    * @param {() => Promise<unknown>} ping
    */
   async endUnlessRepeated(ping) {

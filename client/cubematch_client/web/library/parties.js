@@ -1,5 +1,6 @@
 import { emit } from "./events.js";
-import { endParty, Party } from "./party.js";
+import { ended } from "./following.js";
+import { Party } from "./party.js";
 import { Refused } from "./refused.js";
 
 /** @import { Client } from "./client.js" */
@@ -60,7 +61,7 @@ export class FollowedParties {
   }
 
   /** The request for a party that this socket does not follow yet. @returns {Pending | undefined} */
-  resume() {
+  rejoin() {
     const followed = [...this.#followed.values()].find(({ behind }) => behind);
     if (!followed) return undefined;
     const { code } = followed.party;
@@ -107,6 +108,9 @@ export class FollowedParties {
   #lose(code, why) {
     const followed = this.#followed.get(code);
     this.#followed.delete(code);
-    if (followed) endParty(followed.party, why && new Refused(why));
+    if (!followed) return;
+    const { party } = followed;
+    ended.set(party, why && new Refused(why));
+    emit(party, "gone", ended.get(party));
   }
 }

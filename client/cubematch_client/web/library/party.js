@@ -1,4 +1,5 @@
-import { emit, firstOf } from "./events.js";
+import { firstOf } from "./events.js";
+import { ended, newestViews } from "./following.js";
 import { Refused } from "./refused.js";
 import { repeatKey } from "./requests.js";
 
@@ -7,11 +8,7 @@ import { repeatKey } from "./requests.js";
 /** @import { Room } from "./room.js" */
 /** @import { Level, PartyView, Request } from "./types.js" */
 
-/**
- * How a client moves its parties on, kept out of their public surface.
- * @internal @type {(party: Party, error?: Refused) => void}
- */
-export let endParty;
+const LEFT = { code: "closed", message: "You have left the party." };
 
 /** @typedef {Emitter<{change: null, game: Room, gone: Refused | null}>} PartyEmitter */
 
@@ -21,10 +18,7 @@ export class Party extends /** @type {PartyEmitter} */ (EventTarget) {
   room;
   #client;
   #ask;
-  #ended = false;
   #leaving = false;
-  /** @type {Refused | undefined} */
-  #error;
 
   /**
    * @internal
@@ -76,14 +70,14 @@ export class Party extends /** @type {PartyEmitter} */ (EventTarget) {
     return this.#command({ type: "remove_from_party", player });
   }
 
-  /** As the host, add a house bot as a player. @param {Level} bot */
-  addBot(bot) {
-    return this.#command({ type: "add_to_party", bot, key: repeatKey() });
+  /** As the host, add a house bot as a player. @param {Level} level */
+  addBot(level) {
+    return this.#command({ type: "add_to_party", bot: level, key: repeatKey() });
   }
 
   /** Be paired no more until you join again, and stop hearing of this party. */
   async leave() {
-    if (this.#ended) return;
+    if (ended.has(this)) return;
     this.#leaving = true;
     if (this.standing && this.view.phase !== "over") await this.#ask({ type: "leave_party" });
     await this.unfollow();
@@ -92,7 +86,7 @@ export class Party extends /** @type {PartyEmitter} */ (EventTarget) {
   /** Stop hearing of this party, and keep your place in it. */
   async unfollow() {
     // The only refusals say that there is nothing left to follow.
-    if (!this.#ended) await this.#ask({ type: "follow_party", follow: false }).catch(() => {});
+    if (!ended.has(this)) await this.#ask({ type: "follow_party", follow: false }).catch(() => {});
   }
 
   /**
@@ -102,7 +96,7 @@ export class Party extends /** @type {PartyEmitter} */ (EventTarget) {
    */
   async *games() {
     let given = this.room?.view.phase === "over" ? this.room : undefined;
-    while (!this.#ended && this.view.phase !== "over") {
+    while (!ended.has(this) && this.view.phase !== "over") {
       if (this.room && this.room !== given) {
         given = this.room;
         yield given;
@@ -113,35 +107,17 @@ export class Party extends /** @type {PartyEmitter} */ (EventTarget) {
       if (leftOut) await this.#client.joinParty(this.code);
       await news;
     }
-    if (this.#error) throw this.#error;
+    if (ended.get(this)) throw ended.get(this);
   }
 
-  /**
-   * The present view, then always the newest, up to the one in which the party is over.
-   * @returns {AsyncGenerator<PartyView, void>}
-   */
-  async *[Symbol.asyncIterator]() {
-    while (!this.#ended) {
-      const { view } = this;
-      yield view;
-      if (view.phase === "over") return;
-      if (view === this.view && !this.#ended) await firstOf(this, ["change", "gone"]);
-    }
-    if (this.#error) throw this.#error;
+  /** The present view, then always the newest, up to the one in which the party is over. */
+  [Symbol.asyncIterator]() {
+    return newestViews(this);
   }
 
   /** @param {Request} request */
   async #command(request) {
-    const left = { code: "closed", message: "You have left the party." };
-    if (this.#ended) throw this.#error ?? new Refused(left);
+    if (ended.has(this)) throw ended.get(this) ?? new Refused(LEFT);
     await this.#ask(request);
-  }
-
-  static {
-    endParty = (party, error) => {
-      party.#ended = true;
-      party.#error = error;
-      emit(party, "gone", error);
-    };
   }
 }

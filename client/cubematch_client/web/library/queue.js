@@ -1,26 +1,27 @@
-// Waiting in the queue, for as long as it takes and whatever happens to the link.
+// Waiting in the queue, for as long as it takes and whatever happens to the connection.
 
+import { pause } from "./connection.js";
 import { emit, firstOf } from "./events.js";
-import { pause } from "./link.js";
 import { Refused } from "./refused.js";
 
 /** @import { Client } from "./client.js" */
 /** @import { Ask } from "./requests.js" */
 /** @import { Room } from "./room.js" */
-/** @import { Wish } from "./types.js" */
+/** @import { QueueOptions } from "./types.js" */
 
 /**
  * @param {Client} client
  * @param {Ask} ask
  * @param {EventTarget} news Says when the device wakes, and when the ticket is gone.
- * @param {{wish: Wish, signal?: AbortSignal, onDelay?: (seconds: number) => void}} search
+ * @param {{options: QueueOptions, signal?: AbortSignal, onDelay?: (seconds: number) => void}} search
  * @returns {Promise<Room>}
  */
-export async function waitForPairing(client, ask, news, { wish, signal, onDelay }) {
+export async function waitForPairing(client, ask, news, { options, signal, onDelay }) {
   /** @type {Room | undefined} */
   let room;
   let unqueued = false;
-  const [done, nudges] = [new AbortController(), new EventTarget()];
+  const done = new AbortController();
+  const nudges = new EventTarget();
   const nudge = () => emit(nudges, "nudge");
   /** @param {Event} event */
   const seat = (event) => {
@@ -40,14 +41,15 @@ export async function waitForPairing(client, ask, news, { wish, signal, onDelay 
   try {
     for (let early = 0; !room; ) {
       try {
-        unqueued = false; // Cleared first, since `unqueued` can overtake the `ok`.
-        const { delay_ms } = await ask({ ...wish, type: "queue" }, signal);
+        // Cleared first, since `unqueued` can overtake the `ok`.
+        unqueued = false;
+        const { delay_ms } = await ask({ ...options, type: "queue" }, signal);
         if (delay_ms) onDelay?.(delay_ms / 1000);
         if (!room && !unqueued) await firstOf(nudges, ["nudge"], signal);
       } catch (error) {
         const paired = error instanceof Refused && error.code === "already_playing";
         if (!paired || !error.room) throw error;
-        room = (await client.join(error.room).catch(unlessUnmade)) ?? room;
+        room = (await client.join(error.room).catch(unlessNotReady)) ?? room;
         if (!room) await new Promise((resume) => setTimeout(resume, pause(early++)));
       }
     }
@@ -57,7 +59,7 @@ export async function waitForPairing(client, ask, news, { wish, signal, onDelay 
   }
 }
 
-/** A pairing is made before its room is. @param {Refused} error @returns {undefined} */
-function unlessUnmade(error) {
+/** The server pairs two players before it creates their room. @param {Refused} error @returns {undefined} */
+function unlessNotReady(error) {
   if (!["no_such_room", "room_full"].includes(error.code)) throw error;
 }

@@ -1,7 +1,7 @@
-import { pause } from "./link.js";
+import { pause } from "./connection.js";
 import { Refused } from "./refused.js";
 
-/** @import { Link } from "./link.js" */
+/** @import { Connection } from "./connection.js" */
 /** @import { Frame, Refusal, Request } from "./types.js" */
 
 /**
@@ -30,16 +30,16 @@ export class RequestQueue {
   #retries = 0;
   /** @type {number | undefined} */
   #retryTimer;
-  #link;
+  #connection;
   #owner;
 
   /**
-   * @param {Link} link
+   * @param {Connection} connection
    * @param {{first(): Pending | undefined, storeFull(full: boolean): void}} owner `first` gives a
    *   request that must go before the caller's, such as `hello`.
    */
-  constructor(link, owner) {
-    this.#link = link;
+  constructor(connection, owner) {
+    this.#connection = connection;
     this.#owner = owner;
   }
 
@@ -60,13 +60,13 @@ export class RequestQueue {
   }
 
   sendNext() {
-    if (this.#inFlight || !this.#link.open) return;
+    if (this.#inFlight || !this.#connection.open) return;
     this.#waiting = this.#waiting.filter(({ signal }) => !signal?.aborted);
     this.#inFlight = this.#owner.first() ?? this.#waiting[0];
     if (!this.#inFlight) return this.#owner.storeFull(false);
     const text = JSON.stringify({ ...this.#inFlight.request, id: ++this.#id });
     if (new TextEncoder().encode(text).length <= MAX_FRAME_BYTES) {
-      this.#link.send(text);
+      this.#connection.send(text);
     } else {
       // The server would hang up on it, and we would send it again for ever.
       const message = `A request may not be over ${MAX_FRAME_BYTES} bytes.`;
@@ -80,7 +80,7 @@ export class RequestQueue {
     this.sendNext();
   }
 
-  /** The link is lost, so the request in flight goes again on the next. */
+  /** The socket is lost, so the request in flight is sent again on the next one. */
   rewind() {
     clearTimeout(this.#retryTimer);
     this.#inFlight = undefined;

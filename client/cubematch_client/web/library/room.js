@@ -1,4 +1,5 @@
 import { emit, firstOf } from "./events.js";
+import { ended, newestViews } from "./following.js";
 import { Refused } from "./refused.js";
 import { SealTracker } from "./seals.js";
 
@@ -9,11 +10,11 @@ import { SealTracker } from "./seals.js";
 const LEFT = { code: "closed", message: "You have left the room." };
 const OFFER_ENDED = { code: "offer_ended", message: "The offer has ended: see `rematch_ended`." };
 
-// How a client moves its rooms on, kept out of their public surface.
-/** @internal @type {(room: Room, view: View, event: string) => void} */
+/**
+ * Give a room its next view. This is not a method, so that it stays out of the public surface.
+ * @internal @type {(room: Room, view: View, event: string) => void}
+ */
 export let show;
-/** @internal @type {(room: Room, error?: Refused) => void} */
-export let end;
 
 /** @typedef {Emitter<{change: string, reaction: string, gone: Refused | null}>} RoomEmitter */
 
@@ -22,9 +23,6 @@ export class Room extends /** @type {RoomEmitter} */ (EventTarget) {
   #client;
   #ask;
   #seals = new SealTracker();
-  #ended = false;
-  /** @type {Refused | undefined} */
-  #error;
 
   /**
    * @internal
@@ -108,24 +106,18 @@ export class Room extends /** @type {RoomEmitter} */ (EventTarget) {
   /** Stop hearing of this room, and keep the seat. */
   async leave() {
     // The only refusals say that there is nothing left to leave.
-    if (!this.#ended) await this.#ask({ type: "leave" }).catch(() => {});
+    if (!ended.has(this)) await this.#ask({ type: "leave" }).catch(() => {});
   }
 
   /** The present view, then always the newest, up to the one in which the game is over. */
-  async *[Symbol.asyncIterator]() {
-    while (!this.#ended) {
-      const { view } = this;
-      yield view;
-      if (view.phase === "over") return;
-      if (view === this.view && !this.#ended) await firstOf(this, ["change", "gone"]);
-    }
-    if (this.#error) throw this.#error;
+  [Symbol.asyncIterator]() {
+    return newestViews(this);
   }
 
   /** @param {(view: View) => unknown} wanted */
   async #until(wanted) {
     while (!wanted(this.view)) {
-      if (this.#ended) throw this.#error ?? new Refused(LEFT);
+      if (ended.has(this)) throw ended.get(this) ?? new Refused(LEFT);
       await firstOf(this, ["change", "gone"]);
     }
   }
@@ -140,11 +132,6 @@ export class Room extends /** @type {RoomEmitter} */ (EventTarget) {
       room.seal = room.#sealOf(view);
       room.view = view;
       emit(room, "change", event);
-    };
-    end = (room, error) => {
-      room.#ended = true;
-      room.#error = error;
-      emit(room, "gone", error);
     };
   }
 }

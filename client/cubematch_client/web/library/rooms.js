@@ -1,8 +1,9 @@
 import { emit, firstOf } from "./events.js";
+import { ended } from "./following.js";
 import { merge } from "./json.js";
 import { Refused } from "./refused.js";
 import { repeatKey } from "./requests.js";
-import { end, Room, show } from "./room.js";
+import { Room, show } from "./room.js";
 
 /** @import { Client } from "./client.js" */
 /** @import { Ask, Pending } from "./requests.js" */
@@ -81,9 +82,7 @@ export class JoinedRooms {
 
   /** @param {Refusal} why */
   endAll(why) {
-    const rooms = [...this.#joined.values()];
-    this.#joined.clear();
-    for (const { room } of rooms) end(room, new Refused(why));
+    for (const code of [...this.#joined.keys()]) this.#end(code, why);
   }
 
   /** @param {Snapshot & Frame} snapshot */
@@ -128,8 +127,7 @@ export class JoinedRooms {
       await this.#ask({ ...request, room: room.code });
     } finally {
       if (request.type === "leave" && this.#joined.get(room.code)?.room === room) {
-        this.#joined.delete(room.code);
-        end(room);
+        this.#end(room.code);
       }
     }
     // A reply that came after a gap was not applied, and the caller expects to see its effect.
@@ -152,10 +150,17 @@ export class JoinedRooms {
 
   /** @param {string} code @param {Refusal} why */
   #lose(code, why) {
-    const joined = this.#joined.get(code);
-    this.#joined.delete(code);
     this.#finish(code);
-    if (joined) end(joined.room, new Refused(why));
+    this.#end(code, why);
+  }
+
+  /** @param {string} code @param {Refusal} [why] */
+  #end(code, why) {
+    const room = this.#joined.get(code)?.room;
+    if (!room) return;
+    this.#joined.delete(code);
+    ended.set(room, why && new Refused(why));
+    emit(room, "gone", ended.get(room));
   }
 }
 

@@ -124,7 +124,7 @@
  */
 
 /**
- * @typedef {{mode?: Mode, turn_seconds?: number, bots?: boolean, house_bots?: boolean}} Wish
+ * @typedef {{mode?: Mode, turn_seconds?: number, bots?: boolean, house_bots?: boolean}} QueueOptions
  * @typedef {{mode: string, turn_seconds: number, people: number, bots: number}} Pool
  * @typedef {Pictured & {room: string, name: string, mode: string, turn_seconds?: number, bot?: string}} Table
  * @typedef {Named & {provisional?: boolean}} OnlineBot
@@ -136,7 +136,7 @@
  * @typedef {Pictured & {name?: string, bot?: string}} Participant
  * @typedef {{reason: string, winner?: number, score?: Pair}} Outcome
  * @typedef {{mode: string, ended: number, players: Participant[], result: Outcome}} Finished
- * @typedef {Finished & {key: string, seat: number, rated?: boolean, opponent?: string}} PastGame
+ * @typedef {Finished & {key: string, seat: number, rated?: boolean, opponent?: string, opponent_id?: string}} PastGame
  * @typedef {Finished & {version: number, rounds: {pushes: (Push & {seat: number})[]}[]}} SavedGame
  * @typedef {{sides: number[][], hand?: Pair[]}} Step
  * @typedef {{reason?: string, winner?: number, character?: number, points?: number, score?: Pair}} Verdict

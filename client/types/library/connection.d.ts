@@ -1,6 +1,6 @@
 import type { Frame } from "./types.js";
-/** A socket that notices its own death, and comes back. */
-export declare class Link {
+/** A WebSocket that detects when it has gone dead, and reconnects with backoff. */
+export declare class Connection {
     #private;
     /** How many sockets in a row have failed to open. */
     failedConnects: number;
@@ -16,8 +16,8 @@ export declare class Link {
     get open(): boolean;
     /** @param {string} text */
     send(text: string): void;
-    /** The server does more than accept sockets, so the pauses start again from the shortest. */
-    proven(): void;
+    /** Call this on `welcome`, not on open: an overloaded server accepts sockets and then closes them. */
+    resetBackoff(): void;
     wake(): void;
     close(): void;
 }

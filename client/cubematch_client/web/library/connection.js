@@ -6,15 +6,15 @@ const RESTARTING = 1012;
 const TOLD_TO_PAUSE = [1008, 1013];
 
 const CONNECT_MS = 10_000;
-/** Well under the 30 seconds after which some proxies cut an idle link. */
+/** Well under the 30 seconds after which some proxies cut an idle connection. */
 const QUIET_MS = 15_000;
 const REPLY_MS = 2_000;
 const PONG_MS = 5_000;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 8_000;
 
-/** A socket that notices its own death, and comes back. */
-export class Link {
+/** A WebSocket that detects when it has gone dead, and reconnects with backoff. */
+export class Connection {
   /** How many sockets in a row have failed to open. */
   failedConnects = 0;
   #opened = false;
@@ -54,8 +54,8 @@ export class Link {
     if (!this.#pinged) this.#after(REPLY_MS, () => this.#ping());
   }
 
-  /** The server does more than accept sockets, so the pauses start again from the shortest. */
-  proven() {
+  /** Call this on `welcome`, not on open: an overloaded server accepts sockets and then closes them. */
+  resetBackoff() {
     this.#failures = 0;
   }
 
