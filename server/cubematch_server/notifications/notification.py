@@ -22,8 +22,11 @@ def notification_in(room: Room) -> Notification | None:
         return Notification("challenge", room.waits_for, room.code, 0)
     if game.phase not in PUSHING or (turn := game.turn) is None or not room.between_people:
         return None
-    if not game.ply and room.origin is Origin.INVITED and not room.is_online(0):
-        return Notification("seated", room.occupants[0].id, room.code, 0)
+    if not game.ply and room.origin is Origin.INVITED:
+        # The host has been waiting for a guest. Either seat may have offered a rematch.
+        for seat in (0, 1) if any(room.earlier_wins) else (0,):
+            if not room.is_online(seat):
+                return Notification("seated", room.occupants[seat].id, room.code, 0)
     if not room.turn_ms and not room.is_online(turn):
         return Notification("move", room.occupants[turn].id, room.code, game.ply)
     return None

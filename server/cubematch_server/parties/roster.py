@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.names import DELETED
-from cubematch_server.parties.dealing import with_practice
+from cubematch_server.parties.dealing import with_bye, with_practice
 from cubematch_server.parties.party import Member, Party, Phase
 from cubematch_server.players import names
 from cubematch_server.settings import Settings
@@ -31,6 +31,8 @@ def joined(party: Party, now: int, *, member: Member, settings: Settings) -> Par
         return _added(party, member, now, settings)
     if party.over:
         return party
+    if index in party.held_byes:
+        party = with_bye(party, index)
     known = party.members[index]
     name = known.name if known.named_by_host else member.name
     back = replace(known, name=name, bot=member.bot, picture=member.picture, away=False)
@@ -45,7 +47,8 @@ def with_bot(party: Party, now: int, *, bot: Member, settings: Settings) -> Part
         return party
     if sum(one.is_house_bot and not one.removed for one in party.members) >= MOST_HOUSE_BOTS:
         raise Refused(Code.PARTY_FULL, f"A party can have at most {MOST_HOUSE_BOTS} house bots.")
-    return _added(party, bot, now, settings)
+    name = _free_name(party, bot)
+    return _added(party, replace(bot, name=name, generated_name=name), now, settings)
 
 
 def left(party: Party, _now: int, *, player_id: str) -> Party:
@@ -102,9 +105,13 @@ def _told_apart(party: Party, member: Member) -> Member:
     """The second Ola is "Ola 2". A generated name is left as it is, since clients translate it."""
     if member.name == member.generated_name:
         return member
+    return replace(member, name=_free_name(party, member))
+
+
+def _free_name(party: Party, member: Member) -> str:
     taken = {one.name.casefold() for one in party.members if one.id != member.id}
     numbered = chain([member.name], (f"{member.name} {number}" for number in count(2)))
-    return replace(member, name=next(name for name in numbered if name.casefold() not in taken))
+    return next(name for name in numbered if name.casefold() not in taken)
 
 
 def _added(party: Party, member: Member, now: int, settings: Settings) -> Party:

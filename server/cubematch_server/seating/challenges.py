@@ -8,6 +8,7 @@ import hashlib
 from contextlib import suppress
 from functools import partial
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code, Refused
@@ -33,8 +34,19 @@ from cubematch_server.settings import Settings
 from cubematch_server.store.contention import Tries
 from cubematch_server.store.formats import Kind
 
-CHALLENGE = Kind("challenge", str)
-"""By the hash of two players' ids: the code of their latest challenge."""
+
+class LatestChallenge(Struct, frozen=True, array_like=True, gc=False):
+    code: str
+    declines: int = 0
+    """How many of its maker's challenges the friend had declined in a row before it."""
+
+
+CHALLENGE = Kind("challenge", LatestChallenge)
+"""By the hash of two players' ids."""
+
+_MOST_DECLINES = 3
+_QUIET_MS = 60 * 60 * 1000
+"""For how long a friend who has declined so many challenges in a row gets no more."""
 
 _CHALLENGE_COST, _END_COST = 30, 20
 
@@ -74,12 +86,15 @@ class Challenges:
         name, tries = _pair_name(player_id, other), Tries()
         while await tries.another():
             seen = await self._pairs.read(name)
-            room = await self._rooms.read(seen.value) if seen else None
-            stands = room is not None and _stands(room, player_id, other, origin)
+            latest = seen.value if seen else LatestChallenge(new_code())
             # A code with no room is one that the other is making just now, or has failed to.
-            code = seen.value if seen and (stands or room is None) else new_code()
-            if not (stands or (await self._pairs.swap(name, seen, code))[0]):
+            room = await self._rooms.read(latest.code) if seen else None
+            stands = room is not None and _stands(room, player_id, other, origin)
+            if room and not stands:
+                latest = LatestChallenge(new_code(), self._declines(player_id, latest, room))
+            if not (stands or (await self._pairs.swap(name, seen, latest))[0]):
                 continue
+            code = latest.code
             await self._seating.set_key(player_id, request.key, code)
             if stands:
                 if await self._join(player_id, code, viewer):
@@ -93,13 +108,26 @@ class Challenges:
 
     async def end_between(self, player_id: str, other: str) -> None:
         """For when the player has removed or blocked the other."""
-        if code := await self._pairs.get(_pair_name(player_id, other)):
-            await self._end(player_id, code)
+        if latest := await self._pairs.get(_pair_name(player_id, other)):
+            await self._end(player_id, latest.code)
 
     async def forget(self, player: Player) -> None:
         codes = [one.code for one in await self._inbox.rooms_of(player.id)]
         await in_batches(partial(self._end, player.id), codes, 2)
         await self._inbox.forget(player)
+
+    def _declines(self, player_id: str, last: LatestChallenge, room: Room) -> int:
+        """The count for the challenge that follows `last`. Raises `too_soon` for a pest."""
+        accepted = len(room.occupants) == 2
+        if accepted or room.origin is not Origin.INVITED or room.seat_of(player_id) is None:
+            return 0
+        declined = room.cause is not None and room.cause.what == "declined"
+        wait_ms = room.moved + _QUIET_MS - self._runtime.clock.now()
+        if wait_ms <= 0:
+            return 0
+        if last.declines + declined >= _MOST_DECLINES:
+            raise Refused(Code.TOO_SOON, retry_ms=wait_ms)
+        return last.declines + declined
 
     async def _origin(self, player_id: str, other: str) -> Origin | None:
         """None if the player may not challenge them. A bot is a stranger to everyone."""

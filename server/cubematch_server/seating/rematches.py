@@ -1,9 +1,10 @@
-"""Playing again: a player's offer or answer, and the room that an acceptance is owed."""
+"""Playing again: a player's offer or answer, and the next room."""
 
 from functools import partial
 
 from msgspec.structs import replace
 
+from cubematch_protocol.errors import Code
 from cubematch_server.friends.blocks import Blocks
 from cubematch_server.moderation.admission import Admission
 from cubematch_server.rooms import offers
@@ -39,11 +40,10 @@ class Rematches:
         shown = self._rooms.shown(code)
         if shown and not shown.next_room:
             self._admission.require(player_id, strangers=shown.between_strangers)
-            if self._admission.keeps_from(player_id, shown):
+            if await self._kept_apart(player_id, shown):
+                # Nobody is told of a ban or a block. But an offer must not stand unanswerable.
+                await self._rooms.ask(code, player_id, _without_their_offer)
                 return
-        seated = shown and shown.over and shown.seat_of(player_id) is not None
-        if shown and seated and await self._blocks.keep_from(player_id, shown):
-            return
         step = partial(self._rooms.ask, code, player_id, mover=viewer)
         room = await step(partial(offers.make, lapses=lapses))
         if (seat := room.seat_of(player_id)) is None or not offers.can_accept(room, seat):
@@ -67,3 +67,14 @@ class Rematches:
         terms = terms._replace(turn_days=room.turn_days)
         unrated = [replace(one, skill=None, stake=None) for one in room.occupants]
         return await self._seating.bring_together(room.replay_key, terms, unrated)
+
+    async def _kept_apart(self, player_id: str, room: Room) -> bool:
+        banned = self._admission.keeps_from(player_id, room)
+        return banned or await self._blocks.keep_from(player_id, room)
+
+
+def _without_their_offer(room: Room, seat: int, now: int) -> Room | Code:
+    """It is refused whenever an offer would be."""
+    if isinstance(refusal := offers.make(room, seat, now, lapses=False), Code):
+        return refusal
+    return offers.decline(room, 1 - seat) if 1 - seat in room.rematch else room

@@ -155,3 +155,13 @@ async def test_ending_early_draws_the_live_games(node, connect, guests, format):
     key = party["results_key"]
     assert await host.refusal("party_results", key=code + "é" * 16) == "no_such_party"
     assert await host.refusal("party_results", key=key, page=1) == "bad_message"
+
+
+async def test_house_bots_of_one_level_are_numbered_for_outsiders_too(node, connect):
+    host, outsider = await connect(node), await connect(node)
+    code = await gather(host, [])
+    for level, key in (("easy", "a"), ("hard", "b"), ("easy", "c"), ("easy", "c")):
+        await host.ask("add_to_party", party=code, bot=level, key=key)
+    for wire in (host, outsider):
+        lines = (await wire.ask("follow_party", party=code))["standings"]
+        assert [line["name"] for line in lines] == ["Easy Bot", "Hard Bot", "Easy Bot 2"]

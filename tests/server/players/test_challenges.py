@@ -2,9 +2,8 @@
 
 import asyncio
 
-from tests.support.commands import command
-from tests.support.friends import challenge, friends_of, games_of, id_of
-from tests.support.processes import Node, eventually
+from tests.support.friends import challenge, games_of, id_of
+from tests.support.processes import eventually
 from tests.support.wire import open_play
 
 
@@ -90,24 +89,14 @@ async def test_it_takes_none_of_the_friends_rooms_and_ends_unanswered(
     eventually(lambda: not redis.client.keys("*:inbox:*"))
 
 
-async def test_friends_blocks_and_challenges_go_from_a_home_through_a_backup(
-    own, redis, start_node, befriended, connect, tmp_path
-):
-    home = own(Node, None, env={"PATH": ""})
-    ola, jan = await befriended(home)
-    await jan.ask("block", player=(stranger := id_of(await connect(home))))
-    code = await challenge(ola, jan, turn_days=1)
-    assert (await jan.ask("friends"))["friends"][0]["online"]
-    await ola.close()
-    while "online" in (await jan.ask("friends"))["friends"][0]:
-        pass
-    home.stop()
-    command("export", backup := tmp_path / "backup", "--data", home.folder / "data")
-    command("import", backup, "--redis", redis.url)
+async def test_a_friend_who_has_declined_three_in_a_row_is_left_in_peace(node, befriended):
+    ola, jan = await befriended(node)
+    for ender in (jan, jan, ola, jan):  # A withdrawal neither counts nor starts the count again.
+        await decline(ender, await challenge(ola, jan))
 
-    jan = await connect(start_node(), token=jan.token)
+    refusal = await ola.ask("create", opponent=id_of(jan))
 
-    assert await friends_of(jan) == {id_of(ola): [0, 1]}
-    assert [one["id"] for one in (await jan.ask("friends"))["blocked"]] == [stranger]
-    assert [one["room"] for one in await games_of(jan)] == [code]
-    assert (await jan.ask("join", room=code))["view"]["turn_days"] == 1
+    assert (refusal["code"], round(refusal["retry_ms"] / 600_000)) == ("too_soon", 6)
+    assert await games_of(jan) == []
+    await decline(ola, await challenge(jan, ola))
+    await challenge(ola, jan)

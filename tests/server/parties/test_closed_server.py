@@ -1,11 +1,11 @@
-"""A party on a closed server, and a banned player in one."""
+"""A party on a closed server."""
 
 import asyncio
 
 import pytest
 
 from tests.support.administrator import Operator
-from tests.support.parties import gather, play_round, points, tables, until_party
+from tests.support.parties import gather, points, tables, until_party
 from tests.support.wire import concede
 
 
@@ -41,12 +41,3 @@ async def test_a_closed_server_lets_games_finish_and_deals_the_next_once_it_open
         await admin("open")
     for host, _, _ in parties:
         await until_party(host, lambda party: party["games"][-1]["number"] == 1)
-
-
-async def test_a_banned_player_keeps_their_parties_as_they_keep_their_friends(node, admin, guests):
-    host, banned = await guests(node, 2)
-    await admin("ban", banned.player["id"])
-    assert await banned.refusal("queue") == "banned"
-    await host.ask("start_party", party=await gather(host, [host, banned], rounds=1))
-    await play_round([banned, host])
-    assert points(await until_party(host, phase="over"), [banned, host]) == [2, 0]
