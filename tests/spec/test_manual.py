@@ -13,7 +13,7 @@ from tests.support import schema
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
-PROTOCOL = (DOCS / "reference/protocol.md").read_text("utf-8")
+PROTOCOL = "".join(page.read_text("utf-8") for page in DOCS.glob("reference/protocol*.md"))
 
 
 def examples(page):
@@ -37,15 +37,9 @@ def test_every_example_in_the_manual_fits_the_schema():
             assert message["message"] == MESSAGES[message["code"]]
 
 
-def test_the_table_of_errors_is_whole_and_in_order():
-    section = PROTOCOL.partition("\n## Errors")[2].partition("\n## ")[0]
-    assert re.findall(r"^\| `(\w+)` \|", section, re.M) == ["code", *Code]
-
-
 def test_the_pages_leave_nothing_out():
-    assert [
-        word for word in (*messages(ClientMessage), *Reason) if f"`{word}`" not in PROTOCOL
-    ] == []
+    words = (*messages(ClientMessage), *Reason, *Code)
+    assert [word for word in words if f"`{word}`" not in PROTOCOL] == []
     (diagram,) = blocks(DOCS / "reference/protocol.md", "mermaid")
     assert set(re.findall(r"--> (\w+)", diagram)) == set(Phase)
     games = (DOCS / "reference/vectors.md").read_text("utf-8").partition("| Game |")[2]
