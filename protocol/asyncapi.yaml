@@ -4384,7 +4384,7 @@ components:
           description: The players whom you have blocked, if any, newest first.
           type: array
           items:
-            $ref: '#/components/schemas/Blocked'
+            $ref: '#/components/schemas/BlockedPlayer'
     Friend:
       description: A person with whom you have finished an invited game.
       type: object
@@ -4419,7 +4419,7 @@ components:
         generated:
           description: True if the server generated the name. You may translate its two words.
           type: boolean
-    Blocked:
+    BlockedPlayer:
       description: A player whom you have blocked.
       type: object
       required:
@@ -4655,11 +4655,11 @@ components:
           maximum: 9007199254740991
         result:
           description: Once the game has been scored.
-          $ref: '#/components/schemas/PartyResult'
+          $ref: '#/components/schemas/PartyGameResult'
         replay_key:
           description: 'In `party_results`, if the game was played: the key for `replay`.'
           type: string
-    PartyResult:
+    PartyGameResult:
       description: How one of a party's games ended.
       type: object
       required:
@@ -4724,8 +4724,8 @@ components:
           description: Newest first.
           type: array
           items:
-            $ref: '#/components/schemas/YourParty'
-    YourParty:
+            $ref: '#/components/schemas/PartySummary'
+    PartySummary:
       description: A current or past party that you hosted or played in.
       type: object
       required:

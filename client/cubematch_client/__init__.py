@@ -15,11 +15,11 @@ from cubematch_protocol.board import HOLES, LINES, LINES_THROUGH, MIRROR
 from cubematch_protocol.bot import Bot, Move, legal_moves
 from cubematch_protocol.codec import ProtocolError
 from cubematch_protocol.errors import Code, CubematchError, Refused
-from cubematch_protocol.fields import Emote, Ladder, Level, Mode, PartyFormat, Starter
+from cubematch_protocol.fields import Ladder, Level, Mode, PartyFormat, ReactionName, Starter
 from cubematch_protocol.frames import Player
 from cubematch_protocol.lobby import (
     Anchor,
-    Blocked,
+    BlockedPlayer,
     Career,
     Device,
     Friend,
@@ -31,7 +31,7 @@ from cubematch_protocol.lobby import (
     Ranked,
     Table,
 )
-from cubematch_protocol.party import PartyGame, PartyResult, Standing, YourParty
+from cubematch_protocol.party import PartyGame, PartyGameResult, PartySummary, Standing
 from cubematch_protocol.replay import Outcome, Participant, SavedGame, SavedRound
 from cubematch_protocol.replay_check import BadReplay
 from cubematch_protocol.view import EndedOffer, Phase, Reason, RecordedPush, Result, Seated, View
@@ -44,7 +44,7 @@ __all__ = [
     "Anchor",
     "BadAddress",
     "BadReplay",
-    "Blocked",
+    "BlockedPlayer",
     "Bot",
     "Career",
     "Client",
@@ -52,7 +52,6 @@ __all__ = [
     "Code",
     "CubematchError",
     "Device",
-    "Emote",
     "EndedOffer",
     "Friend",
     "Friends",
@@ -71,8 +70,9 @@ __all__ = [
     "Party",
     "PartyFormat",
     "PartyGame",
-    "PartyResult",
+    "PartyGameResult",
     "PartyResults",
+    "PartySummary",
     "PartyView",
     "PastGame",
     "Phase",
@@ -80,6 +80,7 @@ __all__ = [
     "Pool",
     "ProtocolError",
     "Ranked",
+    "ReactionName",
     "Reason",
     "RecordedPush",
     "Refused",
@@ -94,7 +95,6 @@ __all__ = [
     "Transfer",
     "Unreachable",
     "View",
-    "YourParty",
     "decode_replay",
     "encode_replay",
     "legal_moves",

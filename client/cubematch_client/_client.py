@@ -17,7 +17,7 @@ from cubematch_protocol import VERSION, frames, requests
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.fields import Ladder, Level, Mode, PartyFormat, Starter
 from cubematch_protocol.lobby import Anchor, Career, Device, LiveGame, PastGame, Ranked
-from cubematch_protocol.party import YourParty
+from cubematch_protocol.party import PartySummary
 from cubematch_protocol.replay import SavedGame
 
 
@@ -236,7 +236,7 @@ class Client:
         """See a party without playing. This is also how its host returns to it."""
         return await self._parties.enter(requests.FollowParty(party=code))
 
-    async def parties(self) -> tuple[YourParty, ...]:
+    async def parties(self) -> tuple[PartySummary, ...]:
         """The parties that you host or play in, and your past ones, newest first."""
         return (await self._ask(requests.Parties(), frames.Parties)).parties
 

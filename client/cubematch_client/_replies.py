@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cubematch_protocol.lobby import Blocked, Friend
+from cubematch_protocol.lobby import BlockedPlayer, Friend
 from cubematch_protocol.party import PartyGame, Standing
 
 
@@ -35,7 +35,7 @@ class Friends:
     """Those whom you may challenge, and those whom you have blocked."""
 
     friends: tuple[Friend, ...]
-    blocked: tuple[Blocked, ...]
+    blocked: tuple[BlockedPlayer, ...]
 
 
 @dataclass(frozen=True, kw_only=True)

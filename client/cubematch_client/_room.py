@@ -14,7 +14,7 @@ from cubematch_protocol import frames
 from cubematch_protocol.board import OPENING_HOLE
 from cubematch_protocol.bot import Bot, Move
 from cubematch_protocol.errors import Code, Refused
-from cubematch_protocol.fields import Emote
+from cubematch_protocol.fields import ReactionName
 from cubematch_protocol.patch import patched
 from cubematch_protocol.requests import (
     Claim,
@@ -158,7 +158,7 @@ class Room:
         """Agree to your opponent's offer of a draw. This never makes an offer of your own."""
         await self._act(Draw(room=self.code, ply=self.view.ply, accept=True))
 
-    async def react(self, reaction: Emote) -> None:
+    async def react(self, reaction: ReactionName) -> None:
         """Show your opponent a picture for a moment."""
         await self._act(React(room=self.code, reaction=reaction))
 

@@ -39,7 +39,7 @@ TurnDays = Annotated[int, Meta(ge=1, le=14)]
 PartyFormat = Literal["rounds", "arena"]
 PartyRounds = Annotated[int, Meta(ge=1, le=20)]
 PartyMinutes = Annotated[int, Meta(ge=1, le=120)]
-Emote = Literal["wave", "clap", "wow", "think", "oops", "thanks"]
+ReactionName = Literal["wave", "clap", "wow", "think", "oops", "thanks"]
 
 Picture = Annotated[Character | None, about("The character that the player chose as a picture.")]
 Generated = Annotated[

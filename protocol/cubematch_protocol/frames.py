@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from cubematch_protocol.fields import Count, Generated, Picture, Record, RequestId, Seat, about
 from cubematch_protocol.lobby import (
     Anchor,
-    Blocked,
+    BlockedPlayer,
     Career,
     Device,
     Friend,
@@ -17,7 +17,7 @@ from cubematch_protocol.lobby import (
     ShownRound,
     Table,
 )
-from cubematch_protocol.party import PartyGame, Standing, YourParty
+from cubematch_protocol.party import PartyGame, PartySummary, Standing
 from cubematch_protocol.replay import SavedGame
 from cubematch_protocol.view import View
 
@@ -229,7 +229,7 @@ class Friends(Frame, frozen=True, kw_only=True, tag="friends"):
 
     friends: Annotated[tuple[Friend, ...], about("Up to 100, most recently played first.")]
     blocked: Annotated[
-        tuple[Blocked, ...] | None,
+        tuple[BlockedPlayer, ...] | None,
         about("The players whom you have blocked, if any, newest first."),
     ] = None
 
@@ -274,7 +274,7 @@ class Party(Frame, frozen=True, kw_only=True, tag="party"):
 class Parties(Frame, frozen=True, kw_only=True, tag="parties"):
     """The reply to `parties`."""
 
-    parties: Annotated[tuple[YourParty, ...], about("Newest first.")]
+    parties: Annotated[tuple[PartySummary, ...], about("Newest first.")]
 
 
 class PartyResults(Frame, frozen=True, kw_only=True, tag="party_results"):

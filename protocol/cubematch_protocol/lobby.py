@@ -22,7 +22,7 @@ QUEUE_SECONDS = (10, 30, 120)
 """The turn timers that the queue has. They are few, so that a small server still pairs."""
 
 
-def snapped(turn_seconds: int | None) -> int:
+def queue_seconds(turn_seconds: int | None) -> int:
     """The queue's turn timer that is nearest to the one asked for."""
     return min(QUEUE_SECONDS, key=lambda offered: abs(offered - (turn_seconds or 30)))
 
@@ -144,7 +144,7 @@ class Friend(Record, frozen=True, kw_only=True):
     generated: Generated = False
 
 
-class Blocked(Record, frozen=True, kw_only=True):
+class BlockedPlayer(Record, frozen=True, kw_only=True):
     """A player whom you have blocked."""
 
     id: Annotated[str, about("Send it as `player` in `unblock`.")]

@@ -31,7 +31,7 @@ class Standing(Record, frozen=True, kw_only=True):
     generated: Generated = False
 
 
-class PartyResult(Record, frozen=True, kw_only=True):
+class PartyGameResult(Record, frozen=True, kw_only=True):
     """How one of a party's games ended."""
 
     reason: Annotated[
@@ -50,13 +50,13 @@ class PartyGame(Record, frozen=True, kw_only=True):
     number: Annotated[Count, about("From 0, in the order that the party dealt its games.")]
     players: Annotated[tuple[Count, Count], about("By seat: indexes into `standings`.")]
     round: Annotated[Count | None, about("In the `rounds` format: the round, from 0.")] = None
-    result: Annotated[PartyResult | None, about("Once the game has been scored.")] = None
+    result: Annotated[PartyGameResult | None, about("Once the game has been scored.")] = None
     replay_key: Annotated[
         str | None, about("In `party_results`, if the game was played: the key for `replay`.")
     ] = None
 
 
-class YourParty(Record, frozen=True, kw_only=True):
+class PartySummary(Record, frozen=True, kw_only=True):
     """A current or past party that you hosted or played in."""
 
     party: Annotated[str, about("The party's code.")]

@@ -7,7 +7,6 @@ from msgspec import Meta
 from cubematch_protocol.fields import (
     Character,
     Count,
-    Emote,
     Hole,
     Key,
     Ladder,
@@ -16,6 +15,7 @@ from cubematch_protocol.fields import (
     PartyFormat,
     PartyMinutes,
     PartyRounds,
+    ReactionName,
     Record,
     RequestId,
     Starter,
@@ -152,7 +152,7 @@ class Draw(RoomRequest, frozen=True, kw_only=True, tag="draw"):
 class React(RoomRequest, frozen=True, kw_only=True, tag="react"):
     """Show your opponent a picture for a moment."""
 
-    reaction: Annotated[Emote, about("Which picture.")]
+    reaction: Annotated[ReactionName, about("Which picture.")]
 
 
 class Claim(RoomRequest, frozen=True, kw_only=True, tag="claim"):

@@ -3,7 +3,7 @@ import type { Emitter } from "./events.js";
 import type { Room } from "./room.js";
 import type { Anchor, Career, Device, Friends, Identity, Invitation, Ladder } from "./types.js";
 import type { PartyOptions, PartyResults, PastGame, Player, QueueOptions } from "./types.js";
-import type { Ranked, Replay, RoomOptions, Subscription, YourParty } from "./types.js";
+import type { Ranked, Replay, RoomOptions, Subscription, PartySummary } from "./types.js";
 export type ClientEmitter = Emitter<{
     status: null;
     paired: Room;
@@ -14,7 +14,7 @@ declare const Client_base: ClientEmitter;
 /** @import { Room } from "./room.js" */
 /** @import { Anchor, Career, Device, Friends, Identity, Invitation, Ladder } from "./types.js" */
 /** @import { PartyOptions, PartyResults, PastGame, Player, QueueOptions } from "./types.js" */
-/** @import { Ranked, Replay, RoomOptions, Subscription, YourParty } from "./types.js" */
+/** @import { Ranked, Replay, RoomOptions, Subscription, PartySummary } from "./types.js" */
 /** @typedef {Emitter<{status: null, paired: Room, notice: string | null}>} ClientEmitter */
 /** One player's connection. */
 export declare class Client extends /** @type {ClientEmitter} */ /** @type {ClientEmitter} */ Client_base {
@@ -84,8 +84,8 @@ export declare class Client extends /** @type {ClientEmitter} */ /** @type {Clie
     joinParty(code: string): Promise<import("./party.js").Party>;
     /** See a party without playing, or return to one as its host. @param {string} code */
     followParty(code: string): Promise<import("./party.js").Party>;
-    /** The parties that you host or play in, or once did. @returns {Promise<YourParty[]>} */
-    parties(): Promise<YourParty[]>;
+    /** The parties that you host or play in, or once did. @returns {Promise<PartySummary[]>} */
+    parties(): Promise<PartySummary[]>;
     /** @param {string} key A finished party's `results_key`. @returns {Promise<PartyResults>} */
     partyResults(key: string): Promise<PartyResults>;
     /** @param {Ladder} [ladder] @returns {Promise<Ranked[]>} */

@@ -1,6 +1,6 @@
 import { Refused } from "./refused.js";
 import type { Emitter } from "./events.js";
-import type { Emote, Push, View } from "./types.js";
+import type { ReactionName, Push, View } from "./types.js";
 export type RoomEmitter = Emitter<{
     change: string;
     reaction: string;
@@ -24,8 +24,8 @@ export declare class Room extends /** @type {RoomEmitter} */ /** @type {RoomEmit
     offerDraw(): Promise<void>;
     /** Agree to your opponent's offer of a draw. This never makes an offer of your own. */
     acceptDraw(): Promise<void>;
-    /** Show your opponent a picture for a moment. @param {Emote} reaction */
-    react(reaction: Emote): Promise<void>;
+    /** Show your opponent a picture for a moment. @param {ReactionName} reaction */
+    react(reaction: ReactionName): Promise<void>;
     /** End a game whose other player is absent, once the view's `claim_at` has come. */
     claim(): Promise<void>;
     /**

@@ -164,7 +164,7 @@ export type Subscription = {
     auth: string;
     language: string;
 };
-export type Emote = "wave" | "clap" | "wow" | "think" | "oops" | "thanks";
+export type ReactionName = "wave" | "clap" | "wow" | "think" | "oops" | "thanks";
 export type Identity = {
     token?: string;
     name?: string;
@@ -363,7 +363,7 @@ export type Standing = Pictured & Tally & {
     state: string;
     bot?: string;
 };
-export type PartyResult = {
+export type PartyGameResult = {
     reason: string;
     ended: number;
     winner?: number;
@@ -375,7 +375,7 @@ export type PartyGame = {
     number: number;
     players: Pair;
     round?: number;
-    result?: PartyResult;
+    result?: PartyGameResult;
     replay_key?: string;
 };
 export type PartyResults = {
@@ -385,7 +385,7 @@ export type PartyResults = {
     standings: Standing[];
     games: PartyGame[];
 };
-export type YourParty = {
+export type PartySummary = {
     party: string;
     phase: string;
     format: string;
@@ -554,7 +554,7 @@ export type Frame = (Welcome | Snapshot | Change | Refusal | Plain | Listing | R
  * @typedef {Named & {wins: Pair, online?: boolean}} Friend
  * @typedef {{friends: Friend[], blocked: Named[]}} Friends
  * @typedef {{endpoint: string, p256dh: string, auth: string, language: string}} Subscription
- * @typedef {"wave" | "clap" | "wow" | "think" | "oops" | "thanks"} Emote
+ * @typedef {"wave" | "clap" | "wow" | "think" | "oops" | "thanks"} ReactionName
  */
 /**
  * @typedef {object} Identity Who a client is to be.
@@ -627,10 +627,10 @@ export type Frame = (Welcome | Snapshot | Change | Refusal | Plain | Listing | R
 /**
  * @typedef {{points: number, played: number, lines: number, opponent_points: number, byes?: number}} Tally
  * @typedef {Pictured & Tally & {id?: string, name: string, place: number, state: string, bot?: string}} Standing
- * @typedef {{reason: string, ended: number, winner?: number, caller?: number, character?: number, cards?: [Pair, Pair]}} PartyResult
- * @typedef {{number: number, players: Pair, round?: number, result?: PartyResult, replay_key?: string}} PartyGame
+ * @typedef {{reason: string, ended: number, winner?: number, caller?: number, character?: number, cards?: [Pair, Pair]}} PartyGameResult
+ * @typedef {{number: number, players: Pair, round?: number, result?: PartyGameResult, replay_key?: string}} PartyGame
  * @typedef {{format: string, mode: string, ended: number, standings: Standing[], games: PartyGame[]}} PartyResults
- * @typedef {{party: string, phase: string, format: string, created: number, players: number, hosting?: boolean, playing?: boolean, results_key?: string}} YourParty
+ * @typedef {{party: string, phase: string, format: string, created: number, players: number, hosting?: boolean, playing?: boolean, results_key?: string}} PartySummary
  */
 /**
  * @typedef {{type: string} & Record<string, unknown>} Request

@@ -4,7 +4,7 @@ import secrets
 
 from cubematch_protocol import requests
 from cubematch_protocol.errors import Code, Refused
-from cubematch_protocol.lobby import snapped
+from cubematch_protocol.lobby import queue_seconds
 from cubematch_server.matchmaking.house import HouseOpponents
 from cubematch_server.matchmaking.queue import Queue, Ticket
 from cubematch_server.moderation.admission import Admission
@@ -85,7 +85,7 @@ class TicketIssuer:
             name=player.known_as(show_chosen=self._runtime.settings.public_names),
             node=self._runtime.leases.node,
             mode=wish.mode or "classic",
-            turn_seconds=snapped(wish.turn_seconds),
+            turn_seconds=queue_seconds(wish.turn_seconds),
             skill=player.skill,
             bot=player.bot,
             takes_bots=bool(wish.bots),

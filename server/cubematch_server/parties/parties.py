@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from cubematch_protocol import codes, frames
 from cubematch_protocol.errors import Code, Refused
-from cubematch_protocol.party import YourParty
+from cubematch_protocol.party import PartySummary
 from cubematch_protocol.requests import CreateParty
 from cubematch_server import metrics
 from cubematch_server.friends.blocks import Blocks
@@ -116,7 +116,7 @@ class Parties:
         step = partial(roster.with_bot, bot=bot, settings=self._settings)
         return await self.as_host(host, code, step)
 
-    async def of(self, player_id: str) -> tuple[YourParty, ...]:
+    async def of(self, player_id: str) -> tuple[PartySummary, ...]:
         newest = (await self._lists.get(player_id))[:_LISTED_IN_A_REPLY]
         found = await self._memberships.read(player_id, newest)
         return tuple(summary(party, player_id) for party in found if party.has_inside(player_id))

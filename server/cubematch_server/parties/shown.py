@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from cubematch_protocol import frames, names
-from cubematch_protocol.party import PartyGame, PartyResult, Standing, YourParty
+from cubematch_protocol.party import PartyGame, PartyGameResult, PartySummary, Standing
 from cubematch_server.parties import filed_games, scoring
 from cubematch_server.parties.party import Pairing, Party, Result
 
@@ -135,8 +135,8 @@ class Shown:
         )
 
 
-def summary(party: Party, player_id: str) -> YourParty:
-    return YourParty(
+def summary(party: Party, player_id: str) -> PartySummary:
+    return PartySummary(
         party=party.code,
         phase=party.phase.value,
         format=party.rules.format,
@@ -148,9 +148,9 @@ def summary(party: Party, player_id: str) -> YourParty:
     )
 
 
-def _result(result: Result) -> PartyResult:
+def _result(result: Result) -> PartyGameResult:
     call = result.call
-    return PartyResult(
+    return PartyGameResult(
         reason=result.reason,
         ended=result.ended,
         winner=result.winner,

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import pytest
 
-from cubematch_protocol.lobby import snapped
+from cubematch_protocol.lobby import queue_seconds
 from cubematch_server.matchmaking.queue import Queue
 from tests.support.processes import eventually
 from tests.support.records import ticket
@@ -59,7 +59,15 @@ def test_who_may_be_paired(one, other, pair):
 
 
 def test_turn_timers_are_snapped():
-    assert [snapped(s) for s in (None, 2, 19, 21, 74, 76, 600)] == [30, 10, 10, 30, 30, 120, 120]
+    assert [queue_seconds(s) for s in (None, 2, 19, 21, 74, 76, 600)] == [
+        30,
+        10,
+        10,
+        30,
+        30,
+        120,
+        120,
+    ]
 
 
 async def test_a_pairing_reaches_every_connection_of_both_players(start_node, connect):

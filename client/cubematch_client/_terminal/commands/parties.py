@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cubematch_client import Client, Phase, Refused, YourParty
+from cubematch_client import Client, PartySummary, Phase, Refused
 from cubematch_client._terminal.party import narration
 from cubematch_client._terminal.session import TOO_NEW, Session
 from cubematch_client._terminal.signing_in import sign_in
@@ -44,12 +44,12 @@ async def remind(session: Session, client: Client) -> None:
             raise
 
 
-def _offer_return(session: Session, parties: Sequence[YourParty]) -> None:
+def _offer_return(session: Session, parties: Sequence[PartySummary]) -> None:
     if code := next((one.party for one in parties if one.playing and one.phase != Phase.OVER), ""):
         session.screen.say("party.to_return", code=code, link=session.address.invite(code))
 
 
-def _summary(party: YourParty) -> tuple[object, ...]:
+def _summary(party: PartySummary) -> tuple[object, ...]:
     return (
         party.party,
         when(party.created),

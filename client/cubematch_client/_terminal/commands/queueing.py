@@ -10,7 +10,7 @@ from cubematch_client._terminal.racing import either, meanwhile, never
 from cubematch_client._terminal.session import Session
 from cubematch_client._terminal.wording.text import phrase, terms
 from cubematch_client._terminal.wording.words import command, spellings
-from cubematch_protocol.lobby import snapped
+from cubematch_protocol.lobby import queue_seconds
 
 BOT_OFFER_SECONDS = 15
 
@@ -20,7 +20,7 @@ async def quick_match(
 ) -> Room | None:
     """The room to play in, or None if the player stops waiting."""
     screen, earlier = session.screen, set(client.unfinished)
-    seconds = snapped(turn_seconds)
+    seconds = queue_seconds(turn_seconds)
     screen.say("queue.looking", terms=terms(mode, seconds))
     session.choices = lambda: spellings("bot", "quit")
     search = client.quick_match(

@@ -1,11 +1,11 @@
 """Blocking a player, from a game or from the list of friends."""
 
-from cubematch_client import Blocked, Client, Friend, OnlineBot, Opponent, Seated, View
+from cubematch_client import BlockedPlayer, Client, Friend, OnlineBot, Opponent, Seated, View
 from cubematch_client._terminal.game import views
 from cubematch_client._terminal.session import Session
 from cubematch_client._terminal.wording.text import known_as
 
-Person = Friend | Blocked | Opponent | Seated | OnlineBot
+Person = Friend | BlockedPlayer | Opponent | Seated | OnlineBot
 
 
 async def block_opponent(session: Session, client: Client, view: View) -> None:

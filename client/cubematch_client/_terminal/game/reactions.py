@@ -3,11 +3,11 @@
 from contextlib import aclosing
 from typing import get_args
 
-from cubematch_client import Emote, Room
+from cubematch_client import ReactionName, Room
 from cubematch_client._terminal.game.views import opponent_name
 from cubematch_client._terminal.session import Session
 
-NAMES: tuple[Emote, ...] = get_args(Emote)
+NAMES: tuple[ReactionName, ...] = get_args(ReactionName)
 """Each is also the command that sends it."""
 
 
@@ -18,7 +18,7 @@ async def show(session: Session, room: Room) -> None:
                 session.screen.interject(f"reaction.{reaction}", name=opponent_name(room.view))
 
 
-async def send(session: Session, room: Room, reaction: Emote) -> None:
+async def send(session: Session, room: Room, reaction: ReactionName) -> None:
     await room.react(reaction)
     session.screen.say("reaction.sent", name=opponent_name(room.view))
 

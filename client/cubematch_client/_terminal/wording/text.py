@@ -14,7 +14,7 @@ from rich.cells import chop_cells
 from rich.text import Text
 
 from cubematch_client import (
-    Blocked,
+    BlockedPlayer,
     Code,
     Friend,
     Invitation,
@@ -42,7 +42,7 @@ _COLOURS = (153, 231, 218, 180, 214, 141, 203, 224, 143, 78, 248, 154, 174, 226,
 Lines = Iterator[Text | None]
 """None is a blank line."""
 
-Named = Seated | Participant | Table | Opponent | Friend | Blocked | OnlineBot | Standing
+Named = Seated | Participant | Table | Opponent | Friend | BlockedPlayer | OnlineBot | Standing
 
 
 def plain(value: object) -> Text:
@@ -85,7 +85,7 @@ def faces(characters: Iterable[int], joiner: str = "and") -> Text:
 
 def known_as(player: Named) -> str:
     """A player's name, which says so if they are a program."""
-    bot = None if isinstance(player, Friend | Blocked | OnlineBot) else player.bot
+    bot = None if isinstance(player, Friend | BlockedPlayer | OnlineBot) else player.bot
     if bot in get_args(Level):
         # A party numbers its further bots of one level, as in `Easy Bot 2`.
         number = re.search(r" \d{1,3}$", player.name or "")

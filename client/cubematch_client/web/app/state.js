@@ -5,7 +5,7 @@ import { recall, remember } from "./storage.js";
 /** @import { Lobby, PastGame, Player, Push, Ranked, View as SeatView } from "../library/types.js" */
 /** @import { Device, Friends, Invitation, Round, SavedGame } from "../library/types.js" */
 /** @import { Anchor, Career, Mode, PartyResults, PartyView } from "../library/types.js" */
-/** @import { Starter, YourParty } from "../library/types.js" */
+/** @import { Starter, PartySummary } from "../library/types.js" */
 /** @import { Game } from "./game/games.js" */
 /** @import { SavedPlayer } from "./players/roster.js" */
 /** @import { Verdict } from "./game/rounds.js" */
@@ -95,7 +95,7 @@ import { recall, remember } from "./storage.js";
  * @property {{reaction: string, own: boolean}} [reaction] The one on show.
  * @property {string} [partyKey] What the address names: a party's code, or the key to its results.
  * @property {PartyView} [party]
- * @property {YourParty[]} [parties]
+ * @property {PartySummary[]} [parties]
  * @property {PartyResults} [results]
  * @property {number} [listedGames] How many of the results' games are on show.
  * @property {boolean} [printing] Every player's certificate is drawn.

@@ -11,7 +11,7 @@ import { Session } from "./session.js";
 /** @import { Room } from "./room.js" */
 /** @import { Anchor, Career, Device, Friends, Identity, Invitation, Ladder } from "./types.js" */
 /** @import { PartyOptions, PartyResults, PastGame, Player, QueueOptions } from "./types.js" */
-/** @import { Ranked, Replay, RoomOptions, Subscription, YourParty } from "./types.js" */
+/** @import { Ranked, Replay, RoomOptions, Subscription, PartySummary } from "./types.js" */
 
 /** @typedef {Emitter<{status: null, paired: Room, notice: string | null}>} ClientEmitter */
 
@@ -134,7 +134,7 @@ export class Client extends /** @type {ClientEmitter} */ (EventTarget) {
     return this.#session.parties.enter({ type: "follow_party", party: code });
   }
 
-  /** The parties that you host or play in, or once did. @returns {Promise<YourParty[]>} */
+  /** The parties that you host or play in, or once did. @returns {Promise<PartySummary[]>} */
   async parties() {
     return (await this.#ask({ type: "parties" })).parties;
   }

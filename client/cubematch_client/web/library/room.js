@@ -5,7 +5,7 @@ import { SealTracker } from "./seals.js";
 
 /** @import { Emitter } from "./events.js" */
 /** @import { Client } from "./client.js" */
-/** @import { Emote, Push, Request, View } from "./types.js" */
+/** @import { ReactionName, Push, Request, View } from "./types.js" */
 
 const LEFT = { code: "closed", message: "You have left the room." };
 const OFFER_ENDED = { code: "offer_ended", message: "The offer has ended: see `rematch_ended`." };
@@ -65,7 +65,7 @@ export class Room extends /** @type {RoomEmitter} */ (EventTarget) {
     return this.#ask({ type: "draw", ply: this.view.ply, accept: true });
   }
 
-  /** Show your opponent a picture for a moment. @param {Emote} reaction */
+  /** Show your opponent a picture for a moment. @param {ReactionName} reaction */
   react(reaction) {
     return this.#ask({ type: "react", reaction });
   }

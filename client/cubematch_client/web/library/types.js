@@ -98,7 +98,7 @@
  * @typedef {Named & {wins: Pair, online?: boolean}} Friend
  * @typedef {{friends: Friend[], blocked: Named[]}} Friends
  * @typedef {{endpoint: string, p256dh: string, auth: string, language: string}} Subscription
- * @typedef {"wave" | "clap" | "wow" | "think" | "oops" | "thanks"} Emote
+ * @typedef {"wave" | "clap" | "wow" | "think" | "oops" | "thanks"} ReactionName
  */
 
 /**
@@ -177,10 +177,10 @@
 /**
  * @typedef {{points: number, played: number, lines: number, opponent_points: number, byes?: number}} Tally
  * @typedef {Pictured & Tally & {id?: string, name: string, place: number, state: string, bot?: string}} Standing
- * @typedef {{reason: string, ended: number, winner?: number, caller?: number, character?: number, cards?: [Pair, Pair]}} PartyResult
- * @typedef {{number: number, players: Pair, round?: number, result?: PartyResult, replay_key?: string}} PartyGame
+ * @typedef {{reason: string, ended: number, winner?: number, caller?: number, character?: number, cards?: [Pair, Pair]}} PartyGameResult
+ * @typedef {{number: number, players: Pair, round?: number, result?: PartyGameResult, replay_key?: string}} PartyGame
  * @typedef {{format: string, mode: string, ended: number, standings: Standing[], games: PartyGame[]}} PartyResults
- * @typedef {{party: string, phase: string, format: string, created: number, players: number, hosting?: boolean, playing?: boolean, results_key?: string}} YourParty
+ * @typedef {{party: string, phase: string, format: string, created: number, players: number, hosting?: boolean, playing?: boolean, results_key?: string}} PartySummary
  */
 
 /**

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from cubematch_protocol import frames, requests
 from cubematch_protocol.errors import Code, Refused
-from cubematch_protocol.lobby import Blocked, Friend
+from cubematch_protocol.lobby import BlockedPlayer, Friend
 from cubematch_server.friends.friend_list import FriendList
 from cubematch_server.gateway.routes.joined_rooms import joined
 from cubematch_server.gateway.routes.route import lookup, task
@@ -55,7 +55,8 @@ async def friends(session: Session, _: requests.Friends) -> frames.Friends:
             for one in own.friends
             if one.id in online
         ),
-        blocked=tuple(Blocked(**shown(known[one])) for one in blocked if one in known) or None,
+        blocked=tuple(BlockedPlayer(**shown(known[one])) for one in blocked if one in known)
+        or None,
     )
 
 

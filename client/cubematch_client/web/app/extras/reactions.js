@@ -9,10 +9,10 @@ import { play } from "../ui/sounds.js";
 import { attempt, visit } from "../visit.js";
 import { opponentName, say } from "../words.js";
 
-/** @import { Emote } from "../../library/types.js" */
+/** @import { ReactionName } from "../../library/types.js" */
 /** @import { Extra } from "../later.js" */
 
-/** @type {Emote[]} */
+/** @type {ReactionName[]} */
 const REACTIONS = ["wave", "clap", "wow", "think", "oops", "thanks"];
 const SHOWN_MS = 3000;
 
@@ -42,7 +42,7 @@ export const reactions = {
   },
 };
 
-/** @param {Emote} reaction */
+/** @param {ReactionName} reaction */
 async function send(reaction) {
   const { signal } = visit;
   update({ dialog: "" });

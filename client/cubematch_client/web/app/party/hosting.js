@@ -9,7 +9,7 @@ import { drawRows } from "../ui/rows.js";
 import { attempt, goTo, visit } from "../visit.js";
 import { dotted, say, timeName } from "../words.js";
 
-/** @import { PartyOptions, YourParty } from "../../library/types.js" */
+/** @import { PartyOptions, PartySummary } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
 /** @import { Choices } from "../state.js" */
 
@@ -56,7 +56,7 @@ async function host() {
   making = false;
 }
 
-/** @param {YourParty} party */
+/** @param {PartySummary} party */
 function partyRow(party) {
   const { format, created, players: count, results_key } = party;
   return {

@@ -11,7 +11,7 @@ import { playerName, say } from "../words.js";
 import { drawBadge } from "./pieces.js";
 import { WIN } from "./wording.js";
 
-/** @import { PartyGame, PartyResult, PartyView, Standing } from "../../library/types.js" */
+/** @import { PartyGame, PartyGameResult, PartyView, Standing } from "../../library/types.js" */
 
 const FIRST_CARD_MS = 2400;
 const CARD_MS = 1150;
@@ -23,7 +23,7 @@ const LINE = 5;
 /** The places last shown, by id, or by name where there are no ids. @type {Map<string, number>} */
 let lastPlaces = new Map();
 
-/** How long a result is kept back. @param {PartyResult} result */
+/** How long a result is kept back. @param {PartyGameResult} result */
 function suspenseOf({ cards }) {
   return cards && !prefersReducedMotion() ? TOLD_MS : 0;
 }
@@ -73,7 +73,7 @@ export function drawSpotlights(holder, { games, standings }, now) {
   });
 }
 
-/** @param {HTMLElement} spotlight @param {Standing[]} pair @param {PartyResult} result @param {number} age */
+/** @param {HTMLElement} spotlight @param {Standing[]} pair @param {PartyGameResult} result @param {number} age */
 function drawSpotlight(spotlight, pair, result, age) {
   const { reason, winner = 0, caller = winner, character } = result;
   const told = age >= suspenseOf(result);

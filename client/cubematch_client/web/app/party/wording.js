@@ -4,7 +4,7 @@ import { state } from "../state.js";
 import { avatarOf } from "../ui/art.js";
 import { dotted, playerName, say } from "../words.js";
 
-/** @import { PartyResult, PartyView, Standing } from "../../library/types.js" */
+/** @import { PartyGameResult, PartyView, Standing } from "../../library/types.js" */
 /** @import { Row } from "../ui/rows.js" */
 
 /** A clock turns red for these. */
@@ -24,7 +24,7 @@ export function stageName({ format, round, rounds = 0, minutes }) {
   return say("party.round", { round: round + 1, rounds });
 }
 
-/** What a game gave to one seat. @param {PartyResult} result @param {number} seat */
+/** What a game gave to one seat. @param {PartyGameResult} result @param {number} seat */
 export function pointsOf({ winner, reason }, seat) {
   if (winner !== undefined) return winner === seat ? WIN : 0;
   return reason === "aborted" ? 0 : DRAW;

@@ -9,10 +9,10 @@ import { byId, keyedChildren, part, setText } from "../ui/dom.js";
 import { drawRows } from "../ui/rows.js";
 import { dotted, playerName, rulesName, say, timeLeftName } from "../words.js";
 
-/** @import { YourParty } from "../../library/types.js" */
+/** @import { PartySummary } from "../../library/types.js" */
 /** @import { Game } from "../game/games.js" */
 
-/** @param {Game[]} games @param {YourParty | undefined} party @param {number} now */
+/** @param {Game[]} games @param {PartySummary | undefined} party @param {number} now */
 export function drawUnfinished(games, party, now) {
   const fitting = innerWidth > innerHeight || innerHeight < 740 ? 4 : innerHeight < 900 ? 6 : 8;
   const places = party ? fitting - 1 : fitting;
@@ -74,12 +74,12 @@ function rowOf(game) {
   return { ...row, picture: avatarOf(opponent), title: playerName(opponent), detail };
 }
 
-/** A host who doesn't play goes to the big screen. @param {YourParty} party */
+/** A host who doesn't play goes to the big screen. @param {PartySummary} party */
 export function partyAddress({ party, hosting, playing }) {
   return `${hosting && !playing ? "screen" : "party"}=${party}`;
 }
 
-/** @param {YourParty} party */
+/** @param {PartySummary} party */
 function partyRow(party) {
   const [title, detail] = [say("home.party"), say("home.go_back")];
   const go = partyAddress(party);
