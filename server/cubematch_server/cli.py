@@ -11,12 +11,14 @@ from cubematch_server.settings import OperatorError
 # Pretty exceptions print local variables, and those hold secrets. Boxed help cuts paths short.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True, subcommand_metavar="[COMMAND ...]")(serve.serve)
-app.add_typer(admin.app, name="admin", short_help="Look after a running server's players.")
+app.add_typer(admin.app, name="admin", short_help="Manage a server and its players.")
 app.command("export")(backup.export)
 app.command("import")(backup.import_)
-app.command("export-games", short_help="Print finished games, with no names.")(export_games.export)
+app.command("export-games", short_help="Print finished games as replays, with no names.")(
+    export_games.export
+)
 app.command("arena", short_help="Play two bots against each other.")(arena.arena)
-app.command("conform", short_help="Check a client, in any language.")(conform.conform)
+app.command("conform", short_help="Test your own client against the protocol.")(conform.conform)
 
 
 def main() -> None:

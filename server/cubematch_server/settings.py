@@ -1,7 +1,8 @@
 """The limits and lifetimes that an operator can set, each by its `CUBEMATCH_…` variable."""
 
+import difflib
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from typing import Any, Self
@@ -10,21 +11,22 @@ from cubematch_protocol.errors import CubematchError
 
 DAY = 24 * 60 * 60
 
+_PREFIX = "CUBEMATCH_"
 _MOST = 10**9
 
 
 class OperatorError(CubematchError):
-    """The operator has something to put right. The message is one line that says what."""
+    """A problem that the operator can fix. The command prints the message, and exits with 1."""
 
 
 def _internal(default: float) -> Any:
-    """A setting for tests to shorten. Its variable is no promise to anyone."""
-    return field(default=default, metadata={"prefix": "CUBEMATCH_INTERNAL_"})
+    """A setting for tests to shorten. Its variable is private."""
+    return field(default=default, metadata={"prefix": f"{_PREFIX}INTERNAL_"})
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Rates and counts hold for each node by itself. A whole rate may be spent at once."""
+    """Each number has a variable. The last three settings come from flags."""
 
     connections_per_node: float = 19_000
     connections_per_address: float = 1_000
@@ -76,19 +78,19 @@ class Settings:
     send_buffer_bytes: float = _internal(256 * 1024)
 
     public_names: bool = False
-    """Whether strangers see chosen names. This one is set by its flag."""
+    """Whether strangers see chosen names."""
 
     push_contact: str | None = None
-    """With none, no notifications are sent. This one is set by its flag too."""
+    """The operator's address for push services. Without one, no notifications are sent."""
 
     contact: str | None = None
-    """A `mailto:` or `https:` link to the operator, for the page. Also set by its flag."""
+    """A `mailto:` or `https:` link to the operator, for the page."""
 
     @classmethod
     def variables(cls) -> dict[str, str]:
         """The variable of each setting that has one."""
         return {
-            one.name: one.metadata.get("prefix", "CUBEMATCH_") + one.name.upper()
+            one.name: one.metadata.get("prefix", _PREFIX) + one.name.upper()
             for one in fields(cls)
             if one.type is float
         }
@@ -125,6 +127,20 @@ class Settings:
         )
 
 
+def misspelt_variables(environment: Iterable[str], of_flags: Iterable[str]) -> dict[str, str]:
+    """Each unknown variable that resembles one of the server's, with the one that it resembles.
+
+    An unknown variable is no error in itself: the terminal, Compose and Caddy share the prefix.
+    """
+    known = {name.removeprefix(_PREFIX) for name in (*Settings.variables().values(), *of_flags)}
+    given = {name.removeprefix(_PREFIX) for name in environment if name.startswith(_PREFIX)}
+    return {
+        _PREFIX + name: _PREFIX + meant
+        for name in sorted(given - known)
+        for meant in difflib.get_close_matches(name, known, n=1, cutoff=0.65)
+    }
+
+
 @lru_cache  # Every push converts several of the settings.
 def ms(seconds: float) -> int:
     return math.ceil(seconds * 1000)
@@ -138,5 +154,8 @@ def _number(variable: str, text: str, most: int) -> float:
     is_time = variable.endswith("_SECONDS") and "_PER_" not in variable
     if not (0 < number <= most and (is_time or number.is_integer())):
         wanted = "a number of seconds" if is_time else "a whole number"
-        raise OperatorError(f"Set {variable} to {wanted} above 0 and up to {most}, not {text!r}.")
+        raise OperatorError(
+            f"Set {variable} to {wanted} above 0 and up to {most}, with no commas or units, "
+            f"not {text!r}."
+        )
     return number

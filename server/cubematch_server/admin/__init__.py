@@ -1,1 +1,1 @@
-"""What the operator can see and do, from a process of their own beside the nodes."""
+"""What the operator's commands read and change. They run in their own process, not in a node."""

@@ -1,4 +1,4 @@
-"""The server's own features, in a process that is no node: it has no lease, and runs no jobs."""
+"""A command's access to the server's features. Its process holds no lease, and runs no jobs."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -25,15 +25,15 @@ class Access:
         self.services = services
         self.log = ActionLog(runtime)
         self.answers: Answers | None = None
-        """Which nodes have heard of the latest action."""
+        """What the nodes answered when they were last asked."""
         self._operator = operator
 
     def records(self, kind: Kind[T]) -> Records[T]:
-        """For reading only. What is written goes through the feature that it belongs to."""
+        """For reading only. A write must go through the feature that owns the record."""
         return self.runtime.records(kind, keep_ms=lambda _: 0)
 
     async def players(self, *player_ids: str) -> list[Player]:
-        """All of them, or a refusal."""
+        """The players with these ids. Raises if any id is unknown."""
         found = await self.services.players.existing(player_ids)
         if unknown := [one for one in player_ids if one not in found]:
             raise OperatorError(
@@ -56,7 +56,7 @@ class Access:
         self.answers = await ask_nodes(self.runtime, *actions)
 
 
-def moment(time: int) -> datetime:
+def as_datetime(time: int) -> datetime:
     """A stored time, to the second."""
     return EPOCH + timedelta(seconds=time // 1000)
 

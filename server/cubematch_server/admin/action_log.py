@@ -1,4 +1,4 @@
-"""What the operator has done. It holds ids and no names, so a deletion need not reach it."""
+"""What the operator has done. It holds ids and no names, so deleting a player leaves it alone."""
 
 from msgspec import Struct
 
@@ -19,7 +19,7 @@ class Action(Struct, frozen=True, array_like=True, gc=False):
     command: str
     player: str | None = None
     text: str | None = None
-    """Of an announcement."""
+    """An announcement's text."""
 
 
 ACTION_LOG = Kind("action_log", tuple[Action, ...])

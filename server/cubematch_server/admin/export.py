@@ -1,7 +1,8 @@
-"""All that is held on a player, to hand to them or to a parent.
+"""Everything that is stored about a player, to hand to them or to a parent.
 
-It has nothing that would let its reader be that player, no name of anyone else's, and nothing of
-who has blocked or removed them. A test holds every kind of record to one of the two tables below.
+An export has nothing that would let its reader act as the player, no other player's name, and no
+sign of who has blocked or removed them. A test checks that every kind of record is in `SECTIONS`
+or in `LEFT_OUT`.
 """
 
 from collections.abc import Awaitable, Callable
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from cubematch_protocol.replay import Participant
-from cubematch_server.admin.access import Access, moment
+from cubematch_server.admin.access import Access, as_datetime
 from cubematch_server.admin.action_log import ACTION_LOG
 from cubematch_server.admin.export_parties import parties_of
 from cubematch_server.friends.blocks import BLOCKS
@@ -49,7 +50,7 @@ class Section(NamedTuple):
     kinds: tuple[Kind[Any], ...]
 
 
-async def held_on(access: Access, player: Player) -> dict[str, object]:
+async def export_player(access: Access, player: Player) -> dict[str, object]:
     async with access.logged("export", player.id):
         return {name: await section.read(access, player) for name, section in SECTIONS.items()}
 
@@ -60,12 +61,12 @@ async def _player(access: Access, player: Player) -> object:
         "name": player.chosen_name,
         "generated_name": player.generated_name,
         "bot": player.bot,
-        "last_seen": moment(player.seen),
+        "last_seen": as_datetime(player.seen),
         "devices": len(player.tokens),
         "rating": player.skill.rating,
         "skill": {"mu": player.skill.mu, "sigma": player.skill.sigma},
         "rated_games": player.rated_games,
-        "walked_away": [moment(at) for at in player.aborts],
+        "walked_away": [as_datetime(at) for at in player.aborts],
     }
 
 
@@ -74,8 +75,8 @@ async def _profile(access: Access, player: Player) -> object:
     return {
         "picture": profile.picture,
         "approved_name": profile.approved_name,
-        "card_made": profile.card and moment(profile.card.made),
-        "visits": [{"device": one.label, "at": moment(one.at)} for one in profile.visits],
+        "card_made": profile.card and as_datetime(profile.card.made),
+        "visits": [{"device": one.label, "at": as_datetime(one.at)} for one in profile.visits],
     }
 
 
@@ -89,7 +90,7 @@ async def _friends(access: Access, player: Player) -> object:
         "removed": stored.removed,
         "blocked": await access.services.blocks.get(player.id),
         "challenges": [
-            {"from": one.host, "room": one.room.code, "at": moment(one.room.at)}
+            {"from": one.host, "room": one.room.code, "at": as_datetime(one.room.at)}
             for one in await access.records(INBOX).get(player.id) or ()
         ],
     }
@@ -114,7 +115,7 @@ async def _lobby(access: Access, player: Player) -> object:
     return {
         "takes_challenges": any(one.bot.id == player.id for one in bots),
         "tickets": [
-            {"mode": one.mode, "turn_seconds": one.turn_seconds, "at": moment(one.at)}
+            {"mode": one.mode, "turn_seconds": one.turn_seconds, "at": as_datetime(one.at)}
             for one in queue.tickets
             if one.player == player.id
         ],
@@ -136,11 +137,11 @@ async def _ladders(access: Access, player: Player) -> object:
         "draws": score.draws,
         "games_toward_a_place": standing.games,
         "rating_by_those": None if standing.ranked else standing.skill.rating,
-        "ranked_since": moment(standing.ranked_at) if standing.ranked_at else None,
-        "latest_that_counted": [moment(one.at) for one in standing.recent],
+        "ranked_since": as_datetime(standing.ranked_at) if standing.ranked_at else None,
+        "latest_that_counted": [as_datetime(one.at) for one in standing.recent],
         "latest_judged_as": [mark.name.lower() for mark in standing.run],
         "suspicious_runs": [
-            {"reason": run.reason, "wins": run.wins, "games": run.games, "at": moment(run.at)}
+            {"reason": run.reason, "wins": run.wins, "games": run.games, "at": as_datetime(run.at)}
             for run in await services.suspects.runs()
             if run.player == player.id
         ],
@@ -155,7 +156,7 @@ async def _rooms(access: Access, player: Player) -> object:
             "room": room.code,
             "mode": room.game.mode,
             "phase": room.game.phase,
-            "moved": moment(room.moved),
+            "moved": as_datetime(room.moved),
             "seat": seat,
             "shown_as": room.occupants[seat].name,
             "picture": room.occupants[seat].picture,
@@ -188,9 +189,9 @@ async def _games(access: Access, player: Player) -> object:
 async def _operator(access: Access, player: Player) -> object:
     since = access.services.admission.bans.value.get(player.id)
     return {
-        "banned_since": since and moment(since),
+        "banned_since": since and as_datetime(since),
         "actions": [
-            {"command": one.command, "at": moment(one.at)}
+            {"command": one.command, "at": as_datetime(one.at)}
             for one in await access.log.read()
             if one.player == player.id
         ],
@@ -213,7 +214,7 @@ SECTIONS = {
 LEFT_OUT: dict[Kind[Any], str] = {
     TRANSFER: "For five minutes, a secret's hash that leads to the player",
     KEY: "A hash that leads to a room, which is listed",
-    CHALLENGE: "The same",
+    CHALLENGE: "A hash that leads to a room, which is listed",
     **dict.fromkeys(
         (ANNOUNCEMENT, CLOSED, DAILY_COUNT, LIVE_PARTIES, PUSH_KEY, UPTIME), "About no player"
     ),

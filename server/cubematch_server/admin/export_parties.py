@@ -1,6 +1,6 @@
 """What a player's parties hold on them. It has no party's code, which would let its reader in."""
 
-from cubematch_server.admin.access import Access, moment, outcome
+from cubematch_server.admin.access import Access, as_datetime, outcome
 from cubematch_server.parties.filed_games import PAGE, FiledGames
 from cubematch_server.parties.lists import PARTY_LIST
 from cubematch_server.parties.party import PARTY, Pairing, Party
@@ -13,7 +13,7 @@ async def parties_of(access: Access, player: Player) -> object:
     parties = await in_batches(access.records(PARTY).get, [one.code for one in listing])
     return [
         {
-            "came": moment(listed.at),
+            "came": as_datetime(listed.at),
             "format": party.rules.format,
             "phase": party.phase,
             "hosting": party.host == player.id,
@@ -53,5 +53,5 @@ def _game(party: Party, game: Pairing, seat: int) -> object:
         "opponent": None if opponent.gone else opponent.id,
         "result": result and outcome(result.winner, seat),
         "reason": result and result.reason,
-        "ended": result and moment(result.ended),
+        "ended": result and as_datetime(result.ended),
     }

@@ -15,7 +15,7 @@ from cubematch_server.store import keys
 from cubematch_server.store.pages import OnProgress, each_record
 
 _IN_FLIGHT_MS = 5000
-"""A game is dated just before its last commit, which may be on its way for so long."""
+"""A game is dated just before its last commit, which can take this long to arrive."""
 
 _PUT_OFF_MS = 60_000
 """A claim or a failure puts an ending's job off by less than this."""
@@ -24,9 +24,9 @@ _PUT_OFF_MS = 60_000
 async def export_games(
     access: Access, span: range, write: Callable[[SavedGame], None], on_progress: OnProgress
 ) -> int:
-    """Write each game once, and give their number. `span` is of milliseconds, and has passed.
+    """Write each game once, and return how many. `span` is in milliseconds, and is in the past.
 
-    A game is in a room that is due until it is in the archive, so those rooms are read first.
+    Until a finished game is archived, it is only in its room, which is due. Those rooms go first.
     """
     runtime, written = access.runtime, set[str]()
 

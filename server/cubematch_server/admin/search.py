@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from cubematch_protocol import codes
-from cubematch_server.admin.access import Access, moment
+from cubematch_server.admin.access import Access, as_datetime
 from cubematch_server.parties.party import PARTY
 from cubematch_server.players.names import skeleton
 from cubematch_server.players.player import Player
@@ -43,7 +43,7 @@ class Found(NamedTuple):
     total: int
 
 
-def line_of(access: Access, player: Player) -> PlayerLine:
+def player_line(access: Access, player: Player) -> PlayerLine:
     return PlayerLine(
         player.id,
         player.chosen_name,
@@ -51,7 +51,7 @@ def line_of(access: Access, player: Player) -> PlayerLine:
         player.bot,
         player.skill.rating if player.rated_games else None,
         access.services.admission.is_banned(player.id),
-        moment(player.seen),
+        as_datetime(player.seen),
     )
 
 
@@ -66,14 +66,16 @@ async def find(access: Access, query: str, limit: int, on_progress: OnProgress) 
     if not (ids or link or _KEY.fullmatch(word)):
         return await _by_name(access, query, limit, on_progress)
     left = await access.services.players.existing(ids)
-    lines = [line_of(access, left[one]) for one in dict.fromkeys(ids) if one in left]
+    lines = [player_line(access, left[one]) for one in dict.fromkeys(ids) if one in left]
     return Found(lines[:limit], len(lines))
 
 
 async def banned(access: Access) -> list[PlayerLine]:
     bans = access.services.admission.bans.value
     left = await access.services.players.existing(bans)
-    return [line_of(access, left[one]) for one in sorted(left, key=bans.__getitem__, reverse=True)]
+    return [
+        player_line(access, left[one]) for one in sorted(left, key=bans.__getitem__, reverse=True)
+    ]
 
 
 async def _in_game(access: Access, word: str) -> list[str]:
@@ -114,7 +116,7 @@ async def _by_name(access: Access, query: str, limit: int, on_progress: OnProgre
             keep(best, (wanted in own, player.seen, player_id, player))
 
     await each_record(access.runtime.store, access.services.players.records, consider, on_progress)
-    return Found([line_of(access, one[-1]) for one in sorted(best, reverse=True)], len(matched))
+    return Found([player_line(access, one[-1]) for one in sorted(best, reverse=True)], len(matched))
 
 
 def _disguises(name: str, outline: str) -> bool:

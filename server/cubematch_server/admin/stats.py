@@ -26,7 +26,7 @@ class Stats(Struct, frozen=True, kw_only=True):
     store_bytes: int | None
 
 
-async def gather(access: Access) -> Stats:
+async def collect_stats(access: Access) -> Stats:
     runtime, services = access.runtime, access.services
     answers = access.answers = await ask_nodes(runtime, count=True)
     queue, nodes = await access.records(QUEUE).get(NAME) or Queue(), runtime.leases.live_nodes()

@@ -5,8 +5,8 @@ from datetime import datetime
 from msgspec import Struct
 
 from cubematch_protocol.lobby import Career
-from cubematch_server.admin.access import Access, moment, outcome
-from cubematch_server.admin.search import PlayerLine, line_of
+from cubematch_server.admin.access import Access, as_datetime, outcome
+from cubematch_server.admin.search import PlayerLine, player_line
 from cubematch_server.players.player import Player
 from cubematch_server.results.archived import GAME, Archived
 from cubematch_server.rooms.room import REMOTE
@@ -48,7 +48,7 @@ async def summarise(access: Access, player: Player) -> Summary:
     services, latest = access.services, player.history[:_LATEST_GAMES]
     games = zip(latest, await in_batches(access.records(GAME).get, latest), strict=True)
     return Summary(
-        line_of(access, player),
+        player_line(access, player),
         await services.careers.of(player),
         online=bool(await services.player_news.connected([player.id])),
         devices=len(player.tokens),
@@ -59,7 +59,7 @@ async def summarise(access: Access, player: Player) -> Summary:
                 room.code,
                 room.game.phase,
                 next((one.id for one in room.occupants if one.id != player.id), room.waits_for),
-                moment(room.moved),
+                as_datetime(room.moved),
             )
             for room in (await services.my_games.read(player)).unfinished
         ],
@@ -75,7 +75,7 @@ def _game_line(key: str, one: Archived, seat: int) -> GameLine:
     ending, bot = one.game.ending, one.bots[1 - seat]
     assert ending, "only finished games are kept"
     return GameLine(
-        moment(one.ended),
+        as_datetime(one.ended),
         outcome(ending.winner, seat),
         ending.reason,
         one.game.ply,

@@ -17,6 +17,7 @@ from cubematch_protocol import replay_file
 from cubematch_protocol.fields import Mode
 from cubematch_server.bots import NAMED_BOTS
 from cubematch_server.bots.local_game import Foul
+from cubematch_server.commands import output
 from cubematch_server.game.game import Game
 from cubematch_server.tools.arena import Bout, Entrant, Tally, as_replay, play
 
@@ -26,9 +27,13 @@ _KINDS = f"{', '.join(NAMED_BOTS)}, or your own class or function as FILE.py:NAM
 def arena(
     a: Annotated[str, typer.Argument(metavar="A", help=f"{_KINDS}.")],
     b: Annotated[str, typer.Argument(metavar="B", help="Its opponent, named in the same way.")],
-    games: Annotated[int, typer.Option(min=1, help="They take turns to start.")] = 1000,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
-    mode: Annotated[Mode, typer.Option(help="In points mode, games won are counted.")] = "classic",
+    games: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How many games. The bots take turns to start.")
+    ] = 1000,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same games.")] = 0,
+    mode: Annotated[
+        Mode, typer.Option(help="Classic counts the lines made, and points the games won.")
+    ] = "classic",
     save: Annotated[
         Path | None,
         typer.Option(metavar="FOLDER", help="A new or empty folder, for a replay of each game."),
@@ -52,16 +57,18 @@ def arena(
     rows = [(a, tally.share(0)), (b, tally.share(1)), ("the starter", tally.starters)]
     width = max(len(name) for name, _ in rows)
     counted = "Games won" if mode == "points" else "Lines"
-    print(f"{games:,} games, seed {seed}. {counted}, as a share of decided games (95% interval):")
+    output.say(
+        f"{games:,} games, seed {seed}. {counted}, as a share of decided games (95% interval):"
+    )
     for name, share in rows:
-        print(f"  {name:<{width}}  {share.part:>6,}  {share}")
-    print(f"Draws: {tally.draws.part:,}, or {tally.draws}")
-    print(
+        output.say(f"  {name:<{width}}  {share.part:>6,}  {share}")
+    output.say(f"Draws: {tally.draws.part:,}, or {tally.draws}")
+    output.say(
         f"Pushes in a game: median {tally.length(0.5)}, nine in ten within {tally.length(0.9)},"
         f" longest {tally.length(1)}"
     )
     if save:
-        print(f"The replays are in {save}.")
+        output.say(f"The replays are in {save}.")
 
 
 def _make_empty(folder: Path) -> None:

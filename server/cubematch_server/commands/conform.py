@@ -8,11 +8,14 @@ import typer
 
 def conform(
     command: Annotated[
-        list[str], typer.Argument(metavar="-- COMMAND…", help="What starts your client.")
+        list[str],
+        typer.Argument(
+            metavar="COMMAND", help="The command that starts your client. Put -- before it."
+        ),
     ],
     only: Annotated[
         list[str] | None,
-        typer.Option("--only", metavar="NAME", help="Run just this situation. Repeatable."),
+        typer.Option("--only", metavar="NAME", help="Run only this situation. Repeatable."),
     ] = None,
     groups: Annotated[
         list[str] | None,
@@ -23,7 +26,10 @@ def conform(
         ),
     ] = None,
     timeout: Annotated[
-        int, typer.Option("--timeout", min=1, max=3600, help="Seconds to wait for each step.")
+        int,
+        typer.Option(
+            "--timeout", metavar="SECONDS", min=1, max=3600, help="How long to wait for each step."
+        ),
     ] = 10,
 ) -> None:
     """Check a client, in any language, in scripted situations on a private server.

@@ -4,14 +4,12 @@ import sys
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
-import msgspec
 import typer
 
-from cubematch_protocol.replay import SavedGame
-from cubematch_server.admin.access import EPOCH, Access, moment
+from cubematch_server.admin.access import EPOCH, Access, as_datetime
 from cubematch_server.admin.games import export_games, store_time
 from cubematch_server.commands import output
-from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, refuse_servers_flags
+from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, refuse_misplaced_flags
 from cubematch_server.commands.target import Target
 from cubematch_server.hosting import logs, process
 from cubematch_server.settings import DAY, OperatorError, ms
@@ -23,34 +21,34 @@ def export(
     context: typer.Context,
     since: Annotated[
         str,
-        typer.Option(metavar="DATE", help="2026-05-01, 2026-05-01T18:00, yesterday or today. UTC."),
+        typer.Option(
+            metavar="DATE",
+            help="Start here, in UTC: 2026-05-01, 2026-05-01T18:00, yesterday or today.",
+        ),
     ],
     until: Annotated[
-        str | None, typer.Option(metavar="DATE", help="Stop just before this.", show_default="now")
+        str | None,
+        typer.Option(metavar="DATE", help="Stop just before this time.", show_default="now"),
     ] = None,
     redis: RedisUrl = None,
     data: DataFolder = DATA,
 ) -> None:
     """Print finished games, one replay to a line, with no names or ids."""
     logs.configure()
-    refuse_servers_flags(context)
-
-    def write(game: SavedGame) -> None:
-        sys.stdout.buffer.write(msgspec.json.encode(game) + b"\n")
+    refuse_misplaced_flags(context)
 
     async def work(access: Access) -> tuple[int, range]:
         process.lower_priority()
         span = _span(since, until, store_time(access))
         kept_from = store_time(access) - ms(access.runtime.settings.history_seconds)
         if span.start < kept_from:
-            output.warn(f"Games that ended before {moment(kept_from):%Y-%m-%d} have expired.")
+            output.note(f"Games that ended before {as_datetime(kept_from):%Y-%m-%d} have expired.")
         with output.progress_bar("Reading", wanted=not sys.stdout.isatty()) as on_progress:
-            return await export_games(access, span, write, on_progress), span
+            return await export_games(access, span, output.print_json_line, on_progress), span
 
-    with output.writing():
-        (games, span), _ = Target(redis, data).run(work)
+    (games, span), _ = Target(redis, data).run(work)
     next_since = (EPOCH + timedelta(milliseconds=span.stop)).isoformat().replace("+00:00", "Z")
-    output.warn(f"Wrote {output.counted(games, 'game')}. Next time, give --since {next_since}")
+    output.note(f"Wrote {output.counted(games, 'game')}. Next time, give --since {next_since}")
 
 
 def _span(since: str, until: str | None, now: int) -> range:
@@ -59,7 +57,9 @@ def _span(since: str, until: str | None, now: int) -> range:
     )
     if max(span.start, span.stop) > now:
         # A later run that began there would miss the games that end meanwhile.
-        raise OperatorError(f"That time has not come. It is now {moment(now):%Y-%m-%dT%H:%M:%S}Z.")
+        raise OperatorError(
+            f"That time is in the future. It is now {as_datetime(now):%Y-%m-%dT%H:%M:%S}Z."
+        )
     if span.start > span.stop:
         raise OperatorError("--since must come before --until.")
     return span

@@ -18,8 +18,8 @@ def option(usage: str, text: str, **more: Any) -> Any:
     return typer.Option(flag, envvar=variable, metavar=value or None, help=text, **more)
 
 
-def refuse_servers_flags(context: typer.Context) -> None:
-    """Before a command's name they are the server's, and it would quietly use some other store."""
+def refuse_misplaced_flags(context: typer.Context) -> None:
+    """A subcommand never sees a flag before its name, so it would quietly use the wrong store."""
     for name in ("redis", "data"):
         source = context.parent and context.parent.get_parameter_source(name)
         if source and source.name == "COMMANDLINE":
@@ -27,6 +27,9 @@ def refuse_servers_flags(context: typer.Context) -> None:
 
 
 RedisUrl = Annotated[
-    str | None, option("--redis URL", "A Redis, Valkey or Cluster that keeps the games.")
+    str | None,
+    option("--redis URL", "The Redis or Valkey for the games, such as redis://HOST:PORT."),
 ]
-DataFolder = Annotated[Path, option("--data DIR", "Where games are kept when there is no --redis.")]
+DataFolder = Annotated[
+    Path, option("--data DIR", "The folder for the games, when there is no --redis.")
+]

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from datetime import datetime
 
 import msgspec
+import typer
 from msgspec.structs import asdict
 from rich.cells import cell_len
 from rich.console import Console
@@ -20,32 +21,43 @@ _JOINER = "\u200d"
 
 
 @contextmanager
-def writing() -> Iterator[None]:
-    """For a block that prints. A full disk or a closed pipe must not pass for success."""
+def _writing() -> Iterator[None]:
+    """If standard output fails, exit with 1. A reader such as `head` may leave without comment."""
     try:
         yield
         sys.stdout.flush()
     except OSError as error:
-        # Python would try to write the rest as it exits, and complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_the_rest()
+        if isinstance(error, BrokenPipeError):
+            raise typer.Exit(1) from None
         raise OperatorError(f"Can't write all of the output ({error.strerror}).") from None
 
 
+def discard_the_rest() -> None:
+    """After a failed write. Python would try the rest again as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def say(*lines: str) -> None:
-    with writing():
+    with _writing():
         print(*map(_as_text, lines), sep="\n")
 
 
-def warn(text: str) -> None:
-    """Standard output is kept for the result."""
-    print(_as_text(text), file=sys.stderr)
+def note(*lines: str) -> None:
+    """Print to standard error, since standard output is kept for the result."""
+    print(*map(_as_text, lines), sep="\n", file=sys.stderr)
 
 
 def print_json(value: object) -> None:
     """As UTF-8, whatever the terminal's code page."""
     lines = msgspec.json.format(msgspec.json.encode(value)).decode().split("\n")
-    with writing():
+    with _writing():
         sys.stdout.buffer.write("".join(f"{_as_text(line)}\n" for line in lines).encode())
+
+
+def print_json_line(value: object) -> None:
+    with _writing():
+        sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
 
 
 def print_table(rows: Sequence[msgspec.Struct]) -> None:
@@ -64,7 +76,7 @@ def counted(number: int, noun: str) -> str:
 
 @contextmanager
 def progress_bar(title: str, *, wanted: bool = True) -> Iterator[OnProgress]:
-    """It shows only at a terminal, once there is progress to show."""
+    """The bar appears only at a terminal, once there is progress to show."""
     console = Console(stderr=True)
     hidden = not (wanted and console.is_terminal)
     with Progress(console=console, transient=True, disable=hidden, redirect_stdout=False) as bar:

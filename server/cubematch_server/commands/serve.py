@@ -8,6 +8,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Annotated
 
+import structlog
 import typer
 
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, option
@@ -25,24 +26,30 @@ from cubematch_server.hosting.contact import as_link
 from cubematch_server.hosting.open_store import open_store
 from cubematch_server.node import Node, NodeConfig
 from cubematch_server.notifications import contact
-from cubematch_server.settings import OperatorError, Settings
+from cubematch_server.settings import OperatorError, Settings, misspelt_variables
 from cubematch_server.web.catalog import site_files
+
+log = structlog.get_logger()
 
 
 def serve(
     context: typer.Context,
     host: Annotated[
-        str | None, option("--host ADDRESS", "Where to listen.", show_default="127.0.0.1")
+        str | None, option("--host ADDRESS", "The address to listen on.", show_default="127.0.0.1")
     ] = None,
-    port: Annotated[int, option("--port PORT", "0 picks a free one.", min=0, max=65535)] = 8765,
+    port: Annotated[
+        int, option("--port PORT", "The port to listen on. 0 picks a free one.", min=0, max=65535)
+    ] = 8765,
     redis: RedisUrl = None,
     data: DataFolder = DATA,
-    lan: Annotated[bool, option("--lan", "Listen for the home network too.")] = False,
+    lan: Annotated[
+        bool, option("--lan", "Let phones on the home network in, and show them a QR code.")
+    ] = False,
     theme: Annotated[
-        Path | None, option("--theme DIR", "A folder of 15 pictures, named as you like.")
+        Path | None, option("--theme DIR", "A folder of 15 pictures to put on the cubes.")
     ] = None,
     public_names: Annotated[
-        bool, option("--public-names", "Show chosen names to strangers too.")
+        bool, option("--public-names", "Show strangers the names that players chose.")
     ] = False,
     public_contact: Annotated[
         str | None,
@@ -50,36 +57,44 @@ def serve(
     ] = None,
     push_contact: Annotated[
         str | None,
-        option("--push-contact ADDRESS", "Send notifications, with this e-mail address as yours."),
+        option("--push-contact ADDRESS", "Turn notifications on. Give your e-mail address."),
     ] = None,
     worker_count: Annotated[
-        int, option("--workers N", "Processes to serve with, up to one a core.", min=1, max=256)
+        int,
+        option("--workers N", "Server processes. Use at most one for each core.", min=1, max=256),
     ] = 1,
     wait_replicas: Annotated[
-        int, option("--wait-replicas N", "Acknowledge only what so many replicas have.", min=0)
+        int, option("--wait-replicas N", "Acknowledge a move once N Redis replicas have it.", min=0)
     ] = 0,
     trusted_proxies: Annotated[
         list[str] | None,
-        option("--trusted-proxy CIDR", "Believe X-Forwarded-For from here. Repeatable."),
+        option("--trusted-proxy CIDR", "Trust X-Forwarded-For from this proxy. Repeatable."),
     ] = None,
     metrics_port: Annotated[
-        int | None, option("--metrics-port PORT", "Serve Prometheus metrics.", min=1, max=65535)
+        int | None,
+        option("--metrics-port PORT", "Serve Prometheus metrics on this port.", min=1, max=65535),
     ] = None,
     metrics_host: Annotated[
-        str, option("--metrics-host ADDRESS", "Where to serve them.")
+        str, option("--metrics-host ADDRESS", "The address to serve metrics on.")
     ] = "127.0.0.1",
     no_rate_limits: Annotated[
-        bool, option("--no-rate-limits", "For load tests: lift rates and counts, never sizes.")
+        bool, option("--no-rate-limits", "Turn the rate limits off, for a load test.")
     ] = False,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
-    """Serve Cubematch: the game, and its browser client."""
+    """Run a Cubematch server, which also serves the page for browsers.
+
+    With a COMMAND, do that instead. Each command has its own --help.
+    """
     if version:
         print(f"cubematch-server {metadata.version('cubematch')}")
         raise typer.Exit
     if context.invoked_subcommand:
         return
     logs.configure()
+    of_flags = [str(flag.envvar) for flag in context.command.params if flag.envvar]
+    for given, meant in misspelt_variables(os.environ, of_flags).items():
+        log.warning(f"{given} is not a setting, and is ignored. Did you mean {meant}?")
     settings = replace(
         Settings.read(os.environ),
         public_names=public_names,
@@ -101,22 +116,24 @@ def serve(
     )
 
     async def run() -> None:
-        stop = process.stop_signal()
         timeout = settings.store_timeout_seconds
-        async with open_store(redis, data, timeout=timeout, replicas=wait_replicas) as found:
+        async with open_store(redis, data, timeout=timeout, replicas=wait_replicas) as opened:
+            stop = process.stop_signal()
             if worker_count == 1:
-                serving = Node(found.store, config).serving(socket)
-            elif found.url:
-                serving = workers.serving(worker_count, found.url, config, socket)
+                serving = Node(opened.store, config).serving(socket)
+            elif opened.url:
+                serving = workers.serving(worker_count, opened.url, config, socket)
             else:
                 raise OperatorError(
                     "--workers needs a real Redis. Install one, or give --redis URL."
                 )
             async with (
                 serving,
-                nullcontext() if found.url else admin_port.serving(found.store, data),
+                nullcontext() if opened.url else admin_port.serving(opened.store, data),
             ):
-                banner.show(host, port, found, data, lan=lan, warning=few_files)
+                for warning in filter(None, (*opened.warnings, few_files)):
+                    log.warning(warning)
+                banner.show(host, port, opened, data, lan=lan, proxied=bool(proxies))
                 await stop.wait()
 
     process.run(run())

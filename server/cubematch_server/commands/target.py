@@ -1,4 +1,4 @@
-"""The server that an operator's command is about, and running one piece of work on it."""
+"""The store that an operator's command names, and running one piece of work on that store."""
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -25,14 +25,14 @@ class Target(NamedTuple):
     data: Path
 
     def run(self, work: Callable[[Access], Awaitable[T]]) -> tuple[T, Answers | None]:
-        """Gives the result, and which nodes answered, if the work asked them."""
+        """Return the work's result, and the nodes' answers if the work asked the nodes."""
 
-        async def visiting() -> tuple[T, Answers | None]:
+        async def with_access() -> tuple[T, Answers | None]:
             async with open_access(self.redis, self.data) as access:
                 return await work(access), access.answers
 
         try:
-            return process.run(visiting())
+            return process.run(with_access())
         except Unavailable as failure:
             raise OperatorError(
                 f"The store failed ({failure}). It is safe to run this again."

@@ -2,7 +2,6 @@
 
 import getpass
 import os
-import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
@@ -12,15 +11,19 @@ from cubematch_server.abilities import ABILITIES
 from cubematch_server.admin.access import Access
 from cubematch_server.admin.node_reports import ask_nodes
 from cubematch_server.hosting import admin_port, embedded
-from cubematch_server.hosting.open_store import has_redis_files, in_process, open_store
+from cubematch_server.hosting.open_store import (
+    COMMAND_TIMEOUT,
+    check_owner,
+    has_redis_files,
+    in_process,
+    no_games_in,
+    open_store,
+)
 from cubematch_server.runtime.runtime import Runtime
 from cubematch_server.services import Services
 from cubematch_server.settings import OperatorError, Settings
 from cubematch_server.store.connection import Source, Unavailable
 from cubematch_server.store.store import Store
-
-_TIMEOUT = 30
-"""Nobody is waiting for a move here, so a slow store is given longer."""
 
 
 @asynccontextmanager
@@ -32,14 +35,14 @@ async def open_access(url: str | None, data: Path) -> AsyncIterator[Access]:
         services.cache.stop()
         await runtime.start_without_lease()
         try:
-            yield Access(runtime, services, _operator())
+            yield Access(runtime, services, _login_name())
             await services.archive.daily_count.save()
         finally:
-            await services.tasks.stop(grace=_TIMEOUT)
+            await services.tasks.stop(grace=COMMAND_TIMEOUT)
 
 
 async def _servers_settings(store: Store) -> Settings:
-    """What is written must last as long as the server would have it, whatever this shell says."""
+    """A running node's settings, so that records get the server's lifetimes, not this shell's."""
     own = Settings.read(os.environ)
     answers = await ask_nodes(Runtime(store, own, ABILITIES))
     return replace(answers.reports[0].settings, push_contact=None) if answers.reports else own
@@ -49,25 +52,25 @@ async def _servers_settings(store: Store) -> Settings:
 async def _store(url: str | None, data: Path) -> AsyncIterator[Store]:
     """Unlike a server, this never makes a store, or moves one to another kind."""
     if url is None:
-        _check_owner(data)
+        check_owner(data)
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         if url is not None or has_redis_files(data):
-            yield (await enter(open_store(url, data, timeout=_TIMEOUT))).store
+            yield (await enter(open_store(url, data, timeout=COMMAND_TIMEOUT))).store
         elif not embedded.has_saved_file(data):
-            raise OperatorError(
-                f"There are no games in {data}. Give the server's --data or --redis."
-            )
+            raise no_games_in(data)
         elif embedded.is_in_use(data):
-            yield await _running(stack, data)
+            yield await _through_admin_port(stack, data)
         else:
-            yield await enter(embedded.embedded_store(in_process(), data, _TIMEOUT))
+            yield await enter(embedded.embedded_store(in_process(), data, COMMAND_TIMEOUT))
 
 
-async def _running(stack: AsyncExitStack, data: Path) -> Store:
+async def _through_admin_port(stack: AsyncExitStack, data: Path) -> Store:
     try:
         source = Source.at((data / admin_port.URL_FILE).read_text())
-        return await stack.enter_async_context(admin_port.VisitedStore(source, timeout=_TIMEOUT))
+        return await stack.enter_async_context(
+            admin_port.RemoteStore(source, timeout=COMMAND_TIMEOUT)
+        )
     except (OSError, ValueError, Unavailable):
         raise OperatorError(
             f"The program that is using {data} doesn't answer. It may be a server that is "
@@ -75,24 +78,7 @@ async def _running(stack: AsyncExitStack, data: Path) -> Store:
         ) from None
 
 
-def _check_owner(data: Path) -> None:
-    """Files that root wrote there would keep the server from starting."""
-    if sys.platform != "win32":
-        try:
-            owner = (data / "games.lock").stat().st_uid
-        except (FileNotFoundError, NotADirectoryError):
-            return
-        except OSError as error:
-            raise OperatorError(
-                f"Can't read {data} ({error.strerror}). Run this as the server's user."
-            ) from None
-        if owner != os.geteuid():
-            raise OperatorError(
-                f"{data} is another user's. Run this as the server's: sudo -u '#{owner}' …"
-            )
-
-
-def _operator() -> str:
+def _login_name() -> str:
     try:
         return os.environ.get("SUDO_USER") or getpass.getuser()
     except (OSError, KeyError):  # A container's user may have no name.

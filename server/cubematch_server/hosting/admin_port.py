@@ -26,13 +26,13 @@ log = structlog.get_logger()
 
 URL_FILE = "admin.url"
 
-_MOST_VISITORS = 32
+_MOST_CONNECTIONS = 32
 _LOGIN_SECONDS = 5
 _READ_BYTES = 64 * 1024
 
 
-class VisitedStore(Store):
-    """The visitor's end. The server must make each swap itself, or it would not save the result."""
+class RemoteStore(Store):
+    """`admin`'s end of the port. The server makes each swap itself, so that it saves the result."""
 
     def swap(self, shard: int, key: str, arguments: RedisCommand, then: Then) -> None:
         self.send(shard, ("SWAP", shard, key, *arguments), then)
@@ -40,16 +40,16 @@ class VisitedStore(Store):
 
 @asynccontextmanager
 async def serving(store: Store, data: Path) -> AsyncIterator[None]:
-    password, visits, path = secrets.token_hex(32), TaskPool(), data / URL_FILE
+    password, connections, path = secrets.token_hex(32), TaskPool(), data / URL_FILE
 
     def admit(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        if len(visits) < _MOST_VISITORS:
-            visits.start(_serve(store, data, password, reader, writer))
+        if len(connections) < _MOST_CONNECTIONS:
+            connections.start(_serve(store, data, password, reader, writer))
         else:
             writer.close()
 
     with closing(await asyncio.start_server(admit, "127.0.0.1", 0)) as server:
-        await _leave_url(
+        await _write_url(
             path, f"redis://:{password}@127.0.0.1:{server.sockets[0].getsockname()[1]}"
         )
         try:
@@ -57,10 +57,10 @@ async def serving(store: Store, data: Path) -> AsyncIterator[None]:
         finally:
             with suppress(OSError):
                 path.unlink()
-            await visits.stop()
+            await connections.stop()
 
 
-async def _leave_url(path: Path, url: str) -> None:
+async def _write_url(path: Path, url: str) -> None:
     try:
         backup_file.discard_partials(path)
         async with backup_file.replacing(path) as file:
@@ -102,7 +102,7 @@ async def _run(store: Store, data: Path, connection: RedisConnection, command: l
             case [b"INFO", b"memory"]:
                 return b"used_memory:%d" % (data / SAVED).stat().st_size
             case [b"SCAN", _, b"MATCH", pattern, *_]:
-                # This store's own SCAN sorts every key for each page, and can skip some.
+                # fakeredis's SCAN sorts every key for each page, and can skip some.
                 return [b"0", await connection.call("KEYS", pattern)]
         return (await connection.pipeline([command]))[0]
     except (OSError, Unavailable) as failure:

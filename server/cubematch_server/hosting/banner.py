@@ -6,25 +6,22 @@ from contextlib import suppress
 from pathlib import Path
 
 import segno
-import structlog
 
 from cubematch_server.hosting import listener
-from cubematch_server.hosting.open_store import Found
-
-log = structlog.get_logger()
+from cubematch_server.hosting.open_store import OpenedStore
 
 
-def show(host: str, port: int, found: Found, data: Path, *, lan: bool, warning: str | None) -> None:
-    for text in filter(None, (*found.warnings, warning)):
-        log.warning(text)
+def show(
+    host: str, port: int, opened: OpenedStore, data: Path, *, lan: bool, proxied: bool
+) -> None:
     everywhere = host in listener.EVERYWHERE
     lines = [
         f"Cubematch is ready: {listener.url('127.0.0.1' if everywhere else host, port)}",
-        f"Store: {found.name}. {found.promise}",
-        *([found.news] if found.news else []),
+        f"Store: {opened.name}. {opened.promise}",
+        *([opened.migration] if opened.migration else []),
     ]
     if not lan:
-        lines += [] if everywhere else ["To play from phones at home, start with --lan."]
+        lines += [] if everywhere or proxied else ["To play from phones at home, start with --lan."]
     elif address := listener.lan_url(host, port):
         lines += [f"On your home network: {address}", _qr_code(address)]
         lines += _compare_and_save(address, data / "lan-address")

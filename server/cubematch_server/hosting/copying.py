@@ -32,17 +32,17 @@ class Imported(Enum):
 
 
 async def copy_out(store: Store, page: int = 1000) -> AsyncIterator[Entry]:
-    """Each record as it stood at one moment, though not all at the same one.
+    """Each record as it stood at one moment, though not all at the same moment.
 
-    Those that are due go first. They may owe work to others, as a finished room does to its
-    players, and a copy that shows such work done must show its effect too.
+    Records that are due go first. Their jobs change other records, as a finished room's job changes
+    its players, and a copy that shows such a job as done must show its effect too.
     """
-    owing = [await store.call(shard, "ZRANGE", key, 0, -1) for shard, key in enumerate(keys.DUE)]
-    for shard, listed in enumerate(owing):
+    due = [await store.call(shard, "ZRANGE", key, 0, -1) for shard, key in enumerate(keys.DUE)]
+    for shard, listed in enumerate(due):
         async for entry in _read(store, shard, listed):
             yield entry
     for shard, found in enumerate(await record_keys(store, page)):
-        async for entry in _read(store, shard, sorted(found.difference(owing[shard]))):
+        async for entry in _read(store, shard, sorted(found.difference(due[shard]))):
             yield entry
 
 
@@ -59,8 +59,8 @@ async def copy_in(
 
 
 def tally(outcomes: Counter[Imported]) -> str:
-    told = [f"{outcomes[one]} {one.value}" for one in Imported if outcomes[one]]
-    return ", ".join(told) or "no records"
+    parts = [f"{outcomes[one]} {one.value}" for one in Imported if outcomes[one]]
+    return ", ".join(parts) or "no records"
 
 
 async def _read(store: Store, shard: int, listed: list[bytes]) -> AsyncIterator[Entry]:

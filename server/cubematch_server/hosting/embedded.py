@@ -22,6 +22,7 @@ from cubematch_server.store.store import Store
 log = structlog.get_logger()
 
 SAVED = "games.jsonl"
+LOCK = "games.lock"
 SAVE_SECONDS = 3
 
 _RETRY_SECONDS = 1
@@ -32,7 +33,7 @@ _REFUSE = "return redis.error_reply(ARGV[1])"
 
 
 def has_saved_file(data: Path) -> bool:
-    """One that can't be reached counts, so that reading it says why."""
+    """A file that can't be reached counts, so that reading it reports the cause."""
     try:
         (data / SAVED).lstat()
     except OSError as error:
@@ -42,17 +43,17 @@ def has_saved_file(data: Path) -> bool:
 
 @asynccontextmanager
 async def embedded_store(source: Source, data: Path, timeout: float) -> AsyncIterator[Store]:
-    """Loaded at the start, and saved while it changes and at the end."""
+    """Load the saved file, and save it again after changes and at the end."""
     path, tasks = data / SAVED, TaskPool()
-    with sole_use(data):
-        async with _Saving(source, path, timeout) as store:
+    with exclusive_use(data):
+        async with _SavedStore(source, path, timeout) as store:
             backup_file.discard_partials(path)
             if has_saved_file(data):
-                with opened(path) as backup:
+                with open_saved(path) as backup:
                     await copy_in(store, backup.entries())
                 store.unsaved.clear()
             else:
-                await store.save()  # A folder that can't take it is better found out now.
+                await store.save()  # Find out now if the folder can't be written.
             tasks.keep(store.keep_saved)
             try:
                 yield store
@@ -62,7 +63,7 @@ async def embedded_store(source: Source, data: Path, timeout: float) -> AsyncIte
                     await store.save()
 
 
-class _Saving(Store):
+class _SavedStore(Store):
     def __init__(self, source: Source, path: Path, timeout: float) -> None:
         super().__init__(source, timeout=timeout)
         self.unsaved = asyncio.Event()
@@ -117,7 +118,7 @@ class _Saving(Store):
                 failures, self._refusal = 0, None
 
 
-async def move(backup: Backup, data: Path, redis: Store) -> str:
+async def move_to_redis(backup: Backup, data: Path, redis: Store) -> str:
     """Take the saved games to a private Redis. If this is cut short, the next start repeats it."""
     outcomes = await copy_in(redis, backup.entries())
     names = (data / f"games-before-redis-{number}.jsonl" for number in count(1))
@@ -126,7 +127,7 @@ async def move(backup: Backup, data: Path, redis: Store) -> str:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Backup]:
+def open_saved(path: Path) -> Iterator[Backup]:
     with ExitStack() as stack:
         try:
             backup = Backup(stack.enter_context(path.open("rb")), path)
@@ -139,16 +140,16 @@ def opened(path: Path) -> Iterator[Backup]:
 
 def is_in_use(data: Path) -> bool:
     try:
-        with sole_use(data):
+        with exclusive_use(data):
             return False
     except OperatorError:
         return True
 
 
 @contextmanager
-def sole_use(data: Path) -> Iterator[None]:
+def exclusive_use(data: Path) -> Iterator[None]:
     """Two processes that saved to one file would each erase the other's games."""
-    with (data / "games.lock").open("a") as lock:
+    with (data / LOCK).open("a") as lock:
         try:
             if sys.platform == "win32":
                 import msvcrt

@@ -31,7 +31,7 @@ class Mirror:
         self._store = store
         self._entries: dict[str, Entry] = {}
         self._in_doubt: dict[str, int] = {}
-        """The keys, with their shards, of swaps that failed. Those may have been made."""
+        """The key and shard of each swap that failed, and so may or may not have been made."""
 
     def note(self, shard: int, key: str, swap: RedisCommand, reply: object) -> None:
         """Take the reply to a swap. `swap.lua` describes both."""

@@ -29,24 +29,24 @@ _FILES_TO_SPAWN = 8
 
 @asynccontextmanager
 async def private_redis(program: str, data: Path) -> AsyncIterator[str]:
-    """Give its URL. One that an earlier run left alive is used again."""
+    """Start the data folder's Redis, unless it is running already, and yield its URL."""
     tasks, spare = TaskPool(), SpareFiles(_FILES_TO_SPAWN)
-    child = _Child(program, data, spare)
+    redis = _RedisProcess(program, data, spare)
     # Servers that share a data folder share its Redis, and the last to leave stops it.
     with (data / "redis.lock").open("w") as lock, closing(spare):
         fcntl.flock(lock, fcntl.LOCK_SH)
         try:
-            await child.start()
-            tasks.keep(child.keep_alive)
-            yield child.url
+            await redis.start()
+            tasks.keep(redis.keep_alive)
+            yield redis.url
         finally:
             await tasks.stop()
             with suppress(BlockingIOError):
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                await child.stop()
+                await redis.stop()
 
 
-class _Child:
+class _RedisProcess:
     def __init__(self, program: str, data: Path, spare: SpareFiles) -> None:
         self._program = program
         self._spare = spare
@@ -86,18 +86,22 @@ class _Child:
         with suppress(Unavailable):  # Redis answers a SHUTDOWN by hanging up.
             await self._call("SHUTDOWN")
         if self._process:
+            self._process.terminate()  # It may not have been listening yet.
             with suppress(subprocess.TimeoutExpired):
                 await asyncio.to_thread(self._process.wait, _STOP_SECONDS)
 
     def _spawn_unless_running(self) -> bool:
-        """Redis inherits a lock and holds it for exactly as long as it lives, whether or not it is
-        listening yet. So no two ever share the append-only file."""
+        """Return whether this call started Redis.
+
+        Redis inherits a lock and holds it for exactly as long as it lives, whether or not it is
+        listening yet. So two Redis processes never share the append-only file.
+        """
         with self._spare.lent(), (self._data / "redis-running.lock").open("w") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 return False
-            if self._is_listening():  # One that release 0.1.0 started holds no lock.
+            if self._is_listening():  # A Redis that release 0.1.0 started holds no lock.
                 return False
             self._spawn(lock.fileno())
         return True

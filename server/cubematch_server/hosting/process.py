@@ -15,8 +15,13 @@ T = TypeVar("T")
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
-    # What is loaded by now lives for ever, and play leaves no cycles, so look for them seldom.
-    # A look at the older objects holds every game up for a tenth of a second.
+    """Run the process's main task.
+
+    A signal to stop cancels the task, so that it cleans up, and then raises `KeyboardInterrupt`.
+    A second signal kills the process. A server replaces all this with `stop_signal` once it is up.
+    """
+    # What is loaded by now lives for ever, and play leaves no cycles, so collect garbage seldom.
+    # Collecting the older objects holds every game up for a tenth of a second.
     gc.freeze()
     gc.set_threshold(10_000, 100)
     if sys.platform == "win32":
@@ -24,7 +29,22 @@ def run(work: Coroutine[Any, Any, T]) -> T:
             return runner.run(work)
     import uvloop
 
-    return uvloop.run(work)
+    async def cancelled_by_signals() -> T:
+        task = asyncio.current_task()
+        assert task
+
+        def cancel(number: int, _: object) -> None:
+            signal.signal(number, signal.SIG_DFL)  # In case the task is blocked, as on a full pipe.
+            task.get_loop().call_soon_threadsafe(task.cancel)
+
+        for number in _stop_signals():
+            signal.signal(number, cancel)
+        return await work
+
+    try:
+        return uvloop.run(cancelled_by_signals())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
 
 
 def lower_priority() -> None:
@@ -44,9 +64,15 @@ def stop_signal() -> asyncio.Event:
 
         signal.signal(signal.SIGINT, ask)
         windows.on_console_close(ask)
-        return stop
-    loop.add_signal_handler(signal.SIGINT, stop.set)
-    loop.add_signal_handler(signal.SIGTERM, stop.set)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under `nohup`
-        loop.add_signal_handler(signal.SIGHUP, stop.set)
+    else:
+        for number in _stop_signals():
+            loop.add_signal_handler(number, stop.set)
     return stop
+
+
+def _stop_signals() -> list[signal.Signals]:
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    # `nohup` has the hang-up ignored.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    return numbers

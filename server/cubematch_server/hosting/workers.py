@@ -42,12 +42,12 @@ async def serving(
     running: dict[int, BaseProcess] = {}
 
     async def start(number: int) -> str | None:
-        """Start a worker, and give the reason if it does not come up."""
+        """Start a worker, and return the reason if it does not come up."""
         ours, theirs = _spawning.Pipe()
         with theirs:
             running[number] = _spawning.Process(target=_work, args=(url, listener, theirs))
             running[number].start()
-        return await asyncio.to_thread(_brief, ours, config.for_worker(number))
+        return await asyncio.to_thread(_hand_over_config, ours, config.for_worker(number))
 
     async def replace_the_dead() -> None:
         while True:
@@ -70,11 +70,16 @@ async def serving(
         listener.close()
         for worker in running.values():
             worker.terminate()
-        await asyncio.gather(*(asyncio.to_thread(_see_off, worker) for worker in running.values()))
+        await asyncio.gather(
+            *(asyncio.to_thread(_wait_or_kill, worker) for worker in running.values())
+        )
 
 
-def _brief(worker: Connection, config: NodeConfig) -> str | None:
-    """As an argument, a config would overfill the pipe, and hang `start` if the worker died."""
+def _hand_over_config(worker: Connection, config: NodeConfig) -> str | None:
+    """Send a new worker its config, and return the reason if it can't start.
+
+    As an argument of the process, a config would overfill the pipe, and hang if the worker died.
+    """
     with worker:
         try:
             worker.send(config)
@@ -84,7 +89,7 @@ def _brief(worker: Connection, config: NodeConfig) -> str | None:
     return problem
 
 
-def _see_off(worker: BaseProcess) -> None:
+def _wait_or_kill(worker: BaseProcess) -> None:
     worker.join(_STOP_SECONDS)
     worker.kill()
 

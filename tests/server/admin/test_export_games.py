@@ -56,7 +56,7 @@ async def test_runs_that_follow_each_other_give_each_game_once(
     [
         (["--since", "last week"], "Write --since as"),
         (["--since", "yesterday", "--until", ""], "Write --until as"),
-        (["--since", "2020-01-01", "--until", "2999-01-01"], "has not come"),
+        (["--since", "2020-01-01", "--until", "2999-01-01"], "in the future"),
         (["--since", "today", "--until", "yesterday"], "must come before"),
     ],
 )

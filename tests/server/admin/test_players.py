@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
+import typer
 from redis import RedisCluster
 
 from cubematch_server.commands import output
@@ -116,6 +117,15 @@ def test_a_full_disk_is_an_error_and_no_traceback(write):
         pytest.raises(OperatorError, match="No space left"),
     ):
         write("Zosia")
+
+
+@pytest.mark.parametrize("write", [output.say, output.print_json, output.print_json_line])
+def test_a_closed_pipe_is_a_failure_with_no_message(write):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as pipe, redirect_stdout(pipe), pytest.raises(typer.Exit) as ended:
+        write("Zosia")
+    assert ended.value.exit_code == 1
 
 
 async def test_show_says_whom_a_player_has_met_and_how_it_went(admin, here, there, connect):

@@ -82,7 +82,8 @@ async def test_a_wrong_folder_is_refused_and_left_alone(tmp_path, monkeypatch):
     async with embedded.embedded_store(in_process(), data, PATIENCE):
         assert "doesn't answer" in await admin.refusal("admin", "stats")
     monkeypatch.setattr(os, "geteuid", lambda: data.stat().st_uid + 1)
-    assert "Run this as the server's" in await admin.refusal("admin", "stats")
+    for words in (["admin", "stats"], ["import", data / "games.jsonl"]):
+        assert "Run this as the server's user" in await admin.refusal(*words)
 
 
 async def test_a_restored_backup_keeps_its_bans(admin, here, connect, start_node, tmp_path):

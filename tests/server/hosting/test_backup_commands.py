@@ -1,7 +1,10 @@
 """`export`, `import` and the data folder, as an operator meets them."""
 
+import os
 import re
 import signal
+import subprocess
+import sys
 from base64 import b64decode
 
 import pytest
@@ -67,7 +70,9 @@ async def test_a_home_with_no_redis_keeps_its_games_over_a_restart(home, begun, 
     assert await goes_on(node.start(), host)
 
 
-async def test_and_over_a_crash_once_it_has_saved(home, begun, goes_on, data):
+async def test_a_home_with_no_redis_keeps_what_it_has_saved_over_a_crash(
+    home, begun, goes_on, data
+):
     host = await begun(node := home(installed=False))
     for _ in range(2):  # The first save may have begun before the push, but not the second.
         later = (await begun(node)).room
@@ -186,6 +191,17 @@ def test_export_writes_over_a_file_only_when_told_to(redis, tmp_path):
     assert backup.read_text() == "last night's"
     command("export", backup, "--replace", "--redis", redis.url)
     assert "cubematch-backup" in backup.read_text()
+
+
+def test_a_backup_that_a_closed_pipe_cuts_off_is_reported(redis):
+    reading, writing = os.pipe()
+    os.close(reading)
+    words = [sys.executable, "-m", "cubematch_server", "export", "-", "--redis", redis.url]
+    ended = subprocess.run(words, stdout=writing, stderr=subprocess.PIPE, text=True, timeout=60)
+    os.close(writing)
+    [line] = ended.stderr.splitlines()
+    assert ended.returncode == 1
+    assert line.endswith("standard output (Broken pipe), so there is no new backup.")
 
 
 def test_mistakes_are_named(redis, data):

@@ -1,6 +1,7 @@
 """`cubematch-server`, as an operator meets it."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -12,7 +13,7 @@ import pytest
 import redis
 
 from cubematch_server.hosting import urls
-from cubematch_server.hosting.checkup import judge
+from cubematch_server.hosting.durability import judge
 from cubematch_server.hosting.open_store import open_store
 from cubematch_server.settings import OperatorError
 from tests.support.games import scripted
@@ -138,6 +139,36 @@ def test_a_count_is_whole(tmp_path):
     assert "a whole number" in refusal(tmp_path, CUBEMATCH_REQUESTS_PER_5_SECONDS="0.5")
 
 
+def test_a_misspelt_variable_is_warned_of_and_another_programs_is_not(own, redis):
+    misspelt = {"REDIS_URL": "REDIS", "CONTCT": "CONTACT", "GUESTS_AN_HOUR": "GUESTS_PER_HOUR"}
+    others = "SERVER", "PROFILE", "DOMAIN", "SUBNET", "IPV6", "SITE", "NODES", "BIND", "URL", "ROOM"
+    node = own(Node, redis.url, env={f"CUBEMATCH_{name}": "1" for name in (*misspelt, *others)})
+    warned = re.findall(r"CUBEMATCH_(\w+) is not a setting.* CUBEMATCH_(\w+)\?", node.output)
+    assert dict(warned) == misspelt
+
+
+@pytest.mark.parametrize(
+    ("words", "how"), [([], signal.SIGINT), (["export", "backup"], signal.SIGTERM)]
+)
+def test_a_signal_while_the_store_opens_leaves_no_redis_running(tmp_path, words, how):
+    (stuck := tmp_path / "redis-server").write_text(
+        '#!/bin/sh\n[ "$1" = --version ] && echo v=7 && exit\necho $$ > pid\nexec /bin/sleep 99'
+    )
+    stuck.chmod(0o700)
+    (tmp_path / "appendonlydir").mkdir()
+    (pid := tmp_path / "pid").touch()
+    with subprocess.Popen(
+        [sys.executable, "-m", "cubematch_server", *words, "--data", tmp_path],
+        env=clean_environment(CUBEMATCH_PORT="0", PATH=str(tmp_path)),
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+    ) as starting:
+        eventually(pid.read_text)
+        starting.send_signal(how)
+        assert (starting.wait(PATIENCE), starting.stderr.read()) == (130, b"")
+    assert not is_running(int(pid.read_text()))
+
+
 ALWAYS = ("--appendfsync", "always")
 NO_LOG = ("--appendonly", "no")
 NO_CONFIG = ("--rename-command", "CONFIG", "")
@@ -161,9 +192,9 @@ LRU = ("--maxmemory-policy", "volatile-lru")
     ],
 )
 async def test_the_promise_is_true_of_the_redis(own, tmp_path, options, promise, warning):
-    async with open_store(own(Redis, *options).url, tmp_path, timeout=PATIENCE) as found:
-        assert found.promise.endswith(promise)
-        assert [warning in one for one in found.warnings] == ([True] if warning else [])
+    async with open_store(own(Redis, *options).url, tmp_path, timeout=PATIENCE) as opened:
+        assert opened.promise.endswith(promise)
+        assert [warning in one for one in opened.warnings] == ([True] if warning else [])
 
 
 def test_a_warning_is_logged_at_the_start(own):
@@ -184,8 +215,8 @@ async def test_wait_replicas_needs_that_many(own, tmp_path):
     master = own(Redis, "--repl-diskless-sync-delay", "0")
     own(Redis, "--replicaof", "127.0.0.1", master.port)
     for replicas in (1, 0):
-        async with open_store(master.url, tmp_path, timeout=PATIENCE, replicas=replicas) as found:
-            assert ("fail-over" in found.promise) == (replicas == 0)
+        async with open_store(master.url, tmp_path, timeout=PATIENCE, replicas=replicas) as opened:
+            assert ("fail-over" in opened.promise) == (replicas == 0)
 
     assert "2 can't be met" in refusal(tmp_path, "--redis", master.url, "--wait-replicas", "2")
     assert "Give --redis URL" in refusal(tmp_path, "--wait-replicas", "1")

@@ -31,7 +31,7 @@ async def facts(entries):
 
 
 async def saved_in(data):
-    with embedded.opened(data / embedded.SAVED) as backup:
+    with embedded.open_saved(data / embedded.SAVED) as backup:
         return await facts(backup.entries())
 
 

@@ -27,7 +27,7 @@ async def test_a_failed_accept_is_followed_by_another(failures, warnings):
     assert len(logged) == warnings
 
 
-async def test_but_not_once_the_listener_is_closed():
+async def test_a_closed_listener_is_not_tried_again():
     with pytest.raises(OSError, match="failed"):
         await windows.next_peer(AsyncMock(side_effect=failure(64)), lambda: False)
 

@@ -8,7 +8,7 @@ from typer.core import TyperGroup
 
 from cubematch_server.commands.admin import ladders, players, server
 from cubematch_server.commands.admin.console import Console
-from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, refuse_servers_flags
+from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, refuse_misplaced_flags
 from cubematch_server.commands.target import Target
 from cubematch_server.hosting import logs
 
@@ -40,11 +40,11 @@ def admin(
     context: typer.Context,
     redis: RedisUrl = None,
     data: DataFolder = DATA,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")] = False,
+    json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
 ) -> None:
-    """Look after a server's players, while it runs. Give its --redis or its --data."""
+    """Manage a server and its players. Give the server's own --redis or --data."""
     logs.configure()
-    refuse_servers_flags(context)
+    refuse_misplaced_flags(context)
     context.obj = Console(Target(redis, data), json)
 
 

@@ -1,4 +1,4 @@
-"""The operator's side of a command: being asked, and being told the result."""
+"""What the `admin` commands share: asking for confirmation, and printing the result."""
 
 import sys
 from collections.abc import Awaitable, Callable, Sequence
@@ -17,9 +17,13 @@ from cubematch_server.settings import OperatorError
 
 T = TypeVar("T")
 
-PlayerId = Annotated[str, typer.Argument(metavar="PLAYER", help="An id, which `find` gives.")]
-PlayerIds = Annotated[list[str], typer.Argument(metavar="PLAYER...", help="One id or more.")]
-Yes = Annotated[bool, typer.Option("--yes", help="Don't ask first.")]
+PlayerId = Annotated[
+    str, typer.Argument(metavar="PLAYER", help="A player's id, as `find` lists it.")
+]
+PlayerIds = Annotated[
+    list[str], typer.Argument(metavar="PLAYER", help="Players' ids, as `find` lists them.")
+]
+Yes = Annotated[bool, typer.Option("--yes", help="Don't ask for confirmation.")]
 
 
 class Console(NamedTuple):
@@ -35,11 +39,11 @@ class Console(NamedTuple):
         """`old_nodes` says what nodes of release 0.1.0 fail to do, in case there are any."""
         result, answers = self.target.run(work)
         if answers:
-            _warn_of_gaps(answers, old_nodes)
+            _warn_of_missed_nodes(answers, old_nodes)
         return result
 
     def act(self, work: Callable[[Access], Awaitable[str]], old_nodes: str | None = None) -> None:
-        """Make a change, which gives a sentence to say that it is done."""
+        """Make a change. `work` returns the sentence that reports it."""
         done, answers = self.target.run(work)
         assert answers, "every action is logged, and the nodes are told of it"
         if self.json:
@@ -49,7 +53,7 @@ class Console(NamedTuple):
             output.say(f"{done} Told {counted(len(answers.reports), 'node')}.")
         else:
             output.say(f"{done} No server is running on this store.")
-        _warn_of_gaps(answers, old_nodes)
+        _warn_of_missed_nodes(answers, old_nodes)
 
     def confirm(self, question: str, player_ids: Sequence[str]) -> None:
         """The store is not held open while the operator thinks."""
@@ -57,11 +61,11 @@ class Console(NamedTuple):
         if not (sys.stdin and sys.stdin.isatty()):
             raise OperatorError("That can't be undone. Add --yes, or run it at a terminal.")
         for player in players:
-            output.warn(f"{named(player)}, with {counted(len(player.history), 'game')}")
+            output.note(f"{named(player)}, with {counted(len(player.history), 'game')}")
         if not typer.confirm(question, err=True):
             raise OperatorError("Nothing was changed.")
 
-    def list(self, rows: Sequence[Struct], otherwise: str) -> None:
+    def print_rows(self, rows: Sequence[Struct], otherwise: str) -> None:
         if self.json:
             output.print_json(rows)
         elif rows:
@@ -76,10 +80,10 @@ def named(*players: Player) -> str:
     return f"{players[0].name} ({players[0].id})"
 
 
-def _warn_of_gaps(answers: Answers, old_nodes: str | None) -> None:
+def _warn_of_missed_nodes(answers: Answers, old_nodes: str | None) -> None:
     if answers.silent:
-        output.warn(
+        output.note(
             f"Warning: {counted(answers.silent, 'node')} did not answer. See the nodes' logs."
         )
     if answers.old and old_nodes:
-        output.warn(f"Warning: {counted(answers.old, 'node')} of release 0.1.0 {old_nodes}.")
+        output.note(f"Warning: {counted(answers.old, 'node')} of release 0.1.0 {old_nodes}.")

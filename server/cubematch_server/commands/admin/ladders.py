@@ -7,8 +7,8 @@ import typer
 from msgspec import Struct
 
 from cubematch_server.admin import actions
-from cubematch_server.admin.access import Access, moment
-from cubematch_server.admin.search import PlayerLine, line_of
+from cubematch_server.admin.access import Access, as_datetime
+from cubematch_server.admin.search import PlayerLine, player_line
 from cubematch_server.commands.admin.console import Console, PlayerId, PlayerIds, Yes, named
 
 
@@ -25,7 +25,7 @@ class SuspectLine(Struct, frozen=True):
 
 
 def suspects(context: typer.Context) -> None:
-    """List the suspicious runs of rated games."""
+    """List players whose rated wins look suspicious."""
 
     async def work(access: Access) -> list[SuspectLine]:
         runs = await access.services.suspects.runs()
@@ -36,7 +36,7 @@ def suspects(context: typer.Context) -> None:
                 player.generated_name,
                 player.skill.rating,
                 access.services.admission.is_banned(player.id),
-                moment(run.at),
+                as_datetime(run.at),
                 run.reason,
                 run.wins,
                 run.games,
@@ -47,11 +47,11 @@ def suspects(context: typer.Context) -> None:
         ]
 
     console = Console.of(context)
-    console.list(console.read(work), "No run has been suspicious lately.")
+    console.print_rows(console.read(work), "No run has been suspicious lately.")
 
 
 def reset_rating(context: typer.Context, players: PlayerIds, yes: Yes = False) -> None:
-    """Take away players' ratings and places."""
+    """Reset players' ratings and leaderboard places."""
 
     async def work(access: Access) -> str:
         await actions.reset_rating(access, *(found := await access.players(*players)))
@@ -67,18 +67,22 @@ def bot_names(context: typer.Context) -> None:
     """List the bots whose names wait for approval."""
 
     async def work(access: Access) -> list[PlayerLine]:
-        return [line_of(access, bot) for bot in await access.services.bot_names.waiting()]
+        return [player_line(access, bot) for bot in await access.services.bot_names.waiting()]
 
     console = Console.of(context)
-    console.list(console.read(work), "No bot in the lobby or on the ladder has a name to approve.")
+    console.print_rows(
+        console.read(work), "No bot in the lobby or on the ladder has a name to approve."
+    )
 
 
 def approve(
     context: typer.Context,
     player: PlayerId,
-    name: Annotated[str, typer.Argument(help="The bot's name, just as `bot-names` lists it.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="The bot's name, exactly as `bot-names` lists it.")
+    ],
 ) -> None:
-    """Let strangers, children among them, see a bot's own name."""
+    """Show a bot's own name to strangers. Children will read it."""
 
     async def work(access: Access) -> str:
         [bot] = await access.players(player)

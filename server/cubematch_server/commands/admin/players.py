@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from cubematch_server.admin import actions, search
 from cubematch_server.admin.access import Access
-from cubematch_server.admin.export import held_on
+from cubematch_server.admin.export import export_player
 from cubematch_server.admin.summary import Summary, summarise
 from cubematch_server.commands import output
 from cubematch_server.commands.admin.console import Console, PlayerId, PlayerIds, Yes, named
@@ -22,10 +22,10 @@ def find(
         list[str],
         typer.Argument(metavar="TEXT", help="Part of a name, an id, a code, or a link."),
     ],
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="List at most so many.")] = 50,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="List at most N players.")] = 50,
 ) -> None:
     """Find players by name, id, room, party or link."""
-    # As a stored name is, the query is rid of whatever does not show.
+    # Stored names have no invisible characters, so the query must have none either.
     console, query = Console.of(context), "".join(visible_characters(" ".join(words)))
     if not query:
         raise OperatorError("Give part of a name, an id, a room's or a party's code, or a link.")
@@ -36,9 +36,9 @@ def find(
             return await search.find(access, query, limit, on_progress)
 
     found = console.read(work)
-    console.list(found.players, "Nobody was found.")
+    console.print_rows(found.players, "Nobody was found.")
     if found.total > len(found.players):
-        output.warn(f"These are {len(found.players):,} of {found.total:,}. --limit lists more.")
+        output.note(f"These are {len(found.players):,} of {found.total:,}. --limit lists more.")
 
 
 def show(context: typer.Context, player: PlayerId) -> None:
@@ -61,16 +61,16 @@ def show(context: typer.Context, player: PlayerId) -> None:
 
 
 def export(context: typer.Context, player: PlayerId) -> None:
-    """Print all that is held on a player, as JSON."""
+    """Print everything stored about a player, as JSON."""
 
     async def work(access: Access) -> object:
-        return await held_on(access, *await access.players(player))
+        return await export_player(access, *await access.players(player))
 
     output.print_json(Console.of(context).read(work))
 
 
 def delete(context: typer.Context, players: PlayerIds, yes: Yes = False) -> None:
-    """Delete players, as they could themselves."""
+    """Delete players and their data."""
 
     async def work(access: Access) -> str:
         await actions.delete(access, *(found := await access.players(*players)))
@@ -85,7 +85,9 @@ def delete(context: typer.Context, players: PlayerIds, yes: Yes = False) -> None
 def rename(
     context: typer.Context,
     player: PlayerId,
-    name: Annotated[str, typer.Argument(help='The new name, or "" for their generated one.')],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help='The new name, or "" for their generated name.')
+    ],
 ) -> None:
     """Change the name that a player chose."""
 
@@ -97,7 +99,7 @@ def rename(
 
 
 def ban(context: typer.Context, players: PlayerIds) -> None:
-    """Keep players from strangers and off the ladders."""
+    """Keep players away from strangers and leaderboards."""
 
     async def work(access: Access) -> str:
         await actions.ban(access, *(found := await access.players(*players)))
@@ -107,7 +109,7 @@ def ban(context: typer.Context, players: PlayerIds) -> None:
 
 
 def unban(context: typer.Context, players: PlayerIds) -> None:
-    """End players' bans."""
+    """Lift players' bans."""
 
     async def work(access: Access) -> str:
         await actions.unban(access, *(found := await access.players(*players)))
@@ -119,4 +121,4 @@ def unban(context: typer.Context, players: PlayerIds) -> None:
 def bans(context: typer.Context) -> None:
     """List the banned players, the latest first."""
     console = Console.of(context)
-    console.list(console.read(search.banned), "Nobody is banned.")
+    console.print_rows(console.read(search.banned), "Nobody is banned.")

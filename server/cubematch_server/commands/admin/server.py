@@ -9,8 +9,8 @@ from msgspec.structs import asdict
 from rich import filesize
 
 from cubematch_server.admin import actions
-from cubematch_server.admin.access import Access, moment
-from cubematch_server.admin.stats import gather
+from cubematch_server.admin.access import Access, as_datetime
+from cubematch_server.admin.stats import collect_stats
 from cubematch_server.commands import output
 from cubematch_server.commands.admin.console import Console
 from cubematch_server.settings import OperatorError
@@ -27,9 +27,9 @@ class LogLine(Struct, frozen=True):
 
 
 def stats(context: typer.Context) -> None:
-    """Count who is playing, and what the store holds."""
+    """Count the players, games and parties."""
     console = Console.of(context)
-    numbers = console.read(gather, "can't count, so players and games there are left out")
+    numbers = console.read(collect_stats, "can't count, so players and games there are left out")
     if console.json:
         output.print_json(numbers)
         return
@@ -40,33 +40,40 @@ def stats(context: typer.Context) -> None:
 
 def announce(
     context: typer.Context,
-    text: Annotated[str | None, typer.Argument(help="It replaces the last announcement.")] = None,
+    text: Annotated[
+        str | None,
+        typer.Argument(metavar="TEXT", help="One line, in quotes. It replaces the last."),
+    ] = None,
     minutes: Annotated[
         int | None,
-        typer.Option(min=1, max=_YEAR_MINUTES, metavar="N", help="End it after so long."),
+        typer.Option(min=1, max=_YEAR_MINUTES, metavar="N", help="Remove it after N minutes."),
     ] = None,
-    clear: Annotated[bool, typer.Option("--clear", help="End the announcement now.")] = False,
+    clear: Annotated[bool, typer.Option("--clear", help="Remove the announcement now.")] = False,
 ) -> None:
-    """Show a line to everyone who is or comes online."""
+    """Show a line of text to every player."""
     if clear == (text is not None):
         raise OperatorError("Give either the text to announce, or --clear.")
 
     async def work(access: Access) -> str:
-        standing = await actions.announce(access, text, minutes)
-        if not standing.text:
+        announcement = await actions.announce(access, text, minutes)
+        if not announcement.text:
             return "Cleared the announcement."
-        until = f"{moment(standing.until):%Y-%m-%d %H:%M}Z" if standing.until else "it is cleared"
-        return f'Announced "{standing.text}" until {until}.'
+        until = (
+            f"{as_datetime(announcement.until):%Y-%m-%d %H:%M}Z"
+            if announcement.until
+            else "it is cleared"
+        )
+        return f'Announced "{announcement.text}" until {until}.'
 
     Console.of(context).act(work, "can't show announcements")
 
 
 def close(context: typer.Context) -> None:
-    """Let no new game start. Live ones go on."""
+    """Stop new games from starting. Live games go on."""
 
     async def work(access: Access) -> str:
         await actions.set_closed(access, True)
-        left = await gather(access)
+        left = await collect_stats(access)
         return (
             "Closed to new games, until `admin open`. "
             f"Live games: {left.games_live:,}. Unfinished parties: {left.parties:,}."
@@ -87,12 +94,12 @@ def open_(context: typer.Context) -> None:
 
 def log(
     context: typer.Context,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="List at most so many.")] = 50,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="List at most N actions.")] = 50,
 ) -> None:
     """List the operators' actions, the latest first."""
     console = Console.of(context)
     lines = [
-        LogLine(moment(one.at), one.by, one.command, one.player, one.text)
+        LogLine(as_datetime(one.at), one.by, one.command, one.player, one.text)
         for one in console.read(lambda access: access.log.read())[:limit]
     ]
-    console.list(lines, "Nothing has been done yet.")
+    console.print_rows(lines, "Nothing has been done yet.")

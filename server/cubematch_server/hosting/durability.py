@@ -1,4 +1,4 @@
-"""Asking an operator's Redis what it can promise, and refusing one that can't serve."""
+"""Finding out what an operator's Redis can lose, and refusing a Redis that is unsuitable."""
 
 import asyncio
 from collections.abc import Mapping
