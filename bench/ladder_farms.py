@@ -81,7 +81,7 @@ FUTILE: dict[str, Farm] = {
     "Six more, who each play five guests first": partial(ring_with_throw_aways, others=6),
 }
 
-DEAR: dict[str, Farm] = {
+COSTLY: dict[str, Farm] = {
     "Three more, with places earned against strangers": second_accounts_with_places,
     "Seven more, who play each other once": smallest_club,
     "Eight more, who play each other until they have places": club_with_places,

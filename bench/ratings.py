@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from statistics import median, median_low
 
-from bench.ladder_farms import DEAR, FUTILE, Farm
+from bench.ladder_farms import COSTLY, FUTILE, Farm
 from bench.ladder_model import Ladder
 
 SEEDS = range(9)
@@ -88,7 +88,7 @@ def farming() -> Iterator[Row]:
 
     ladders = [established(seed) for seed in SEEDS]
     yield "The farmer beats", "Games in all", "A new account's rank", "Lift", "Reported at win"
-    for title, farm in (FUTILE | DEAR).items():
+    for title, farm in (FUTILE | COSTLY).items():
         runs = [figures(*each, farm) for each in ladders]
         games, rank, lift, reported = map(median_low, zip(*runs, strict=True))
         yield title, games, rank or "none", lift, reported or "never"

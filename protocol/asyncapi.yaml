@@ -4627,6 +4627,9 @@ components:
         generated:
           description: True if the server generated the name. You may translate its two words.
           type: boolean
+        deleted:
+          description: True if the player has been deleted. `name` is then a placeholder.
+          type: boolean
     PartyGame:
       description: One of a party's games. Its board is never shown.
       type: object

@@ -29,6 +29,9 @@ class Standing(Record, frozen=True, kw_only=True):
     bot: Annotated[str | None, about("A house bot's level, or `remote` for any other bot.")] = None
     picture: Picture = None
     generated: Generated = False
+    deleted: Annotated[
+        bool, about("True if the player has been deleted. `name` is then a placeholder.")
+    ] = False
 
 
 class PartyGameResult(Record, frozen=True, kw_only=True):

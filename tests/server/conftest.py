@@ -3,6 +3,7 @@ import pytest
 from cubematch_server.hosting.open_store import in_process
 from cubematch_server.store.connection import Source
 from cubematch_server.store.store import Store
+from tests.support.friends import beat
 from tests.support.games import scripted
 from tests.support.processes import Node
 from tests.support.wire import play
@@ -38,6 +39,18 @@ def finished(table):
         return seats
 
     return finish
+
+
+@pytest.fixture
+def befriended(connect):
+    """Give Ola and Jan, who have played once. Ola won."""
+
+    async def befriend(node, other_node=None):
+        ola, jan = await connect(node, name="Ola"), await connect(other_node or node, name="Jan")
+        await beat(ola, jan)
+        return ola, jan
+
+    return befriend
 
 
 @pytest.fixture(params=["redis", "in-process"])

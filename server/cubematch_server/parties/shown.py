@@ -108,6 +108,7 @@ class Shown:
                 bot=one.bot,
                 picture=one.picture,
                 generated=name == one.generated_name and names.could_be_generated(name),
+                deleted=one.deleted,
             )
 
         return tuple(standing(*placing) for placing in self._placings)

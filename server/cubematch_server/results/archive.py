@@ -87,9 +87,9 @@ class Archive:
             each for one in kept.values() for each in one.players if each
         )
         profiles = await self._profiles.get_many(known)
-        opponents = {key: one.friend_of(player.id) for key, one in kept.items()}
+        invited = {key: one.friend_of(player.id) for key, one in kept.items()}
         people = {
-            each for each in opponents.values() if each and each in known and not known[each].bot
+            each for each in invited.values() if each and each in known and not known[each].bot
         }
         friends = await friends_among(people) if people else set()
         games = tuple(
@@ -101,7 +101,8 @@ class Archive:
                 players=self._participants(one, known, profiles, player),
                 result=_outcome(one.game),
                 rated=one.rated,
-                opponent=opponents[key] if opponents[key] in friends else None,
+                opponent=invited[key] if invited[key] in friends else None,
+                opponent_id=other if (other := one.opponent_of(player.id)) in known else None,
             )
             for key, one in kept.items()
         )

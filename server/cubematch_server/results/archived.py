@@ -21,10 +21,12 @@ class Archived(Struct, frozen=True, array_like=True, gc=False):
     packed_rounds: tuple[bytes, ...] = ()
     """In place of the game's own. Only a replay needs them, so they are read as they are."""
 
+    def opponent_of(self, player_id: str) -> str | None:
+        return self.players[1 - self.players.index(player_id)]
+
     def friend_of(self, player_id: str) -> str | None:
         """That player's opponent, if this was an invited game between two people."""
-        opponent = self.players[1 - self.players.index(player_id)]
-        return opponent if self.friends and not any(self.bots) else None
+        return self.opponent_of(player_id) if self.friends and not any(self.bots) else None
 
     def packed(self) -> Self:
         game, rounds = packing.pack(self.game)

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from bench.ladder_farms import DEAR, FUTILE
+from bench.ladder_farms import COSTLY, FUTILE
 from bench.ladder_model import FINISHED, RESIGNED, RESIGNED_AT_ONCE, Ladder
 from bench.ratings import established, farmed
 from cubematch_server.results import runs
@@ -94,7 +94,7 @@ def test_a_cheap_farm_earns_no_place_lifts_none_and_is_reported(ladder, ladder_a
     assert farmed(ladder, middling, farm).rating(middling) == ladder.rating(middling)
 
 
-@pytest.mark.parametrize("farm", DEAR.values(), ids=DEAR)
+@pytest.mark.parametrize("farm", COSTLY.values(), ids=COSTLY)
 def test_a_farm_that_takes_dozens_of_whole_games_is_reported(ladder, farm):
     [farmer] = ladder.guests(1)
     assert farmed(ladder, farmer, farm).reported[farmer] <= 20

@@ -223,20 +223,7 @@ async def test_far_ratings_are_paired_with_no_new_arrival(start_node, connect, p
     assert sorted(player["rating"] for player in wires[0].view["players"]) == ratings
 
 
-async def test_repeated_aborts_delay_only_the_one_who_left(start_node, connect, paired):
-    node = start_node()
-    quitter, other = await connect(node), await connect(node)
-    for _ in range(2):
-        await paired(node, [quitter, other])
-        await quitter.ask("resign", room=quitter.room)
-        await other.until(phase="over")
-
-    assert 0 < (await quitter.ask("queue"))["delay_ms"] <= 15_000
-    assert "delay_ms" not in await other.ask("queue")
-    assert "rating" not in (await other.ask("profile"))["player"]
-
-
-async def test_a_ticket_that_is_held_back_takes_no_place_until_its_time(
+async def test_repeated_aborts_hold_back_only_the_quitters_ticket_which_takes_no_place(
     start_node, connect, paired
 ):
     node = start_node()
@@ -245,8 +232,9 @@ async def test_a_ticket_that_is_held_back_takes_no_place_until_its_time(
         await paired(node, [quitter, other])
         await quitter.ask("resign", room=quitter.room)
         await other.until(phase="over")
-    assert (await quitter.ask("queue"))["delay_ms"]
-    await other.ask("queue")
+    assert "rating" not in (await other.ask("profile"))["player"]
+    assert 0 < (await quitter.ask("queue"))["delay_ms"] <= 15_000
+    assert "delay_ms" not in await other.ask("queue")
     assert [pool["people"] for pool in await waiting(other)] == [1]
 
     await quitter.until(phase="opening")

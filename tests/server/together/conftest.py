@@ -6,7 +6,6 @@ import pytest
 
 from tests.support.administrator import Operator
 from tests.support.fleet import running
-from tests.support.friends import beat
 from tests.support.parties import BRISK
 from tests.support.processes import Node, Redis, free_port, variables
 from tests.support.push_service import push_service
@@ -73,8 +72,5 @@ def players(server, connect):
 
 
 @pytest.fixture
-async def friends(players):
-    """Ola and Jan, at the end of a game that Ola hosted and won."""
-    ola, jan = await players("Ola", "Jan")
-    await beat(ola, jan)
-    return ola, jan
+async def friends(server, befriended):
+    return await befriended(server.here, server.there)

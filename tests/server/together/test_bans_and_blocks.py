@@ -90,6 +90,19 @@ async def test_a_block_ends_a_challenge_and_leaves_a_slow_game_to_be_finished(fr
     assert (await jan.until(phase="over"))["result"]["winner"] == 1
 
 
+async def test_a_stranger_can_be_blocked_from_history(players, paired):
+    child, pest = await paired(None, await players("Zosia", "Pest"))
+    await concede(child, pest)
+    [game] = (await child.ask("history"))["games"]
+    assert "opponent" not in game
+
+    await child.ask("block", player=game["opponent_id"])
+
+    assert (await child.ask("friends"))["blocked"] == [
+        {"id": id_of(pest), "name": pest.player["public_name"], "generated": True}
+    ]
+
+
 async def test_a_block_in_a_partys_game_lets_it_finish_and_parts_the_two_afterwards(players):
     host, *four = await players("Host", "Ola", "Jan", "Zosia", "Kuba")
     await host.ask("start_party", party=await gather(host, four, rounds=4))

@@ -58,7 +58,7 @@ async def test_a_deleted_host_who_played_keeps_only_a_nameless_line(players, whe
         await late.ask("join_party", party=code)
         await play_round([late, jan])
     party = await until_party(jan, phase="over", host=None)
-    assert "Deleted player" in names(party)
+    assert [line["name"] for line in party["standings"] if "deleted" in line] == ["Deleted player"]
     assert points(party, [jan]) == [2]
     assert "Zosia" not in await all_that_is_left(jan, party["results_key"])
 
@@ -94,5 +94,7 @@ async def test_a_deletion_ends_a_challenge_and_a_slow_game(friends, gone):
     assert view["result"]["winner"] == view["seat"]
     assert (await stayer.ask("peek", room=waiting))["state"] != "open"
     assert (await friends_of(stayer), await games_of(stayer)) == ({}, [])
-    assert leaver.player["name"] not in json.dumps([view, await stayer.ask("history")])
+    history = json.dumps(await stayer.ask("history"))
+    assert leaver.player["name"] not in json.dumps(view) + history
+    assert id_of(leaver) not in history
     assert await stayer.refusal("create", opponent=id_of(leaver)) == "cannot_challenge"

@@ -176,7 +176,7 @@
 
 /**
  * @typedef {{points: number, played: number, lines: number, opponent_points: number, byes?: number}} Tally
- * @typedef {Pictured & Tally & {id?: string, name: string, place: number, state: string, bot?: string}} Standing
+ * @typedef {Pictured & Tally & {id?: string, name: string, place: number, state: string, bot?: string, deleted?: boolean}} Standing
  * @typedef {{reason: string, ended: number, winner?: number, caller?: number, character?: number, cards?: [Pair, Pair]}} PartyGameResult
  * @typedef {{number: number, players: Pair, round?: number, result?: PartyGameResult, replay_key?: string}} PartyGame
  * @typedef {{format: string, mode: string, ended: number, standings: Standing[], games: PartyGame[]}} PartyResults
