@@ -3,11 +3,12 @@
 import { drawPicture, fillPictures } from "../ui/art.js";
 import { all, byId, children, part, setText } from "../ui/dom.js";
 import { dotted, localeName, say } from "../words.js";
-import { drawBadge, isOnPodium, prizeOf } from "./pieces.js";
+import { isOnPodium, prizeOf } from "./podium.js";
+import { drawBadge } from "./standings.js";
 
 /** @import { PartyResults, Standing } from "../../library/types.js" */
 
-/** Any longer is written smaller, so that none is cut short. */
+/** A longer name is written smaller, so that it is not cut short. */
 const LONG_NAME = 20;
 
 /** @param {HTMLElement} holder @param {Standing[]} players @param {PartyResults} results */
@@ -29,14 +30,14 @@ export function drawCertificates(holder, players, { ended }) {
     const prize = part(sheet, "prize");
     drawPicture(prize, prizeOf(standing));
     setText(part(prize, "words"), say(`results.places.${place}`));
-    setText(part(sheet, "deeds"), deedsOf(standing));
+    setText(part(sheet, "tally"), tallyOf(standing));
     setText(part(sheet, "day"), day);
     setText(part(sheet, "signature"), say("results.signature"));
   });
 }
 
-/** A nought is left out. @param {Standing} standing */
-function deedsOf({ played, lines, points }) {
+/** Games, lines and points. A count of zero is left out. @param {Standing} standing */
+function tallyOf({ played, lines, points }) {
   return dotted(
     played && say("leaders.games", { count: played }),
     lines && say("party.lines", { count: lines }),

@@ -1,4 +1,4 @@
-// The host's controls, on the big screen, on their own page and at their table. Also a player's way out.
+// The host's controls, which open from any of the party's screens, and a player's "Leave the party".
 
 import { state, update } from "../state.js";
 import { avatarOf } from "../ui/art.js";
@@ -6,8 +6,9 @@ import { all, byId, inputById, onSubmit, onTap, setAria, setText } from "../ui/d
 import { drawRows } from "../ui/rows.js";
 import { attempt, goTo, visit } from "../visit.js";
 import { errorKey, keyOr, playerName, say } from "../words.js";
-import { currentParty, isHost, ownStanding } from "./following.js";
+import { currentParty, isHost } from "./following.js";
 import { leave } from "./playing.js";
+import { isHouseBot, ownStanding } from "./standings.js";
 
 /** @import { Party } from "../../library/party.js" */
 /** @import { Level, PartyView, Standing } from "../../library/types.js" */
@@ -33,16 +34,16 @@ export const controls = {
     onOneTap("[data-add]", ({ add }) =>
       command((party) => party.addBot(/** @type {Level} */ (add))),
     );
-    onTap("[data-guest]", ({ guest }) => {
-      const { name = "", generated } = standingOf(guest) ?? {};
-      inputById("guest-new-name").value = generated ? "" : name;
-      update({ chosen: guest, dialog: "party-guest" });
+    onTap("[data-member]", ({ member }) => {
+      const { name = "", generated } = standingOf(member) ?? {};
+      inputById("member-new-name").value = generated ? "" : name;
+      update({ chosen: member, dialog: "party-member" });
     });
-    onOneTap("#remove-guest", () =>
+    onOneTap("#remove-member", () =>
       command((party) => party.remove(state.chosen ?? ""), "controls"),
     );
-    onSubmit("rename-guest", () => {
-      const name = inputById("guest-new-name").value.trim();
+    onSubmit("rename-member", () => {
+      const name = inputById("member-new-name").value.trim();
       command((party) => party.rename(state.chosen ?? "", name), "controls");
     });
   },
@@ -78,7 +79,7 @@ function playHere() {
   goTo(`party=${state.partyKey}`);
 }
 
-/** @param {(party: Party) => Promise<void>} ask @param {string} [dialog] The one to go on to. */
+/** @param {(party: Party) => Promise<void>} ask @param {string} [dialog] To open once it is done. */
 function command(ask, dialog) {
   if (!currentParty) return;
   const { signal } = visit;
@@ -106,24 +107,24 @@ function drawControls({ page, dialog, chosen }, party) {
   byId("to-screen").dataset.go = `screen=${party.party}`;
   byId("to-playing").hidden = page !== "screen" || over;
   // By name, so that no result moves a row under the host's finger.
-  const rows = dialog === "controls" ? standings.map(guestRow) : [];
+  const rows = dialog === "controls" ? standings.map(memberRow) : [];
   rows.sort((a, b) => a.title.localeCompare(b.title) || a.key.localeCompare(b.key));
-  drawRows(byId("guest-list"), rows);
-  const guest = standingOf(chosen);
-  const name = playerName(guest);
-  byId("rename-guest").hidden = Boolean(guest?.bot) && guest?.bot !== "remote";
-  setText(byId("party-guest-title"), name);
+  drawRows(byId("member-list"), rows);
+  const member = standingOf(chosen);
+  const name = playerName(member);
+  byId("rename-member").hidden = isHouseBot(member);
+  setText(byId("party-member-title"), name);
   setText(byId("remove-question"), say("party.remove_question", { name }));
 }
 
 /** @param {Standing} standing @param {number} index */
-function guestRow(standing, index) {
+function memberRow(standing, index) {
   const { id = String(index), state } = standing;
   return {
     key: id,
     picture: avatarOf(standing),
     title: playerName(standing),
     detail: say(keyOr(`party.states.${state}`, "party.states.ready")),
-    tap: { guest: id },
+    tap: { member: id },
   };
 }

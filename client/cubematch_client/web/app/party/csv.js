@@ -12,7 +12,7 @@ const COLUMNS = /** @type {const} */ (["place", "points", "played", "lines", "op
 /** Without it, Excel reads the file in the system's old code page. */
 const BYTE_ORDER_MARK = "\ufeff";
 const ISOLATES = /[\u2068\u2069]/g;
-const TRUTHS = /^(true|false|prawda|fałsz)$/i;
+const BOOLEANS = /^(true|false|prawda|fałsz)$/i;
 
 /** @param {Standing[]} standings */
 export function standingsCsv(standings) {
@@ -31,9 +31,9 @@ function quoted(text) {
   return `"${text.replaceAll('"', '""')}"`;
 }
 
-/** An apostrophe goes before whatever could be read as a formula, a number, a truth or a date. @param {string} name */
+/** An apostrophe goes before whatever could be read as a formula, a number, a boolean or a date. @param {string} name */
 function asText(name) {
-  const plain = /^\p{L}/u.test(name) && !TRUTHS.test(name) && !isLikeDate(name);
+  const plain = /^\p{L}/u.test(name) && !BOOLEANS.test(name) && !isLikeDate(name);
   return plain ? name : `'${name}`;
 }
 

@@ -1,4 +1,4 @@
-// The party on show, and how its frames and its clock reach the state. Nothing here draws.
+// The party on show, and how its frames and its clock openParty the state. Nothing here draws.
 
 import { savePlayer } from "../players/roster.js";
 import { client } from "../session.js";
@@ -29,9 +29,4 @@ export function showParty(party, signal) {
 /** @param {PartyView} [party] */
 export function isHost(party) {
   return Boolean(party?.host) && party?.host === state.player?.id;
-}
-
-/** The player's own line, if they play. @param {Pick<PartyView, "standings">} [party] */
-export function ownStanding(party) {
-  return party?.standings.find(({ id }) => id && id === state.player?.id);
 }

@@ -1,4 +1,4 @@
-// Choosing a party to host, and the way back to the player's own parties from any device.
+// The form for a new party, and the lists of the player's unfinished and past parties.
 
 import { savePlayer } from "../players/roster.js";
 import { partyAddress } from "../screens/unfinished.js";
@@ -14,7 +14,7 @@ import { dotted, say, timeName } from "../words.js";
 /** @import { Choices } from "../state.js" */
 
 /** A second tap must not make a second party. */
-let making = false;
+let creating = false;
 
 /** @type {Screen} */
 export const hosting = {
@@ -45,15 +45,15 @@ function chosenParty({ format, mode, rounds, roundMinutes, arenaMinutes, partyPa
 }
 
 async function host() {
-  if (making) return;
-  making = true;
+  if (creating) return;
+  creating = true;
   const { signal } = visit;
   const made = client.createParty(chosenParty(state.choices)).then(({ code }) => {
     savePlayer(client.token, { blank: false });
     if (!signal.aborted) goTo(`screen=${code}`);
   });
   await attempt(made);
-  making = false;
+  creating = false;
 }
 
 /** @param {PartySummary} party */

@@ -1,4 +1,4 @@
-// A player's page in a party: joining, and between games, what comes next in two pictures.
+// A player's page in a party: the form to join it, and between games, what comes next.
 
 import { grouped } from "../codes.js";
 import { throwConfetti } from "../game/motion.js";
@@ -12,18 +12,19 @@ import { drawRows } from "../ui/rows.js";
 import { play } from "../ui/sounds.js";
 import { attempt, goTo, visit } from "../visit.js";
 import { dotted, errorKey, playerName, say } from "../words.js";
-import { isHost, ownStanding, showParty } from "./following.js";
-import { drawPips, isOnPodium, prizeOf } from "./pieces.js";
-import { hasJoined, join, reach, warmUp } from "./playing.js";
-import { clockName, LAST_SECONDS, stageName, standingRow, WIN } from "./wording.js";
+import { isHost, showParty } from "./following.js";
+import { hasJoined, join, openParty, playPractice } from "./playing.js";
+import { isOnPodium, prizeOf } from "./podium.js";
+import { clockName, drawPips, LAST_SECONDS, stageName } from "./progress.js";
+import { ownStanding, standingRow, WIN_POINTS } from "./standings.js";
 
 /** @import { PartyView, Standing } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
 /** @import { State } from "../state.js" */
 
-/** The standings have this many of the best, and the player. */
-const BEST = 10;
-/** These may take minutes, so they offer a bot. */
+/** The list shows this many leaders, and the player. */
+const LEADERS_LISTED = 10;
+/** These steps can take minutes, so the page offers a game against a bot. */
 const LONG_WAITS = ["bye", "late", "too_late", "others"];
 
 /** The party whose end has had its confetti. */
@@ -33,7 +34,7 @@ let celebrated = "";
 export const player = {
   id: "party",
   async open(signal) {
-    const party = await reach(state.partyKey ?? "", signal);
+    const party = await openParty(state.partyKey ?? "", signal);
     const { results_key } = party.view;
     if (signal.aborted) return;
     if (results_key && !party.standing) return goTo(`results=${results_key}`, "replaceState");
@@ -42,9 +43,9 @@ export const player = {
   },
   ready: ({ party }) => party,
   bind() {
-    onSubmit("party-entry", () => attempt(introduce(), refusalKey));
+    onSubmit("party-entry", () => attempt(saveAndJoin(), refusalKey));
     onTap("#come-back", () => attempt(join(state.partyKey ?? "")));
-    onTap("#warm-up", () => attempt(warmUp()));
+    onTap("#practice", () => attempt(playPractice()));
   },
   draw(state) {
     const { party } = state;
@@ -64,7 +65,7 @@ export const player = {
 function playerRows(party) {
   const { phase, standings } = party;
   if (phase !== "waiting") {
-    return standings.map(standingRow).filter((row, index) => index < BEST || row.own);
+    return standings.map(standingRow).filter((row, index) => index < LEADERS_LISTED || row.own);
   }
   return (isHost(party) ? standings : []).map((standing, index) => ({
     ...standingRow(standing, index),
@@ -74,8 +75,8 @@ function playerRows(party) {
   }));
 }
 
-/** The name and the picture go first, since the party takes them as they are. */
-async function introduce() {
+/** The name and the picture are saved first, since the party copies them when the player joins. */
+async function saveAndJoin() {
   const { signal } = visit;
   const { party, player, picking = player?.picture } = state;
   if (!party || !(await saveName("party-name"))) return;
@@ -89,7 +90,7 @@ function refusalKey(code) {
   return code === "wrong_phase" ? "party.over" : errorKey(code);
 }
 
-/** For a child who picks none, so that the big screen has no crowd of twins. @param {PartyView} party */
+/** For a player who picks no picture, so that the big screen shows few alike. @param {PartyView} party */
 function rarestPicture({ standings }) {
   /** @param {number} character */
   const uses = (character) => standings.filter(({ picture }) => picture === character).length;
@@ -116,7 +117,7 @@ function drawComing({ now }, party, own) {
   setText(byId("coming-figure"), figure);
   const words = say(`party.coming.${starting ? "yours" : step}`, { count, place: own.place });
   setText(byId("coming-words"), words);
-  byId("warm-up").hidden = !LONG_WAITS.includes(step);
+  byId("practice").hidden = !LONG_WAITS.includes(step);
   byId("come-back").hidden = step !== "away";
   all("#coming .start-party")[0].hidden = byId("show-door").hidden = !starting;
   byId("show-door").dataset.go = `screen=${party.party}`;
@@ -142,7 +143,7 @@ function drawComing({ now }, party, own) {
 function whatComes({ phase, format, paused, starts, ends, ...party }, own, now) {
   if (phase === "over") {
     if (!own.played && !own.points) return { step: "unplayed", present: "heart", next: "heart" };
-    // Nobody is shown a huge last place.
+    // Only a place on the podium is shown large.
     const figure = isOnPodium(own) ? String(own.place) : "";
     return { step: "over", present: prizeOf(own), next: prizeOf(own), figure };
   }
@@ -163,7 +164,7 @@ function whatComes({ phase, format, paused, starts, ends, ...party }, own, now) 
   if (format === "arena" && !last) return { ...wait, step: "pairing", figure: "" };
   if (format === "arena") return { ...wait, step: "ending" };
   if (own.state === "sitting_out")
-    return { ...wait, step: "bye", present: "star", figure: `+${WIN}` };
+    return { ...wait, step: "bye", present: "star", figure: `+${WIN_POINTS}` };
   const index = party.standings.indexOf(own);
   if (!party.games.some(({ players }) => players.includes(index))) {
     return { ...wait, step: last ? "too_late" : "late" };

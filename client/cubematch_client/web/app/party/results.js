@@ -1,4 +1,4 @@
-// A finished party, by its link: the podium, the standings, each game's replay, and things to keep.
+// A finished party, by its link: the podium, the standings, the replays and the certificates.
 
 import { client } from "../session.js";
 import { state, update } from "../state.js";
@@ -9,9 +9,8 @@ import { drawRows } from "../ui/rows.js";
 import { dotted, endingName, playerName, say, timeName } from "../words.js";
 import { drawCertificates } from "./certificates.js";
 import { standingsCsv } from "./csv.js";
-import { ownStanding } from "./following.js";
-import { drawPodium } from "./pieces.js";
-import { pointsOf, standingRow } from "./wording.js";
+import { drawPodium } from "./podium.js";
+import { isHouseBot, ownStanding, pointsOf, standingRow } from "./standings.js";
 
 /** @import { PartyGame, PartyResults, Standing } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
@@ -51,25 +50,31 @@ export const results = {
   draw({ results, chosen, printing, listedGames = GAMES_AT_ONCE }) {
     if (!results) return;
     const { standings, format, ended } = results;
-    const one = chosen ? standings[Number(chosen)] : undefined;
+    const selected = chosen ? standings[Number(chosen)] : undefined;
     const own = ownStanding(results);
     const players = say("party.players", { count: standings.length });
     setText(byId("results-about"), dotted(say(`party.${format}`), players, timeName(ended)));
-    drawPodium(byId("results-podium"), one ? [] : standings);
-    const children = standings.filter(({ bot }) => !bot || bot === "remote");
-    byId("certificates").className = one ? "one" : "";
-    drawCertificates(byId("certificates"), one ? [one] : printing ? children : [], results);
-    byId("own-certificate").hidden = !own || Boolean(one);
+    drawPodium(byId("results-podium"), selected ? [] : standings);
+    const awarded = standings.filter((standing) => !isHouseBot(standing));
+    byId("certificates").className = selected ? "one" : "";
+    drawCertificates(
+      byId("certificates"),
+      selected ? [selected] : printing ? awarded : [],
+      results,
+    );
+    byId("own-certificate").hidden = !own || Boolean(selected);
     byId("own-certificate").dataset.certificate = String(own && standings.indexOf(own));
-    setText(all("#print-certificates span")[0], say(one ? "card.print" : "results.print_all"));
-    byId("everyone").hidden = !one;
-    for (const id of ["save-table", "share-results", "ties"]) byId(id).hidden = Boolean(one);
+    setText(all("#print-certificates span")[0], say(selected ? "card.print" : "results.print_all"));
+    byId("everyone").hidden = !selected;
+    for (const id of ["save-table", "share-results", "ties"]) byId(id).hidden = Boolean(selected);
     const rows = standings.map((standing, index) => ({
       ...standingRow(standing, index),
       tap: { certificate: String(index) },
     }));
-    drawRows(byId("final-standings"), one ? [] : rows);
-    const games = results.games.filter(({ players }) => !one || players.includes(Number(chosen)));
+    drawRows(byId("final-standings"), selected ? [] : rows);
+    const games = results.games.filter(
+      ({ players }) => !selected || players.includes(Number(chosen)),
+    );
     const listed = games.slice(0, listedGames).map((game) => gameRow(game, standings));
     drawRows(byId("results-games"), listed);
     byId("results-games-title").hidden = !games.length;

@@ -1,12 +1,13 @@
-// What a party adds to its games: the clock, as a bar that runs down, and the way on from a reveal.
+// What a party adds to its games: the clock, as a bar that runs down, and "Next" after a reveal.
 
 import { onUpdate, showNotice, state, update } from "../state.js";
 import { secondsBetween } from "../time.js";
 import { byId, onTap, part, setAria, setText } from "../ui/dom.js";
 import { revisit } from "../visit.js";
 import { say } from "../words.js";
-import { isWarmUp, lead } from "./playing.js";
-import { clockName, DRAW, LAST_SECONDS, WIN } from "./wording.js";
+import { isPractice, steerPlayer } from "./playing.js";
+import { clockName, LAST_SECONDS } from "./progress.js";
+import { DRAW_POINTS, WIN_POINTS } from "./standings.js";
 
 /** @import { Extra } from "../later.js" */
 /** @import { State } from "../state.js" */
@@ -17,11 +18,11 @@ export const table = {
     byId("again").before(byId("party-on"));
     byId("countdown").before(byId("party-break"));
     onTap("#party-on", revisit);
-    // Once the update is over, since each may make another.
+    // After the update, since both of these can start another.
     onUpdate((after, before) =>
       queueMicrotask(() => {
-        markPause(after, before);
-        lead(state);
+        announcePause(after, before);
+        steerPlayer(state);
       }),
     );
   },
@@ -37,13 +38,14 @@ export const table = {
     byId("party-time").classList.toggle("short", seconds <= LAST_SECONDS);
     setAria(byId("party-time"), { label: say("party.left", { time: clockName(seconds) }) });
     const { winner } = view.result ?? {};
-    const points = winner === view.seat ? `+${WIN}` : winner === undefined ? `+${DRAW}` : "";
-    setText(part(byId("party-on"), "gain"), isWarmUp(view, party) ? "" : points);
+    const points =
+      winner === view.seat ? `+${WIN_POINTS}` : winner === undefined ? `+${DRAW_POINTS}` : "";
+    setText(part(byId("party-on"), "gain"), isPractice(view, party) ? "" : points);
   },
 };
 
 /** @param {State} state @param {State} before */
-function markPause({ party, view, notice }, before) {
+function announcePause({ party, view, notice }, before) {
   if (view && party?.paused && before.party && !before.party.paused)
     showNotice("party.timers_stop");
   if (!party?.paused && notice?.key === "party.timers_stop") update({ notice: undefined });

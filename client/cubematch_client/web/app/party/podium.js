@@ -1,42 +1,28 @@
-// Draws the small things of a party: a player's badge, the rounds' pips, and the podium.
+// The podium, on the big screen and in the results.
 
-import { avatarOf, drawPicture } from "../ui/art.js";
+import { drawPicture } from "../ui/art.js";
 import { children, part, setText } from "../ui/dom.js";
-import { playerName, say } from "../words.js";
+import { say } from "../words.js";
+import { drawBadge } from "./standings.js";
 
-/** @import { PartyView, Standing } from "../../library/types.js" */
+/** @import { Standing } from "../../library/types.js" */
 
 const PLACES = [1, 2, 3];
-/** Any more who tie are only counted there. */
+/** A step names this many players who tie, and counts the rest. */
 const MOST_ON_A_STEP = 4;
 
-/** A picture and a name. @param {HTMLElement} holder @param {Standing} standing */
-export function drawBadge(holder, standing) {
-  holder.classList.add("badge");
-  holder.classList.toggle("away", standing.state === "away");
-  drawPicture(holder, avatarOf(standing));
-  setText(part(holder, "name"), playerName(standing));
-}
-
-/** A pip for each round, filled once it has been dealt. @param {HTMLElement} holder @param {PartyView} party */
-export function drawPips(holder, { round = -1, rounds = 0 }) {
-  children(holder, "i", rounds).forEach((pip, index) => {
-    pip.className = index <= round ? "dealt" : "";
-  });
-}
-
-/** Nobody stands there without a point. @param {Standing} standing */
+/** A place in the first three needs at least one point. @param {Standing} standing */
 export function isOnPodium({ place, points }) {
   return PLACES.includes(place) && points > 0;
 }
 
-/** Its picture. @param {Standing} standing */
+/** The picture of a player's prize. @param {Standing} standing */
 export function prizeOf(standing) {
   if (!isOnPodium(standing)) return "star";
   return standing.place === 1 ? "cup" : "medal";
 }
 
-/** Those whom the podium does not name. @param {Standing[]} standings */
+/** The players whom the podium does not name. @param {Standing[]} standings */
 export function offPodium(standings) {
   const named = PLACES.flatMap((place) => tiedAt(place, standings).slice(0, MOST_ON_A_STEP));
   return standings.filter((each) => !named.includes(each));
