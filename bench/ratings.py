@@ -1,6 +1,6 @@
 """Do ladders find the true order, and what does farming cost? `python -m bench.ratings`
 
-It prints the tables of docs/reference/ladders.md. Each figure is the median over the seeds.
+It prints the tables of docs/explanation/ratings.md. Each figure is the median over the seeds.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
