@@ -66,7 +66,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: One commit in ten takes over a tenth of a second.
-          action: Unless a node is overloaded too, give Redis a faster disk or a shorter way to the nodes.
+          action: Unless a node is overloaded too, give Redis a faster disk or move it nearer to the nodes.
 
   - name: cubematch-game
     rules:
@@ -84,7 +84,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Timers, bots' moves and results are over ten seconds late.
-          action: After an outage, let the backlog clear. Otherwise add nodes, or mend a slow store.
+          action: After an outage, let the backlog clear. Otherwise add nodes, or speed the store up.
 
       - alert: CubematchJobCrashed
         expr: sum(increase(cubematch_failed_jobs_total{cause="bug"}[15m])) > 0
@@ -121,4 +121,4 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Most notifications are not getting through.
-          action: The log names the push service and its status. Check the nodes' way out, their clocks and --push-contact.
+          action: The log names the push service and its status. Check the nodes' outbound HTTPS, their clocks and --push-contact.

@@ -188,6 +188,14 @@ def test_caddy_serves_the_game_but_no_metrics(own, start_node):
     assert "admin endpoint disabled" in caddy.output
 
 
+def test_caddy_logs_no_players_address_when_a_request_fails(own, start_node):
+    caddy = own(Caddy, node := start_node())
+    node.kill()
+    assert get(caddy.port, "/")[0] in (502, 503)
+    caddy.stop()
+    assert "remote_ip" not in caddy.output
+
+
 def test_the_page_gives_every_setting_with_its_default():
     units = {"": 1, "s": 1, "day": 86_400}
     rows = re.findall(r"^\| `(CUBEMATCH_\w+)` \| ([\d,.]+) ?(\w*?)(?:(?<=\w)s)? \|", PAGE, re.M)

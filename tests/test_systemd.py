@@ -1,4 +1,4 @@
-"""deploy/cubematch.service: systemd's opinion of it, and what the server does that it might forbid.
+"""The systemd units: systemd's opinion of them, and whether they forbid what the server does.
 
 No test can start systemd. So a server is traced while it works, and the trace is held to the unit.
 """
@@ -15,9 +15,10 @@ from cubematch_server import cli
 from tests.support.faults import get
 from tests.support.needs import need
 from tests.support.parties import until_party
-from tests.support.processes import Node, eventually, free_port
+from tests.support.processes import Node, clean_environment, eventually, free_port
 
-UNIT = Path(__file__).parent.parent / "deploy" / "cubematch.service"
+DEPLOY = Path(__file__).parent.parent / "deploy"
+UNIT = DEPLOY / "cubematch.service"
 
 SETTINGS = defaultdict(list)
 for name, value in re.findall(r"^(\w+)=(.*)", UNIT.read_text(), re.M):
@@ -88,6 +89,33 @@ def test_the_units_variables_are_the_servers_and_its_data_folder_is_writable():
     known = {option.envvar for option in typer.main.get_command(cli.app).params}
     assert {name for name in VARIABLES if name.startswith("CUBEMATCH_")} <= known
     assert VARIABLES["CUBEMATCH_DATA"] == f"/var/lib/{SETTINGS['StateDirectory'][0]}"
+
+
+def test_systemd_accepts_the_backups_units():
+    verified = analyze("verify", *DEPLOY.glob("cubematch-backup.*"))
+    assert (verified.returncode, verified.stdout + verified.stderr) == (0, "")
+
+
+def test_the_script_and_the_backup_use_the_store_that_the_service_uses(redis, tmp_path):
+    def run(script, *words, **env):
+        for shipped, ours in {
+            r"setpriv .*\n": "",
+            SETTINGS["ExecStart"][0]: f"{sys.executable} -m cubematch_server",
+            "/etc/|/var/lib/": f"{tmp_path}/",
+        }.items():
+            script = re.sub(shipped, ours, script)
+        subprocess.run(["sh", "-c", script, "sh", *words], env=clean_environment(**env), check=True)
+
+    (tmp_path / "cubematch.env").write_text(f'# Ours\nCUBEMATCH_REDIS="{redis.url}"')
+    run((DEPLOY / "cubematch-server").read_text(), "admin", "announce", "Back at six")
+
+    (backups := tmp_path / "cubematch-backups").mkdir()
+    unit = (DEPLOY / "cubematch-backup.service").read_text()
+    assert f"EnvironmentFile={SETTINGS['EnvironmentFile'][0]}" in unit
+    [command] = re.findall("^ExecStart=(.*)", unit, re.M)
+    run(command.replace("$$", "$").replace("%%", "%"), CUBEMATCH_REDIS=redis.url, LC_ALL="C")
+    [backup] = backups.glob("???.jsonl")
+    assert '"kind":"announcement"' in backup.read_text()
 
 
 async def test_the_server_does_nothing_that_the_unit_forbids(own, connect):

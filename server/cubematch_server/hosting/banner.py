@@ -24,6 +24,7 @@ def show(
         lines += [] if everywhere or proxied else ["To play from phones at home, start with --lan."]
     elif address := listener.lan_url(host, port):
         lines += [f"On your home network: {address}", _qr_code(address)]
+        lines += ["Scan this code with a phone on the same Wi-Fi. Keep this window open."]
         lines += _compare_and_save(address, data / "lan-address")
     else:
         lines.append("This machine is on no network, so there is no address for phones.")

@@ -127,10 +127,7 @@ async def _private(program: str, data: Path, timeout: float) -> AsyncIterator[Op
 @asynccontextmanager
 async def _embedded(data: Path, timeout: float) -> AsyncIterator[OpenedStore]:
     name = f"in this process, saved to {data / embedded.SAVED}"
-    promise = (
-        "Games survive a restart, but a crash loses the last few seconds. "
-        "With Redis 7 or Valkey installed, it would lose nothing."
-    )
+    promise = "Games survive a restart. Without Redis, a crash can lose the last few seconds."
     async with embedded.embedded_store(in_process(), _make_folder(data), timeout) as store:
         yield OpenedStore(store, name, promise, None)
 
