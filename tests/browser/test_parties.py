@@ -217,6 +217,8 @@ async def test_the_host_runs_it_from_another_device_with_no_redis(own, tmp_path,
     await tap(phone, "Yes, remove")
     await expect(phone.locator("#member-list .title")).to_have_text(["Easy bot", "Kuba"])
     await expect(child.locator("#problem-text")).to_contain_text("has taken you out")
+    await child.reload()
+    await expect(child.locator("#problem-text")).to_contain_text("has taken you out")
 
     outsider = await open_page(f"{node.url}/#party={code}")
     await expect(outsider.locator("#party-locked")).to_be_visible()

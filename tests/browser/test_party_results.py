@@ -9,7 +9,8 @@ from playwright.async_api import expect
 
 from tests.browser.looks import check
 from tests.browser.pages import family, in_browser, shared_link, tap
-from tests.support.parties import gather, play_round, until_party
+from tests.support.parties import gather, play_round, tables, until_party
+from tests.support.wire import open_play
 
 pytestmark = in_browser
 
@@ -56,7 +57,7 @@ async def test_the_host_gets_a_table_and_a_certificate_for_everyone(finished, op
     page = await open_page(link, storage_state=host, locale="pl-PL", color_scheme="dark")
     await check(page, "#results-podium")
     titles, *rows = await saved_table(page, ";")
-    assert titles == ["Imię", "Miejsce", "Punkty", "Gry", "Linie", "Punkty rywali"]
+    assert titles == ["Imię", "Miejsce", "Punkty", "Gry", "Linie", "Punkty rywali", "Pauzy"]
     assert sorted(row[0] for row in rows) == sorted(NAMES.values())
     assert [row[1:4] for row in rows] == [["1", "2", "1"]] * 5 + [["6", "0", "1"]] * 5
     for name, *_ in (await saved_table(page, ","))[1:]:
@@ -91,3 +92,32 @@ async def test_a_player_finds_their_own_and_a_stranger_sees_no_names(finished, o
     assert [bool(re.fullmatch(r"[A-Z][a-z]+ [A-Z][a-z]+", row[0])) for row in rows] == [True] * 10
     await stranger.goto(link[:-1])
     await expect(stranger.locator("#problem-text")).to_contain_text("no such party")
+
+
+async def test_a_deleted_player_gets_no_certificate_and_an_unplayed_game_says_why(
+    node, open_page, rival
+):
+    host, players = await rival(node), [await rival(node, name=name) for name in "ABCDE"]
+    code = await gather(host, players, rounds=2)
+    await host.ask("start_party", party=code)
+    [pair, _] = await tables(players)
+    leaver = pair[0]
+    await open_play(*pair)
+    await leaver.ask("forget")
+    storage = family(node, host)
+    page = await open_page(f"{node.url}/#screen={code}", storage_state=storage, locale="pl-PL")
+    await expect(page.locator("#screen-standings")).to_contain_text("Usunięty gracz")
+    await page.locator("#open-controls").click()
+    others = [wire.player["name"] for wire in players if wire is not leaver]
+    await expect(page.locator("#member-list .title")).to_have_text(others)
+
+    await tap(page, "Zakończ turniej", "Tak, zakończ", "Wyniki i dyplomy")
+    await expect(page.locator("#results-games .row:not(button) .detail")).to_have_text(
+        "Runda 1 · Bez powtórki: koniec przed drugim ruchem"
+    )
+    await check(page, "#results-games")
+    _, *rows = await saved_table(page, ";")
+    assert sorted(row[-1] for row in rows) == ["0", "0", "0", "0", "1"]
+    await page.evaluate("() => { print = () => {} }")
+    await tap(page, "Drukuj wszystkie dyplomy")
+    assert sorted(await page.locator(".certificate .name").all_text_contents()) == others

@@ -107,7 +107,8 @@ function drawControls({ page, dialog, chosen }, party) {
   byId("to-screen").dataset.go = `screen=${party.party}`;
   byId("to-playing").hidden = page !== "screen" || over;
   // By name, so that no result moves a row under the host's finger.
-  const rows = dialog === "controls" ? standings.map(memberRow) : [];
+  const members = dialog === "controls" ? standings.filter(({ deleted }) => !deleted) : [];
+  const rows = members.map(memberRow);
   rows.sort((a, b) => a.title.localeCompare(b.title) || a.key.localeCompare(b.key));
   drawRows(byId("member-list"), rows);
   const member = standingOf(chosen);
@@ -117,9 +118,9 @@ function drawControls({ page, dialog, chosen }, party) {
   setText(byId("remove-question"), say("party.remove_question", { name }));
 }
 
-/** @param {Standing} standing @param {number} index */
-function memberRow(standing, index) {
-  const { id = String(index), state } = standing;
+/** @param {Standing} standing */
+function memberRow(standing) {
+  const { id = "", state } = standing;
   return {
     key: id,
     picture: avatarOf(standing),

@@ -8,7 +8,14 @@ import { playerName, say } from "../words.js";
  * The name is first. Its quotes then hold even in a spreadsheet that expects the other separator,
  * which would otherwise start a new cell, and so perhaps a formula, in the middle of a name.
  */
-const COLUMNS = /** @type {const} */ (["place", "points", "played", "lines", "opponent_points"]);
+const COLUMNS = /** @type {const} */ ([
+  "place",
+  "points",
+  "played",
+  "lines",
+  "opponent_points",
+  "byes",
+]);
 /** Without it, Excel reads the file in the system's old code page. */
 const BYTE_ORDER_MARK = "\ufeff";
 const ISOLATES = /[\u2068\u2069]/g;
@@ -21,7 +28,7 @@ export function standingsCsv(standings) {
   const titles = ["name", ...COLUMNS].map((column) => quoted(say(`results.columns.${column}`)));
   const rows = standings.map((standing) => [
     quoted(asText(playerName(standing).replace(ISOLATES, ""))),
-    ...COLUMNS.map((column) => standing[column]),
+    ...COLUMNS.map((column) => standing[column] ?? 0),
   ]);
   return BYTE_ORDER_MARK + [titles, ...rows].map((row) => `${row.join(separator)}\r\n`).join("");
 }

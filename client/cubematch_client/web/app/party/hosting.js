@@ -29,8 +29,9 @@ export const hosting = {
   ready: ({ parties }) => parties,
   bind: () => onTap("#host-party", host),
   draw({ parties = [], choices }) {
-    const { format, rounds = 1, minutes = 0 } = chosenParty(choices);
+    const { format, mode, rounds = 1, minutes = 0 } = chosenParty(choices);
     for (const option of all("[data-format]")) option.hidden = option.dataset.format !== format;
+    byId("party-points-note").hidden = mode !== "points";
     setText(byId("party-length"), say("party.length", { minutes: rounds * minutes }));
     drawRows(byId("open-parties"), parties.filter(({ phase }) => phase !== "over").map(partyRow));
     drawRows(byId("past-parties"), parties.filter(({ results_key }) => results_key).map(partyRow));

@@ -13,7 +13,7 @@ import { play } from "../ui/sounds.js";
 import { attempt, goTo, visit } from "../visit.js";
 import { dotted, errorKey, playerName, say } from "../words.js";
 import { isHost, showParty } from "./following.js";
-import { hasJoined, join, openParty, playPractice } from "./playing.js";
+import { hasJoined, join, joinedBefore, openParty, playPractice } from "./playing.js";
 import { isOnPodium, prizeOf } from "./podium.js";
 import { clockName, drawPips, LAST_SECONDS, stageName } from "./progress.js";
 import { ownStanding, standingRow, WIN_POINTS } from "./standings.js";
@@ -38,6 +38,8 @@ export const player = {
     const { results_key } = party.view;
     if (signal.aborted) return;
     if (results_key && !party.standing) return goTo(`results=${results_key}`, "replaceState");
+    // A player who is missing from the standings was probably removed. The refusal tells them so.
+    if (!party.standing && joinedBefore(party.code) && !isHost(party.view)) await join(party.code);
     showParty(party, signal);
     if (party.standing && !results_key && !hasJoined(party)) await join(party.code);
   },

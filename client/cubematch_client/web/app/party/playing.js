@@ -2,7 +2,7 @@
 // and goes back to the party after the reveal.
 
 import { enter } from "../game/rooms.js";
-import { savePlayer } from "../players/roster.js";
+import { savedPlayer, savePlayer } from "../players/roster.js";
 import { client } from "../session.js";
 import { showNotice, state, update } from "../state.js";
 import { play } from "../ui/sounds.js";
@@ -46,10 +46,15 @@ export function hasJoined(party) {
   return party === joined;
 }
 
+/** Whether the player joined this party in this browser, and has not left it. @param {string} code */
+export function joinedBefore(code) {
+  return savedPlayer(client.token).joinedParty === code;
+}
+
 /** Play in a party, or come back to it. @param {string} code */
 export async function join(code) {
   const party = await client.joinParty(code);
-  savePlayer(client.token, { blank: false, inParty: true });
+  savePlayer(client.token, { blank: false, inParty: true, joinedParty: party.code });
   if (party !== joined) {
     joined?.unfollow();
     joined = party;
@@ -65,6 +70,7 @@ export async function join(code) {
 export async function leave() {
   const party = joined;
   joined = undefined;
+  savePlayer(client.token, { joinedParty: undefined });
   const left = party?.leave();
   goTo("", "replaceState");
   await left;

@@ -55,7 +55,7 @@ export const results = {
     const players = say("party.players", { count: standings.length });
     setText(byId("results-about"), dotted(say(`party.${format}`), players, timeName(ended)));
     drawPodium(byId("results-podium"), selected ? [] : standings);
-    const awarded = standings.filter((standing) => !isHouseBot(standing));
+    const awarded = standings.filter((standing) => !isHouseBot(standing) && !standing.deleted);
     byId("certificates").className = selected ? "one" : "";
     drawCertificates(
       byId("certificates"),

@@ -16,6 +16,7 @@ import { erase, keysAfter, recall, remember } from "../storage.js";
  * @property {boolean} [unknown] The server refused the token, and may know it another day.
  * @property {boolean} [introduced] They have been offered a name and a picture.
  * @property {boolean} [notified] They have asked for notifications on this device.
+ * @property {string} [joinedParty] The code of the last party that they joined here, until they leave it.
  * @property {boolean} [inParty] They may host or play in a party that is not over.
  */
 
