@@ -2,7 +2,7 @@
 //
 //     cubematch-server conform --with all -- node examples/conformance.js
 //
-// The library resumes the queue, a room or a party by itself, and notices a silent link.
+// The library resumes the queue, a room or a party by itself, and notices a silent connection.
 
 import { Client, legalMoves, sealHolds } from "cubematch";
 

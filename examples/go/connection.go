@@ -15,9 +15,9 @@ const (
 	retryAfter  = 250 * time.Millisecond
 )
 
-var errLinkLost = errors.New("no link to the server")
+var errConnectionLost = errors.New("no connection to the server")
 
-func lost(cause error) error { return fmt.Errorf("%w: %v", errLinkLost, cause) }
+func lost(cause error) error { return fmt.Errorf("%w: %v", errConnectionLost, cause) }
 
 // A frame has the fields that this bot reads, of every type that it knows.
 type frame struct {
@@ -49,35 +49,35 @@ func (r *refusal) overtaken() bool {
 	return false
 }
 
-// A link is one connection, with at most one request unanswered.
-type link struct {
+// A connection is one WebSocket, with at most one request unanswered.
+type connection struct {
 	socket *websocket.Conn
 	handle func(frame) error
 	lastID int
 }
 
-func dial(address string, handle func(frame) error) (*link, error) {
+func dial(address string, handle func(frame) error) (*connection, error) {
 	socket, _, err := websocket.DefaultDialer.Dial(address, nil)
 	if err != nil {
 		return nil, lost(err)
 	}
 	socket.SetReadLimit(1 << 20)
-	return &link{socket: socket, handle: handle}, nil
+	return &connection{socket: socket, handle: handle}, nil
 }
 
-func (l *link) close() { l.socket.Close() }
+func (c *connection) close() { c.socket.Close() }
 
 // ask sends a request until it is settled, and handles every frame that comes meanwhile.
-func (l *link) ask(request object) error {
+func (c *connection) ask(request object) error {
 	for {
-		l.lastID++
-		request["id"] = l.lastID
-		if err := l.socket.WriteJSON(request); err != nil {
+		c.lastID++
+		request["id"] = c.lastID
+		if err := c.socket.WriteJSON(request); err != nil {
 			return lost(err)
 		}
-		reply, err := l.hear()
-		for err == nil && reply.Re != l.lastID {
-			reply, err = l.hear()
+		reply, err := c.hear()
+		for err == nil && reply.Re != c.lastID {
+			reply, err = c.hear()
 		}
 		switch {
 		case err != nil || reply.Type != "error":
@@ -93,8 +93,8 @@ func (l *link) ask(request object) error {
 }
 
 // hear waits for one frame, and handles it.
-func (l *link) hear() (frame, error) {
-	text, err := l.read()
+func (c *connection) hear() (frame, error) {
+	text, err := c.read()
 	if err != nil {
 		return frame{}, lost(err)
 	}
@@ -105,17 +105,17 @@ func (l *link) hear() (frame, error) {
 		if err != nil {
 			return f, err
 		}
-		return f, l.handle(f)
+		return f, c.handle(f)
 	}
 	return f, nil // Another type may use the same field names for other things, so err is no fault.
 }
 
 // read pings from a timer, because a socket can't be read again once a read has timed out.
-func (l *link) read() ([]byte, error) {
+func (c *connection) read() ([]byte, error) {
 	pinged := make(chan error)
-	timer := time.AfterFunc(pingAfter, func() { pinged <- l.socket.WriteJSON(object{"type": "ping"}) })
-	l.socket.SetReadDeadline(time.Now().Add(giveUpAfter))
-	_, text, err := l.socket.ReadMessage()
+	timer := time.AfterFunc(pingAfter, func() { pinged <- c.socket.WriteJSON(object{"type": "ping"}) })
+	c.socket.SetReadDeadline(time.Now().Add(giveUpAfter))
+	_, text, err := c.socket.ReadMessage()
 	if !timer.Stop() {
 		<-pinged // A socket allows one writer at a time.
 	}

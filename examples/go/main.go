@@ -1,5 +1,5 @@
-// A Cubematch bot that plays one game to its end, over as many links as that takes, and prints its
-// last view. It joins CUBEMATCH_ROOM, or plays a house bot if that is not set.
+// A Cubematch bot that plays one game to its end, reconnecting if it must, and prints its last view.
+// It joins CUBEMATCH_ROOM, or plays a house bot if that is not set.
 //
 //	go mod tidy
 //	CUBEMATCH_URL=ws://localhost:8765/ws CUBEMATCH_ROOM=K7QM2X go run .
@@ -21,7 +21,7 @@ const (
 	longestPause = 8 * time.Second
 )
 
-// A bot holds all that must outlast a link.
+// A bot holds all that must outlast a connection.
 type bot struct {
 	address string
 	token   string
@@ -59,8 +59,8 @@ func main() {
 
 func (b *bot) play() error {
 	for {
-		err := b.playOnOneLink()
-		if !errors.Is(err, errLinkLost) {
+		err := b.playOnOneConnection()
+		if !errors.Is(err, errConnectionLost) {
 			return err
 		}
 		log.Print(err)
@@ -71,40 +71,40 @@ func (b *bot) play() error {
 	}
 }
 
-func (b *bot) playOnOneLink() error {
-	l, err := dial(b.address, b.handle)
+func (b *bot) playOnOneConnection() error {
+	c, err := dial(b.address, b.handle)
 	if err != nil {
 		return err
 	}
-	defer l.close()
+	defer c.close()
 
 	hello := object{"type": "hello", "protocols": []int{1}, "bot": true}
 	if b.token != "" {
 		hello["token"] = b.token
 	}
 	b.inStep = false
-	err = l.ask(hello)
+	err = c.ask(hello)
 	for err == nil && b.view.Phase != "over" {
-		err = b.step(l)
+		err = b.step(c)
 	}
 	return err
 }
 
 // step does the one thing that is due.
-func (b *bot) step(l *link) error {
+func (b *bot) step(c *connection) error {
 	if b.room == "" {
-		return l.ask(object{"type": "create", "bot": "easy", "key": b.key})
+		return c.ask(object{"type": "create", "bot": "easy", "key": b.key})
 	}
 	if !b.inStep {
-		return l.ask(object{"type": "join", "room": b.room})
+		return c.ask(object{"type": "join", "room": b.room})
 	}
 	request := b.view.move()
 	if request == nil {
-		_, err := l.hear()
+		_, err := c.hear()
 		return err
 	}
 	request["room"], request["ply"] = b.room, b.view.Ply
-	err := l.ask(request)
+	err := c.ask(request)
 	var refused *refusal
 	if errors.As(err, &refused) && refused.overtaken() {
 		b.inStep = false

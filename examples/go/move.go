@@ -14,7 +14,7 @@ var lines = func() (all [12][5]string) {
 	return all
 }()
 
-// move gives the request that the view calls for, less its room and ply, or nil if it is time to wait.
+// move gives the request to send now, without its room and ply, or nil if it is time to wait.
 func (v view) move() object {
 	if v.Turn == nil || *v.Turn != v.Seat {
 		return nil
@@ -30,7 +30,7 @@ func (v view) move() object {
 	return nil
 }
 
-// bestPush adds to the line that has the most of one character. Change this to make the bot your own.
+// bestPush adds to the line that has the most of one character. Put your own strategy here.
 func (v view) bestPush() (push object) {
 	best := -1.0
 	for _, line := range lines {

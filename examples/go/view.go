@@ -59,8 +59,8 @@ func merge(target, patch object) object {
 
 var errBrokenSeal = errors.New("the seal does not hold: these are not the cards that were dealt")
 
-// seals has the first seal that was shown at each ply. A whole round can pass while the link is
-// down, and an older server sends no `round`, so a result tells which plies were its own.
+// seals has the first seal that was shown at each ply. A whole round can pass while the bot is
+// offline, and an older server sends no `round`, so a result tells which plies were its own.
 type seals map[int]string
 
 // check notes the seal of a live round, and tests that of a finished one.

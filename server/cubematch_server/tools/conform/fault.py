@@ -10,7 +10,7 @@ from cubematch_protocol.requests import Create, Forget, Queue, Resign, Watch
 Json = dict[str, Any]
 
 Entrance = Literal["room", "queue", "party"]
-"""How the client is to come by its game."""
+"""How the client must find its game."""
 
 _ENTERING = {
     "room": "`join` CUBEMATCH_ROOM",
@@ -44,7 +44,7 @@ def checked_request(data: str | bytes, entrance: Entrance) -> str:
 
 
 def check_refusal(error: Json) -> None:
-    """Many refusals can come of a fair race, and pass. These can't."""
+    """Fail the client for a refusal that no race can explain. Other refusals are harmless."""
     code = error["code"]
     if code in _ILLEGAL:
         raise Fault(f"The client made an illegal push (`{code}`). {error['message']}")

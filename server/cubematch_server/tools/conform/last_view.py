@@ -1,4 +1,4 @@
-"""Whether what a client printed, its view and its word on the seal, fits what it was sent."""
+"""Checks the view and the seal verdict that a client printed against what it was sent."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from cubematch_protocol.view import Reason, Result, Seated, View
 from cubematch_server.tools.conform.fault import Fault, Json
 
 _REQUIRED = {"phase", "seat", "ply", "board", "score", "result", "reason", "winner"}
-"""A client may keep no more of a view than this."""
+"""The fields that a client must print. Any others are checked only if it prints them."""
 
 _KNOWN = {"view": View, "result": Result, "players": Seated}
 _SEARCHED = 200

@@ -23,15 +23,15 @@ class Seating(NamedTuple):
     nearly_won: bool = False
     """The game is under way, and the kit's next push gives the client a line."""
     by: Entrance = "room"
-    """With any other, there is no room yet, and the server chooses the rest."""
+    """With `queue` or `party`, there is no room yet, and the server chooses the other fields."""
 
 
-class TrialRoom:
+class Opponent:
     def __init__(self, node: PrivateNode, player: Player, seat: int) -> None:
         self.seat = seat
         self.room = self.party = ""
         self.client_token: str | None = None
-        """Whose seat the client is to return to, unless it takes a free one."""
+        """If the kit took the client's seat in advance: the token of the player who holds it."""
         self._node = node
         self._player = player
         self._planned: Move | None = None
@@ -42,7 +42,7 @@ class TrialRoom:
     async def game(self) -> Game:
         return await self._node.game(self.room)
 
-    async def sit(self) -> None:
+    async def join(self) -> None:
         await self._player.ask(requests.Join(room=self.room), frames.Room)
 
     async def act(self, game: Game, tactic: tactics.Tactic) -> None:
@@ -78,7 +78,7 @@ class TrialRoom:
     async def end_party(self) -> None:
         await self._player.ask(requests.EndParty(party=self.party), frames.Party)
 
-    async def lay(self, seating: Seating) -> None:
+    async def create_room(self, seating: Seating) -> None:
         create = requests.Create(starter=seating.starter, mode=seating.mode)
         if seating.seat == 0:
             async with self._node.player() as stand_in:
@@ -106,14 +106,14 @@ class TrialRoom:
 
 
 @asynccontextmanager
-async def laid(node: PrivateNode, seating: Seating) -> AsyncIterator[TrialRoom]:
+async def seated_opponent(node: PrivateNode, seating: Seating) -> AsyncIterator[Opponent]:
     async with node.player() as player:
-        table = TrialRoom(node, player, 1 - seating.seat)
+        opponent = Opponent(node, player, 1 - seating.seat)
         if seating.by == "room":
-            await table.lay(seating)
+            await opponent.create_room(seating)
         elif seating.by == "party":
-            await table.open_party()
-        yield table
+            await opponent.open_party()
+        yield opponent
         if seating.by == "queue":
             # That ends any game, which would keep a client that stores its token out of the queue.
             await player.ask(requests.Forget(), frames.Ok)

@@ -1,4 +1,4 @@
-"""The client's process: what it prints, and its certain end."""
+"""The client's process: starts it, collects its output, and always kills it afterwards."""
 
 import asyncio
 import os

@@ -21,9 +21,9 @@ from cubematch_server.tools.conform.fault import Json
 from cubematch_server.tools.conform.private_node import PrivateNode
 from cubematch_server.tools.conform.transcript import Transcript, printable
 
-_MOST_LINKS = 20
+_MAX_CONNECTIONS = 20
 
-_UNHEARD = logging.Logger("conform", logging.CRITICAL)
+_SILENT_LOGGER = logging.Logger("conform", logging.CRITICAL)
 """For websockets, which would log a traceback for each broken handshake."""
 
 
@@ -39,7 +39,7 @@ class Relay:
     """What the client must now hold, from all that this connection has been told."""
     seq: int = 0
     shift: int = 0
-    """Added to the node's `seq`, which stays whole though a script adds or replaces frames."""
+    """Added to the node's `seq`, so that it has no gaps when a script adds or replaces frames."""
 
     async def forward(self, request: str) -> None:
         with suppress(ConnectionClosed):
@@ -82,28 +82,26 @@ class Relay:
         self.node.transport.abort()
 
 
-class Sent(NamedTuple):
-    """From the client. None is the end of its connection."""
+class FromClient(NamedTuple):
+    """`data` is None when the client's connection ends."""
 
-    link: Relay
+    relay: Relay
     data: str | bytes | None
 
 
-class Told(NamedTuple):
-    """From the node."""
-
-    link: Relay
+class FromNode(NamedTuple):
+    relay: Relay
     frame: Json
 
 
 class Proxy:
     def __init__(self, node: PrivateNode, transcript: Transcript) -> None:
         self.url = ""
-        self.links: list[Relay] = []
-        self.inbox: asyncio.Queue[Sent | Told | None] = asyncio.Queue()
+        self.relays: list[Relay] = []
+        self.inbox: asyncio.Queue[FromClient | FromNode | None] = asyncio.Queue()
         """None says that the client's process has ended."""
-        self.turn_away = 0
-        """How many handshakes are still to get a 503."""
+        self.handshakes_to_refuse = 0
+        """Each gets a 503."""
         self._node = node
         self._transcript = transcript
         self._tasks = TaskPool()
@@ -111,49 +109,54 @@ class Proxy:
     @asynccontextmanager
     async def serving(self, on_connect: Callable[[], None]) -> AsyncIterator[None]:
         async def handle(client: ServerConnection) -> None:
-            link = Relay(client, await self._node.connect())
-            self.links.append(link)
+            relay = Relay(client, await self._node.connect())
+            self.relays.append(relay)
             self._transcript.note("the client connects")
             on_connect()
-            self._tasks.start(self._hear_client(link))
-            self._tasks.start(self._hear_node(link))
+            self._tasks.start(self._hear_client(relay))
+            self._tasks.start(self._hear_node(relay))
             await client.wait_closed()
 
         async with serve(
-            handle, "127.0.0.1", 0, process_request=self._admit, ping_interval=None, logger=_UNHEARD
+            handle,
+            "127.0.0.1",
+            0,
+            process_request=self._admit,
+            ping_interval=None,
+            logger=_SILENT_LOGGER,
         ) as server:
             self.url = f"ws://127.0.0.1:{next(iter(server.sockets)).getsockname()[1]}/ws"
             try:
                 yield
             finally:
-                for link in self.links:
-                    link.cut()
+                for relay in self.relays:
+                    relay.cut()
         await self._tasks.stop()
-        for link in self.links:
-            link.cut()
+        for relay in self.relays:
+            relay.cut()
 
     def _admit(self, client: ServerConnection, request: Request) -> Response | None:
         if request.path.partition("?")[0] != "/ws":
             self._transcript.note(f"the client asks for {printable(request.path)}, and gets 404")
             return client.respond(HTTPStatus.NOT_FOUND, "Use CUBEMATCH_URL as it is.\n")
-        if sum(link.open for link in self.links) >= _MOST_LINKS:
-            self._transcript.note(f"the client has {_MOST_LINKS} connections, and asks for more")
+        if sum(relay.open for relay in self.relays) >= _MAX_CONNECTIONS:
+            self._transcript.note(f"the client asks for more than {_MAX_CONNECTIONS} connections")
             return client.respond(HTTPStatus.TOO_MANY_REQUESTS, "One connection is enough.\n")
-        if self.turn_away:
-            self.turn_away -= 1
+        if self.handshakes_to_refuse:
+            self.handshakes_to_refuse -= 1
             self._transcript.note("the client tries to connect, and gets 503")
             return client.respond(HTTPStatus.SERVICE_UNAVAILABLE, "The node is starting.\n")
         return None
 
-    async def _hear_client(self, link: Relay) -> None:
+    async def _hear_client(self, relay: Relay) -> None:
         with suppress(ConnectionClosed):
-            async for data in link.client:
-                self.inbox.put_nowait(Sent(link, data))
+            async for data in relay.client:
+                self.inbox.put_nowait(FromClient(relay, data))
                 # A flood waits in the client's socket, and not in this process.
                 await self.inbox.join()
-        self.inbox.put_nowait(Sent(link, None))
+        self.inbox.put_nowait(FromClient(relay, None))
 
-    async def _hear_node(self, link: Relay) -> None:
+    async def _hear_node(self, relay: Relay) -> None:
         with suppress(ConnectionClosed):
-            async for data in link.node:
-                self.inbox.put_nowait(Told(link, json.loads(data)))
+            async for data in relay.node:
+                self.inbox.put_nowait(FromNode(relay, json.loads(data)))

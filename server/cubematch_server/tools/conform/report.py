@@ -14,7 +14,7 @@ from cubematch_server.tools.conform.groups import OPTIONAL
 from cubematch_server.tools.conform.private_node import private_node
 from cubematch_server.tools.conform.situations import SITUATIONS
 from cubematch_server.tools.conform.transcript import printable
-from cubematch_server.tools.conform.trial import Patience, Situation, Verdict, judge
+from cubematch_server.tools.conform.trial import Situation, Timeouts, Verdict, judge
 
 _START_STEPS = 3
 _STDERR_LINES = 6
@@ -59,10 +59,10 @@ def _check_names(option: str, given: Sequence[str], known: Sequence[str]) -> Non
 
 
 async def _check(command: Sequence[str], situations: Sequence[Situation], timeout: float) -> int:
-    patience, passed, failed = Patience(_START_STEPS * timeout, timeout), 0, []
+    timeouts, passed, failed = Timeouts(_START_STEPS * timeout, timeout), 0, []
     async with private_node() as node:
         for situation in situations:
-            verdict = await judge(node, situation, command, patience)
+            verdict = await judge(node, situation, command, timeouts)
             _show(situation, verdict)
             if verdict.fault is None:
                 passed += 1

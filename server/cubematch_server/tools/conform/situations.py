@@ -12,9 +12,9 @@ from cubematch_protocol.errors import MESSAGES, Code
 from cubematch_protocol.view import Phase
 from cubematch_server.tools.conform import tactics
 from cubematch_server.tools.conform.fault import Fault, Json
+from cubematch_server.tools.conform.opponent import Seating
 from cubematch_server.tools.conform.proxy import Relay
-from cubematch_server.tools.conform.table import Seating
-from cubematch_server.tools.conform.traffic import Asked
+from cubematch_server.tools.conform.traffic import ClientRequest
 from cubematch_server.tools.conform.trial import Situation, Trial
 
 _WHOLE_GAME = 60
@@ -32,7 +32,7 @@ async def guest(trial: Trial) -> None:
 
 async def host(trial: Trial) -> None:
     await trial.traffic.pass_for(_MOMENT)
-    await trial.table.sit()
+    await trial.opponent.join()
     await trial.play_out(_WHOLE_GAME)
 
 
@@ -51,7 +51,7 @@ async def points(trial: Trial) -> None:
         await traffic.until(lambda: "result" in traffic.view or trial.is_kits_turn())
         if "result" in traffic.view:
             break
-        await trial.answer(tactics.hasten)
+        await trial.answer(tactics.build_line)
     trial.incident(
         "the first round has ended",
         "Only `over` is final. Wait through `between`, and play the next round.",
@@ -76,21 +76,21 @@ async def unknown_types(trial: Trial) -> None:
             frame["patch"]["result"]["reason"] = "novelty"
         return frame | {"event": "novelty"} if frame["type"] == "diff" else frame
 
-    traffic, room = trial.traffic, trial.table.room
+    traffic, room = trial.traffic, trial.opponent.room
     await trial.answer()
-    link, change = await traffic.catch_change(1)
+    relay, change = await traffic.catch_change(1)
     trial.incident(
         "the kit sends a type, an event, a phase and a reason from a later server",
         "Ignore a `type` that you don't know, and wait through such a `phase`. "
-        "Take an unknown `event` or `reason` as a general one.",
+        "Treat an unknown `event` or `reason` as a generic one.",
     )
     traffic.rewrite = rename
-    await traffic.tell(link, {"type": "novelty", "room": room, "text": "Hello from the future"})
+    await traffic.tell(relay, {"type": "novelty", "room": room, "text": "Hello from the future"})
     pause = {"phase": "novelty", "turn": None}
-    resume = {"phase": Phase.PLAYING, "turn": trial.table.seat}
+    resume = {"phase": Phase.PLAYING, "turn": trial.opponent.seat}
     for patch in (pause, resume, change["patch"]):
-        await traffic.tell(link, change | {"seq": link.seq + 1, "patch": patch})
-    link.shift += 2
+        await traffic.tell(relay, change | {"seq": relay.seq + 1, "patch": patch})
+    relay.shift += 2
     await trial.play_out()
 
 
@@ -99,17 +99,17 @@ async def unasked_room(trial: Trial) -> None:
     rule = "A `room` may come at any time. It replaces your view, whatever its `seq`."
     for ply, seq, how in ((1, 40, "higher"), (3, 0, "lower")):
         await trial.answer()
-        link, change = await traffic.catch_change(ply)
+        relay, change = await traffic.catch_change(ply)
         trial.incident(f"the kit's push comes as a `room`, with a {how} `seq`", rule)
-        link.shift += seq - change["seq"]
-        await traffic.tell(link, link.as_room(change) | {"seq": seq})
+        relay.shift += seq - change["seq"]
+        await traffic.tell(relay, relay.as_room(change) | {"seq": seq})
     await trial.kits_turn()
     trial.incident(
         "the ending will come as a `room`",
         "A `room` may stand in for a `reveal`, so read the ending from the view.",
     )
-    traffic.rewrite = lambda link, frame: (
-        link.as_room(frame) if frame["type"] == "reveal" else frame
+    traffic.rewrite = lambda relay, frame: (
+        relay.as_room(frame) if frame["type"] == "reveal" else frame
     )
     await trial.play_out()
 
@@ -119,11 +119,11 @@ async def other_replies(trial: Trial) -> None:
     rule = "The reply to a push may be a `diff`, a `reveal`, a `room` or `ok`."
     push, change = await committed(trial, 2)
     trial.incident("the reply to that push is a `room`", rule)
-    await traffic.tell(push.link, push.reply(**push.link.as_room(change)))
+    await traffic.tell(push.relay, push.reply(**push.relay.as_room(change)))
     push, change = await committed(trial, 4)
     trial.incident("the change comes first, and the reply is `ok`", rule)
-    await traffic.tell(push.link, change)
-    await traffic.tell(push.link, push.reply(type="ok"))
+    await traffic.tell(push.relay, change)
+    await traffic.tell(push.relay, push.reply(type="ok"))
     await trial.play_out()
 
 
@@ -132,14 +132,14 @@ async def cut_before_commit(trial: Trial) -> None:
     trial.incident(
         "that push is lost, and the connection is cut", f"{RESUME} Then send your push again."
     )
-    push.link.cut()
+    push.relay.cut()
     await trial.play_out()
 
 
 async def cut_after_commit(trial: Trial) -> None:
     push, _ = await committed(trial, 2)
     trial.incident("that push is made, but the connection is cut before the reply", RESUME)
-    push.link.cut()
+    push.relay.cut()
     await trial.kits_turn()
     # While it is the kit's turn, a repeat with the new `ply` can't pass for the next push.
     await trial.traffic.pass_for(_MOMENT)
@@ -150,11 +150,11 @@ async def unavailable(trial: Trial) -> None:
     traffic, rule = trial.traffic, "After `unavailable`, send the same request again."
     push = await _caught(trial, 2)
     trial.incident("the store fails before it has that push", rule)
-    await traffic.tell(push.link, _error(push, Code.UNAVAILABLE))
+    await traffic.tell(push.relay, _error(push, Code.UNAVAILABLE))
     push, change = await committed(trial, 4)
     trial.incident("the store has that push, but fails to say so", rule)
-    await traffic.tell(push.link, _error(push, Code.UNAVAILABLE))
-    await traffic.tell(push.link, change)
+    await traffic.tell(push.relay, _error(push, Code.UNAVAILABLE))
+    await traffic.tell(push.relay, change)
     await trial.play_out()
 
 
@@ -169,7 +169,7 @@ async def rate_limited(trial: Trial) -> None:
         "After `rate_limited`, wait for `retry_ms`, and then send the same request again.",
     )
     allowed = monotonic() + (_RETRY_MS - _TIMER_SLACK_MS) / 1000
-    await trial.traffic.tell(push.link, _error(push, Code.RATE_LIMITED, retry_ms=_RETRY_MS))
+    await trial.traffic.tell(push.relay, _error(push, Code.RATE_LIMITED, retry_ms=_RETRY_MS))
     await trial.traffic.pass_for(allowed - monotonic(), too_soon)
     await trial.play_out()
 
@@ -181,29 +181,29 @@ async def restart(trial: Trial) -> None:
         "the node closes with 1012, and the kit pushes while it restarts",
         f"{RESUME} After 1012 do so at once, and keep trying until the node is back.",
     )
-    trial.proxy.turn_away = 1
-    for link in list(trial.proxy.links):
-        await link.close(CloseCode.SERVICE_RESTART)
+    trial.proxy.handshakes_to_refuse = 1
+    for relay in list(trial.proxy.relays):
+        await relay.close(CloseCode.SERVICE_RESTART)
     await trial.answer()
     await trial.play_out()
 
 
-async def _caught(trial: Trial, ply: int) -> Asked:
+async def _caught(trial: Trial, ply: int) -> ClientRequest:
     """Take the kit's turn, and hold back the push that the client answers with."""
     await trial.answer()
     return await trial.traffic.catch_push(ply)
 
 
-async def committed(trial: Trial, ply: int) -> tuple[Asked, Json]:
+async def committed(trial: Trial, ply: int) -> tuple[ClientRequest, Json]:
     """As `_caught`, but the push is made, and it is the change that is held back."""
     push = await _caught(trial, ply)
-    await push.link.forward(push.text)
-    _, change = await trial.traffic.catch_change(ply, push.link)
+    await push.relay.forward(push.text)
+    _, change = await trial.traffic.catch_change(ply, push.relay)
     change.pop("re", None)
     return push, change
 
 
-def _error(asked: Asked, code: Code, **fields: int) -> Json:
+def _error(asked: ClientRequest, code: Code, **fields: int) -> Json:
     return asked.reply(type="error", code=code, message=MESSAGES[code], **fields)
 
 

@@ -20,7 +20,7 @@ def stall(game: Game) -> Move:
     return min(_moves(game), key=lambda move: max(_runs(game, move)))
 
 
-def hasten(game: Game) -> Move:
+def build_line(game: Game) -> Move:
     """Build on whichever side is nearer to a line."""
     return max(_moves(game), key=lambda move: max(_runs(game, move)))
 

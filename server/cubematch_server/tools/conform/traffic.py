@@ -13,7 +13,7 @@ from cubematch_server.tools.conform.fault import (
     check_refusal,
     checked_request,
 )
-from cubematch_server.tools.conform.proxy import Proxy, Relay, Sent, Told
+from cubematch_server.tools.conform.proxy import FromClient, FromNode, Proxy, Relay
 from cubematch_server.tools.conform.transcript import Transcript
 
 _FLOOD = 500
@@ -28,10 +28,10 @@ class Missed(Exception):
     """The client changed connections by itself, and so has heard what a script meant to catch."""
 
 
-class Asked(NamedTuple):
+class ClientRequest(NamedTuple):
     """A well-formed request."""
 
-    link: Relay
+    relay: Relay
     request: Json
     text: str
 
@@ -79,27 +79,27 @@ class Traffic:
                     event = await self._next()
             except TimeoutError:
                 return
-            if check and isinstance(event, Asked):
+            if check and isinstance(event, ClientRequest):
                 check(event.request)
             await self._pass_on(event)
 
-    async def catch_request(self, kind: str) -> Asked:
+    async def catch_request(self, kind: str) -> ClientRequest:
         """The client's next request of this type, which the node has not been sent."""
         while True:
             match event := await self._next():
-                case Asked(_, request) if request["type"] == kind:
+                case ClientRequest(_, request) if request["type"] == kind:
                     return event
             await self._pass_on(event)
 
-    async def catch_frame(self, *kinds: str) -> Told:
+    async def catch_frame(self, *kinds: str) -> FromNode:
         """The node's next frame of one of these types, which the client has not been sent."""
         while True:
             match event := await self._next():
-                case Told(_, frame) if frame["type"] in kinds:
+                case FromNode(_, frame) if frame["type"] in kinds:
                     return event
             await self._pass_on(event)
 
-    async def catch_room(self, wanted: Callable[[Json], bool]) -> Told:
+    async def catch_room(self, wanted: Callable[[Json], bool]) -> FromNode:
         """The `room` of another game whose view is a wanted one. That game is followed instead."""
         while True:
             told = await self.catch_frame("room")
@@ -107,37 +107,40 @@ class Traffic:
                 break
             await self._pass_on(told)
         self._room, self.view, self.endings = told.frame["room"], {}, []
-        for link in self._proxy.links:
-            link.view = None
+        for relay in self._proxy.relays:
+            relay.view = None
         return told
 
-    async def catch_push(self, ply: int) -> Asked:
+    async def catch_push(self, ply: int) -> ClientRequest:
         """The client's push at a ply, which the node has not been sent."""
         while True:
             match event := await self._next():
-                case Asked(_, {"type": "push", "ply": its_ply}) if its_ply == ply:
+                case ClientRequest(_, {"type": "push", "ply": its_ply}) if its_ply == ply:
                     return event
             await self._pass_on(event)
 
-    async def catch_change(self, ply: int, on: Relay | None = None) -> Told:
+    async def catch_change(self, ply: int, on: Relay | None = None) -> FromNode:
         """The `diff` of the push at a ply, which the client has not been sent."""
         while self.view["ply"] <= ply:
             match event := await self._next():
-                case Told(link, {"patch": {"ply": after}}) if after > ply and on in (None, link):
+                case FromNode(relay, {"patch": {"ply": after}}) if after > ply and on in (
+                    None,
+                    relay,
+                ):
                     return event
             await self._pass_on(event)
         raise Missed
 
-    async def tell(self, link: Relay, frame: Json) -> None:
+    async def tell(self, relay: Relay, frame: Json) -> None:
         if frame.get("room", self._room) != self._room:
             # An earlier game's. A client that stores its token may even go back to another trial's.
             self._transcript.told(frame)
-            await link.write(frame)
+            await relay.write(frame)
             return
-        frame = self.rewrite(link, frame)
+        frame = self.rewrite(relay, frame)
         if frame["type"] != "pong":
             self._transcript.told(frame)
-        await link.send(frame)
+        await relay.send(frame)
         if frame["type"] == "welcome":
             self.token = None
         elif frame["type"] == "error":
@@ -145,8 +148,8 @@ class Traffic:
             check_refusal(frame)
         elif frame["type"] == "party":
             self.party = frame
-        elif link.view and frame["type"] in ("room", "diff", "reveal"):
-            self._follow(link.view)
+        elif relay.view and frame["type"] in ("room", "diff", "reveal"):
+            self._follow(relay.view)
 
     def _follow(self, view: Json) -> None:
         if any(view[key] != self.view.get(key) for key in ("phase", "ply")):
@@ -158,42 +161,42 @@ class Traffic:
             if view["result"]["reason"] in (Reason.TIMEOUT, Reason.ABORTED):
                 raise Fault("The client did not push before its turn ran out.")
 
-    async def _pass_on(self, event: Asked | Told) -> None:
+    async def _pass_on(self, event: ClientRequest | FromNode) -> None:
         match event:
-            case Told(link, frame):
-                await self.tell(link, frame)
-            case Asked(link, {"type": "hello"} as hello) if self.token:
-                await link.forward(json.dumps(hello | {"token": self.token}))
-            case Asked(link, _, text):
-                await link.forward(text)
+            case FromNode(relay, frame):
+                await self.tell(relay, frame)
+            case ClientRequest(relay, {"type": "hello"} as hello) if self.token:
+                await relay.forward(json.dumps(hello | {"token": self.token}))
+            case ClientRequest(relay, _, text):
+                await relay.forward(text)
 
-    async def _next(self) -> Asked | Told:
+    async def _next(self) -> ClientRequest | FromNode:
         while True:
             event = await self._proxy.inbox.get()
             self._proxy.inbox.task_done()
             if event is None:
                 raise Exited
-            if not event.link.open:
+            if not event.relay.open:
                 continue
-            if isinstance(event, Sent):
+            if isinstance(event, FromClient):
                 if asked := self._read(event):
                     return asked
             elif event.frame.get("room", self._room) == self._room:
                 if "seq" in event.frame:
-                    event.frame["seq"] += event.link.shift
+                    event.frame["seq"] += event.relay.shift
                 return event
             elif event.frame["type"] == "room":
                 return event
             else:
                 await self.tell(*event)
 
-    def _read(self, sent: Sent) -> Asked | None:
+    def _read(self, sent: FromClient) -> ClientRequest | None:
         self._requests += 1
         if self._requests > _FLOOD:
             raise Fault(f"The client floods the server: {_FLOOD} requests, and no move among them.")
         if sent.data is None:
             self._transcript.note("the client's connection ends")
-            sent.link.cut()
+            sent.relay.cut()
             return None
         try:
             text = checked_request(sent.data, self._entrance)
@@ -203,4 +206,4 @@ class Traffic:
         request = json.loads(text)
         if request["type"] != "ping":
             self._transcript.sent(text)
-        return Asked(sent.link, request, text)
+        return ClientRequest(sent.relay, request, text)

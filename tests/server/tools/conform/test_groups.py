@@ -1,4 +1,4 @@
-"""Each optional situation catches a broken client, and passes the same client once it is mended."""
+"""Each optional situation catches a broken client, and passes the same client once it is fixed."""
 
 import asyncio
 import sys
@@ -8,13 +8,13 @@ import pytest
 
 from cubematch_server.tools.conform.groups import OPTIONAL
 from cubematch_server.tools.conform.private_node import private_node
-from cubematch_server.tools.conform.trial import Patience, judge
+from cubematch_server.tools.conform.trial import Timeouts, judge
 from tests.support.needs import need
 
 NAMED = {situation.name: situation for situation in OPTIONAL}
 RAW = [sys.executable, str(Path(__file__).with_name("raw_group_client.py"))]
 EXAMPLES = Path(__file__).parents[4] / "examples"
-AMPLE = Patience(start=90, step=30)
+AMPLE = Timeouts(start=90, step=30)
 
 EXITS = [
     ("plays-one-game", "rematch-accepted", "status 0, and did not wait for an answer to its offer"),
@@ -43,10 +43,10 @@ STALLS = [
 ]
 
 
-async def trial(name, command, patience=AMPLE):
+async def trial(name, command, timeouts=AMPLE):
     """On a node of its own, so that trials that run together share no queue."""
     async with private_node() as node:
-        return await judge(node, NAMED[name], command, patience)
+        return await judge(node, NAMED[name], command, timeouts)
 
 
 def test_every_situation_has_a_broken_client():
@@ -58,19 +58,19 @@ async def test_a_client_that_exits_wrongly_is_told_why(switch, name, fault):
     assert fault in (await trial(name, [*RAW, switch])).fault
 
 
-async def test_a_client_that_stalls_is_told_what_it_owed(monkeypatch):
+async def test_a_client_that_stalls_is_told_what_it_did_not_do(monkeypatch):
     """They run together, so that one long wait serves for all."""
     monkeypatch.setattr("cubematch_server.tools.conform.groups.silence._NOTICE_SECONDS", 0)
     verdicts = await asyncio.gather(
-        *(trial(name, [*RAW, switch], Patience(start=90, step=8)) for switch, name, *_ in STALLS)
+        *(trial(name, [*RAW, switch], Timeouts(start=90, step=8)) for switch, name, *_ in STALLS)
     )
     for (switch, _, fault, rule), verdict in zip(STALLS, verdicts, strict=True):
         assert fault in verdict.fault, switch
         assert rule in verdict.rule, switch
 
 
-async def test_the_mended_client_and_both_libraries_pass_every_group():
-    """The silent links take up to 20 s to notice, so the rest run meanwhile."""
+async def test_the_fixed_client_and_both_libraries_pass_every_group():
+    """The silent connections take up to 20 s to notice, so the rest run meanwhile."""
     commands = [
         [*RAW, "wants-points", "is-a-bot"],
         [sys.executable, EXAMPLES / "conformance.py"],

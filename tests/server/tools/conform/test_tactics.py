@@ -19,7 +19,7 @@ def dealt(request, monkeypatch):
 def test_while_the_kit_stalls_no_line_shows_before_the_push_at_ply_6(dealt):
     game = dealt
     for ply in range(6):
-        tactic = tactics.stall if game.turn == 0 else tactics.hasten
+        tactic = tactics.stall if game.turn == 0 else tactics.build_line
         game = game.push(game.turn, ply, *tactic(game))
         assert game.phase == "playing"
 

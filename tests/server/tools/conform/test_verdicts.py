@@ -6,10 +6,10 @@ import pytest
 
 from cubematch_server.tools.conform.private_node import private_node
 from cubematch_server.tools.conform.situations import SITUATIONS
-from cubematch_server.tools.conform.trial import Patience, Trial, judge
+from cubematch_server.tools.conform.trial import Timeouts, Trial, judge
 
 NAMED = {situation.name: situation for situation in SITUATIONS}
-AMPLE = Patience(start=60, step=30)
+AMPLE = Timeouts(start=60, step=30)
 
 
 @pytest.fixture
@@ -74,12 +74,12 @@ STALLS = [
 ]
 
 
-async def test_a_client_that_stalls_is_told_what_it_owed(raw_client):
+async def test_a_client_that_stalls_is_told_what_it_did_not_do(raw_client):
     """They run together, so that one long wait serves for all."""
     async with private_node() as node:
         verdicts = await asyncio.gather(
             *(
-                judge(node, NAMED[situation], [*raw_client, switch], Patience(start=90, step=8))
+                judge(node, NAMED[situation], [*raw_client, switch], Timeouts(start=90, step=8))
                 for switch, situation, _, _ in STALLS
             )
         )
@@ -126,5 +126,5 @@ async def test_a_client_that_changes_connections_by_itself_passes(trial, situati
 
 async def test_a_client_that_never_connects_is_given_up():
     async with private_node() as node:
-        verdict = await judge(node, NAMED["guest"], ["sleep", "60"], Patience(start=0.2, step=9))
+        verdict = await judge(node, NAMED["guest"], ["sleep", "60"], Timeouts(start=0.2, step=9))
     assert verdict.fault == "The client did not connect to CUBEMATCH_URL within 0.2 s."

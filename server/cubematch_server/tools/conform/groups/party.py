@@ -3,7 +3,7 @@
 from functools import partial
 
 from cubematch_protocol.view import Phase
-from cubematch_server.tools.conform.table import Seating
+from cubematch_server.tools.conform.opponent import Seating
 from cubematch_server.tools.conform.trial import Situation, Trial
 
 _GAMES = "Each game comes as a `room` with no `re`. Play on until the party's `phase` is `over`."
@@ -24,8 +24,8 @@ async def cut(trial: Trial) -> None:
         "When a connection is lost: connect, say `hello` with your token, and send `join_party`. "
         + _GAMES,
     )
-    for link in trial.proxy.links:
-        link.cut()
+    for relay in trial.proxy.relays:
+        relay.cut()
     await _last_round(trial)
 
 
@@ -33,16 +33,16 @@ async def time_up(trial: Trial) -> None:
     traffic = trial.traffic
     await _start(trial)
     await trial.answer()
-    if trial.table.seat == 0:
+    if trial.opponent.seat == 0:
         await trial.answer()
-    push = await traffic.catch_push(3 - trial.table.seat)
+    push = await traffic.catch_push(3 - trial.opponent.seat)
     trial.incident(
         "the host ends the party while that push is on its way",
         "A party's game can end at any moment. If that gets a push refused, go on from the view.",
     )
     with trial.awaiting("stay until the party was over"):
-        await trial.table.end_party()
-        await push.link.forward(push.text)
+        await trial.opponent.end_party()
+        await push.relay.forward(push.text)
         # The party's frames lag behind a room's, so they may come after the refusal.
         held = []
         while (told := await traffic.catch_frame("party", "error")).frame["type"] == "party":
@@ -56,7 +56,7 @@ async def _start(trial: Trial) -> None:
     traffic = trial.traffic
     with trial.awaiting("send `join_party` for CUBEMATCH_PARTY"):
         await traffic.until(lambda: len(traffic.party.get("standings", ())) > 1)
-    await trial.table.start_party()
+    await trial.opponent.start_party()
     with trial.awaiting("stay for the first round"):
         await traffic.tell(*await trial.catch_room())
 

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from cubematch_server.tools.conform.proxy import Told
+from cubematch_server.tools.conform.opponent import Seating
+from cubematch_server.tools.conform.proxy import FromNode
 from cubematch_server.tools.conform.situations import RESUME
-from cubematch_server.tools.conform.table import Seating
-from cubematch_server.tools.conform.traffic import Asked
+from cubematch_server.tools.conform.traffic import ClientRequest
 from cubematch_server.tools.conform.trial import Situation, Trial
 
 
@@ -18,9 +18,9 @@ async def paired(trial: Trial) -> None:
 async def overtaken(trial: Trial) -> None:
     traffic, ticket = trial.traffic, await _ticket(trial)
     with trial.awaiting("get a ticket"):
-        await ticket.link.forward(ticket.text)
+        await ticket.relay.forward(ticket.text)
         ok = await traffic.catch_frame("ok")
-        await trial.table.queue(ticket.request)
+        await trial.opponent.queue(ticket.request)
         room = await trial.catch_room()
     trial.incident(
         "the pairing comes before the reply to `queue`",
@@ -33,48 +33,48 @@ async def overtaken(trial: Trial) -> None:
 
 async def cut(trial: Trial) -> None:
     ticket = await _ticket(trial)
-    await trial.traffic.tell(ticket.link, ticket.reply(type="ok"))
+    await trial.traffic.tell(ticket.relay, ticket.reply(type="ok"))
     trial.incident(
         "the connection is cut while the client waits",
         "A ticket ends with its connection. Connect, say `hello` with your token, and `queue`.",
     )
-    ticket.link.cut()
+    ticket.relay.cut()
     await _queue_again(trial)
 
 
 async def unqueued(trial: Trial) -> None:
     ticket = await _ticket(trial)
-    await trial.traffic.tell(ticket.link, ticket.reply(type="ok"))
+    await trial.traffic.tell(ticket.relay, ticket.reply(type="ok"))
     trial.incident("another device ends the ticket", "After `unqueued`, send `queue` again.")
-    await trial.traffic.tell(ticket.link, {"type": "unqueued"})
+    await trial.traffic.tell(ticket.relay, {"type": "unqueued"})
     await _queue_again(trial)
 
 
 async def missed(trial: Trial) -> None:
-    link, _ = await _pair(trial, await _ticket(trial))
+    relay, _ = await _pair(trial, await _ticket(trial))
     trial.incident(
         "the client is paired, but the connection is cut before the `room`",
         f"{RESUME} If `queue` gets `already_playing`, the room to `join` is that error's `room`.",
     )
-    link.cut()
+    relay.cut()
     await trial.play_out()
 
 
-async def _ticket(trial: Trial, what: str = "send `queue`") -> Asked:
+async def _ticket(trial: Trial, what: str = "send `queue`") -> ClientRequest:
     """The client's next `queue`, which the node has not been sent."""
     with trial.awaiting(what):
         ticket = await trial.traffic.catch_request("queue")
         # A client need not wait for `welcome`, but no reply may overtake that.
-        await trial.traffic.until(lambda: ticket.link.welcomed or not ticket.link.open)
+        await trial.traffic.until(lambda: ticket.relay.welcomed or not ticket.relay.open)
     return ticket
 
 
-async def _pair(trial: Trial, ticket: Asked) -> Told:
+async def _pair(trial: Trial, ticket: ClientRequest) -> FromNode:
     """Join the client in the queue, and hold back the `room` of their pairing."""
     with trial.awaiting("get a ticket"):
-        await ticket.link.forward(ticket.text)
+        await ticket.relay.forward(ticket.text)
         await trial.traffic.tell(*await trial.traffic.catch_frame("ok"))
-        await trial.table.queue(ticket.request)
+        await trial.opponent.queue(ticket.request)
         return await trial.catch_room()
 
 

@@ -6,16 +6,16 @@ from functools import partial
 from cubematch_protocol.board import CHARACTERS
 from cubematch_protocol.seal import seal_of
 from cubematch_server.tools.conform.fault import Json
+from cubematch_server.tools.conform.opponent import Seating
 from cubematch_server.tools.conform.proxy import Relay
 from cubematch_server.tools.conform.situations import points
-from cubematch_server.tools.conform.table import Seating
 from cubematch_server.tools.conform.trial import Situation, Trial
 
 
 async def honest(trial: Trial) -> None:
     await points(trial)
     trial.incident(
-        "both rounds were honest", "Each round has a seal of its own. Hold its result to that one."
+        "both rounds were honest", "Each round has a seal of its own. Check its result against it."
     )
 
 
@@ -50,7 +50,7 @@ async def first_round(trial: Trial) -> None:
 
 async def _cheat(trial: Trial, *forged: str) -> None:
     """From now on, replace these fields of the first round with ones that have other cards."""
-    dealt = (await trial.table.game()).rounds[0].setup.text()
+    dealt = (await trial.opponent.game()).rounds[0].setup.text()
     deal = json.loads(dealt)
     deal["cards"] = [[(face + 1) % CHARACTERS for face in card] for card in deal["cards"]]
     forgery = {"cards": deal["cards"], "deal": json.dumps(deal, separators=(",", ":"))}

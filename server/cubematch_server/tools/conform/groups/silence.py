@@ -1,4 +1,4 @@
-"""A link that dies without closing, which the client must notice by itself."""
+"""A connection that dies without closing, which the client must notice by itself."""
 
 from functools import partial
 
@@ -13,37 +13,37 @@ _PING = "After 15 seconds of silence, send `ping`, and reconnect if no frame com
 
 async def waiting(trial: Trial) -> None:
     await trial.kits_turn()
-    trial.incident("the link goes silent, and the kit pushes", f"{_PING} {RESUME}")
+    trial.incident("the connection goes silent, and the kit pushes", f"{_PING} {RESUME}")
     await _go_silent(trial)
 
 
 async def asking(trial: Trial) -> None:
     await committed(trial, 2)
     trial.incident(
-        "that push is made, but the link goes silent before the reply",
+        "that push is made, but the connection goes silent before the reply",
         f"{_PING} Do so while a request is unanswered too. {RESUME}",
     )
     await _go_silent(trial)
 
 
 async def _go_silent(trial: Trial) -> None:
-    links = trial.proxy.links
-    dead = list(links)
-    for link in dead:
-        link.fall_silent()
+    relays = trial.proxy.relays
+    dead = list(relays)
+    for relay in dead:
+        relay.fall_silent()
     if trial.is_kits_turn():
         await trial.answer()
     with trial.awaiting("notice the silence", longer=_NOTICE_SECONDS):
-        await trial.traffic.until(lambda: any(link.open for link in links))
+        await trial.traffic.until(lambda: any(relay.open for relay in relays))
     # Or a library that waits for its close to be answered would keep the client from exiting.
-    for link in dead:
-        link.cut()
+    for relay in dead:
+        relay.cut()
     await trial.play_out()
 
 
 _situation = partial(Situation, group="silence")
 
 SITUATIONS = (
-    _situation("silence-waiting", "a silent link, on the opponent's turn", waiting),
-    _situation("silence-asking", "a silent link, before a push's reply", asking),
+    _situation("silence-waiting", "a silent connection, on the opponent's turn", waiting),
+    _situation("silence-asking", "a silent connection, before a push's reply", asking),
 )
