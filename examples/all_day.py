@@ -1,4 +1,4 @@
-"""A bot that runs all day. It plays rated games from the queue, and takes challenges meanwhile.
+"""A bot that runs all day. It queues for rated games, and accepts challenges and rematches.
 
     CUBEMATCH_URL=http://127.0.0.1:8765 python examples/all_day.py
 
@@ -15,38 +15,39 @@ from pathlib import Path
 
 from bot import greedy
 
-from cubematch_client import Client, Code, Refused, Room, Unreachable
+from cubematch_client import Client, Closed, Code, OfferEnded, Refused, Room, Unreachable
 
 URL = os.environ.get("CUBEMATCH_URL", "http://127.0.0.1:8765")
 TOKEN_FILE = Path(os.environ.get("CUBEMATCH_TOKEN_FILE", "all_day.token"))
 MOST_GAMES = 6
 PAUSE_SECONDS = 5
+REMATCH_SECONDS = 60
 ABANDONED_SECONDS = 15 * 60
 
-PASSING = (Code.SERVER_CLOSED, Code.NOT_YET, Code.TOO_MANY_ROOMS)
+TEMPORARY = (Code.SERVER_CLOSED, Code.NOT_YET, Code.TOO_MANY_ROOMS)
 """The refusals that are worth waiting out. A ban is not."""
 
 log = logging.getLogger("all_day")
 
 
-class Shift:
-    """The bot's work for as long as one client lasts, which short outages don't end."""
+class Games:
+    """Finds and plays the bot's games, for as long as one client lasts."""
 
     def __init__(self, client: Client, tasks: asyncio.TaskGroup) -> None:
         self._client = client
         self._tasks = tasks
-        self._games: dict[str, asyncio.Task[None]] = {}
+        self._playing: dict[str, asyncio.Task[None]] = {}
 
-    def sit_down(self, code: str) -> asyncio.Task[None]:
-        if code not in self._games:
-            self._games[code] = self._tasks.create_task(self._play(code))
-        return self._games[code]
+    def start(self, code: str) -> asyncio.Task[None]:
+        if code not in self._playing:
+            self._playing[code] = self._tasks.create_task(self._play(code))
+        return self._playing[code]
 
     async def queue(self) -> None:
         while True:
             try:
                 room = await self._client.quick_match(house_bots=True)
-                await self.sit_down(room.code)
+                await self.start(room.code)
                 await asyncio.sleep(PAUSE_SECONDS)  # A server limits a player's games an hour.
             except Refused as refused:
                 await wait_out(refused)
@@ -62,28 +63,41 @@ class Shift:
 
     async def _answer(self, code: str, *, slow: bool) -> None:
         # A slow game would hold one of the bot's few seats for weeks.
-        if slow or len(self._games) >= MOST_GAMES:
+        if slow or len(self._playing) >= MOST_GAMES:
             with suppress(Refused):  # It may have been withdrawn.
                 await self._client.decline_challenge(code)
         else:
-            self.sit_down(code)
+            self.start(code)
 
     async def _play(self, code: str) -> None:
         try:
             room = await self._client.join(code)
             log.info("%s: playing", code)
-            minding = self._tasks.create_task(resign_if_abandoned(room))
+            watchdog = self._tasks.create_task(resign_if_abandoned(room))
             try:
                 result = await room.play(greedy)
             finally:
-                minding.cancel()
+                watchdog.cancel()
             outcome = {None: "no winner", room.view.seat: "won"}.get(result.winner, "lost")
             log.info("%s: %s (%s)", code, outcome, result.reason)
-            await room.leave()
+            self._tasks.create_task(self._answer_rematch(room))
         except Refused as refused:
             log.info("%s: %s", code, refused.message)
         finally:
-            del self._games[code]
+            del self._playing[code]
+
+    async def _answer_rematch(self, room: Room) -> None:
+        """Stay in a finished room for a while, in case the opponent offers a rematch."""
+        with suppress(TimeoutError, OfferEnded, Refused, Closed):
+            await asyncio.wait_for(room.until(lambda view: view.rematch), REMATCH_SECONDS)
+            if len(self._playing) >= MOST_GAMES:
+                await room.decline("rematch")
+            else:
+                # If the offer was just withdrawn, this makes a new one, which `leave` ends.
+                again = await asyncio.wait_for(room.rematch(lapses=True), REMATCH_SECONDS)
+                self.start(again.code)
+        with suppress(Refused):  # The room is gone.
+            await room.leave()
 
 
 async def resign_if_abandoned(room: Room) -> None:
@@ -97,7 +111,7 @@ async def resign_if_abandoned(room: Room) -> None:
 
 
 async def wait_out(refused: Refused) -> None:
-    if refused.code not in PASSING:
+    if refused.code not in TEMPORARY:
         raise refused
     log.info("waiting: %s", refused.message)
     await asyncio.sleep(PAUSE_SECONDS)
@@ -130,11 +144,11 @@ async def work() -> None:
     async with client, asyncio.TaskGroup() as tasks:
         keep_token(client.token)
         log.info("online as %s", client.player.id)
-        shift = Shift(client, tasks)
+        games = Games(client, tasks)
         for code in client.unfinished:
-            shift.sit_down(code)
-        tasks.create_task(shift.queue())
-        tasks.create_task(shift.take_challenges())
+            games.start(code)
+        tasks.create_task(games.queue())
+        tasks.create_task(games.take_challenges())
 
 
 async def main() -> None:

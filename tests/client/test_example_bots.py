@@ -68,6 +68,9 @@ async def test_the_all_day_bot_outlives_its_server_and_itself(
     await asyncio.to_thread(node.start)
     assert (await rooms[0].play(greedy)).reason in ("match", "steal", "draw")
 
+    again = await rooms[0].rematch()
+    assert (await again.play(greedy)).reason in ("match", "steal", "draw")
+
     first.process.kill()
     second = await example("all_day.py", node)
     await second.expect(f"online as {itself.player.id}")
@@ -93,8 +96,8 @@ async def test_the_all_day_bot_gives_up_a_game_that_was_abandoned(player, monkey
     monkeypatch.syspath_prepend(EXAMPLES)
     all_day = importlib.import_module("all_day")
     monkeypatch.setattr(all_day, "ABANDONED_SECONDS", 0.01)
+    monkeypatch.setattr(all_day, "REMATCH_SECONDS", 0.01)
     room = await (await player()).create(starter="host")
     async with asyncio.TaskGroup() as tasks:
-        shift = all_day.Shift(await player(bot=True), tasks)
-        await shift.sit_down(room.code)
+        await all_day.Games(await player(bot=True), tasks).start(room.code)
     assert (await room.until(lambda view: view.phase == Phase.OVER)).result.by == 1
