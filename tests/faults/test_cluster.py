@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from cubematch_server.store import keys
+from tests.support.administrator import next_of
 from tests.support.cluster import Cluster, follows, part, rejoin
 from tests.support.faults import MOVES, SETUP, SOAK, copied, finish, push_of, ready, soon
 from tests.support.friends import beat, challenge
@@ -158,5 +159,4 @@ async def test_friends_find_each_other_across_a_cluster(cluster, patient_on, con
     await jan.ask("join", room=code)
     await ola.until(phase="opening")
     await ola.ask("react", room=code, reaction="wave")
-    while (await jan.receive())["type"] != "reaction":
-        pass
+    await next_of(jan, "reaction")

@@ -1,24 +1,31 @@
 """A node with no players: it asks little of Redis, and still runs the jobs that are due."""
 
 import asyncio
+import math
 import time
 
 from cubematch_server.store import keys
 from tests.support.faults import soon
+from tests.support.processes import PATIENCE
 
 MOST_A_SECOND = 5
 WINDOW_SECONDS = 6
 
 
-async def commands_a_second(redis):
-    """As Redis counts them, which includes those that scripts run."""
+async def quietest_rate(redis):
+    """Watch until a window is quiet enough, and give its commands a second, scripts' included.
 
-    def count():
-        return redis.client.info("stats")["total_commands_processed"]
-
-    began, before = time.monotonic(), count()
-    await asyncio.sleep(WINDOW_SECONDS)
-    return (count() - before - 1) / (time.monotonic() - began)
+    The last job is followed by one sweep, and a starved node checks everything after a stall.
+    """
+    samples, rate = [], math.inf
+    while rate > MOST_A_SECOND and len(samples) < 2 * PATIENCE:
+        count = redis.client.info("stats")["total_commands_processed"] - len(samples)
+        samples.append((now := time.monotonic(), count))
+        if earlier := [one for one in samples if now - one[0] >= WINDOW_SECONDS]:
+            began, before = earlier[-1]
+            rate = min(rate, (count - before) / (now - began))
+        await asyncio.sleep(0.5)
+    return rate
 
 
 async def until_idle(redis):
@@ -36,9 +43,5 @@ async def test_a_node_that_has_emptied_ends_its_timers_and_then_asks_little(redi
 
     await soon(lambda: sum(map(redis.client.zcard, keys.DUE)) == len(untimed), "the timers to end")
 
-    # The last job is followed by one sweep, and a starved node checks everything after a stall.
-    for _ in range(5):
-        if (rate := await commands_a_second(redis)) <= MOST_A_SECOND:
-            break
-    assert rate <= MOST_A_SECOND
+    assert await quietest_rate(redis) <= MOST_A_SECOND
     assert redis.client.ttl(keys.NODES) > 0

@@ -50,7 +50,9 @@ async def test_a_killed_nodes_rooms_go_on_and_its_players_go_offline(
     doomed.kill()
 
     await shared[1].until(lambda view: online(view) == [False, True])
-    await finish(await resume(other, shared[0]), shared[1], 2)
+    back = await resume(other, shared[0])
+    assert (back.frames[0]["rooms"], back.view) == ([back.room], shared[0].view)
+    await finish(back, shared[1], 2)
     host = await resume(other, alone[0])
     await host.until(lambda view: online(view) == [True, False])
     await finish(host, await resume(other, alone[1]), 2)

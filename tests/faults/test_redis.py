@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from tests.support.administrator import next_of
 from tests.support.faults import (
     MOVES,
     SETUP,
@@ -180,8 +181,7 @@ async def test_a_room_that_an_older_copy_lacks_is_said_to_be_gone(redis, node_on
     shutil.rmtree(redis.folder / "appendonlydir")
     redis.start()
     for wire in seats:
-        while (frame := await wire.receive())["type"] != "error":
-            pass
+        frame = await next_of(wire, "error")
         assert (frame["code"], frame["room"]) == ("no_such_room", wire.room)
 
 

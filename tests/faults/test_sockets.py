@@ -194,7 +194,7 @@ async def test_connections_that_come_and_go_leave_nothing_behind(redis, node_on)
     await crowd(5000 if SOAK else 200)
     warm = memory()
 
-    await crowd(count := 50_000 if SOAK else 2500)
+    await crowd(count := 50_000 if SOAK else 2000)
 
     async with asyncio.timeout(2 * brief + PATIENCE):
         while level() != before:

@@ -1,15 +1,11 @@
 import asyncio
 import gc
-import socket
 
 import h11
 
 from cubematch_server.gateway.http import HttpConnection
-from cubematch_server.hosting.open_store import in_process
 from cubematch_server.http_messages import HttpRequest
-from cubematch_server.node import Node, NodeConfig
-from cubematch_server.settings import Settings
-from cubematch_server.store.store import Store
+from tests.support.local_node import local_node
 
 HTTP = (HttpConnection, HttpRequest, h11.Connection, h11.Request)
 UPGRADE = (
@@ -20,13 +16,9 @@ UPGRADE = (
 
 
 async def test_an_open_socket_keeps_none_of_its_request():
-    listener = socket.create_server(("127.0.0.1", 0))
-    async with (
-        Store(in_process(), timeout=20) as store,
-        Node(store, NodeConfig(Settings(), {})).serving(listener),
-    ):
+    async with local_node() as node:
         before = {id(one): one for one in gc.get_objects() if type(one) in HTTP}
-        reader, writer = await asyncio.open_connection(*listener.getsockname())
+        reader, writer = await asyncio.open_connection("127.0.0.1", node.port)
         writer.write(UPGRADE)
         assert b" 101 " in await reader.readline()
         assert not [one for one in gc.get_objects() if type(one) in HTTP and id(one) not in before]

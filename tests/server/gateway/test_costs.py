@@ -1,23 +1,19 @@
 """Every request is charged for the calls to the store that it makes, at its most costly."""
 
-import socket
 from collections import Counter
 from dataclasses import replace
 from functools import partial
-from types import SimpleNamespace
 from typing import get_args
 
 import pytest
 from msgspec import structs
 
 from cubematch_protocol.requests import ClientMessage
-from cubematch_server.hosting.open_store import in_process
-from cubematch_server.node import Node, NodeConfig
 from cubematch_server.runtime.budget import Budget
 from cubematch_server.settings import Settings
 from cubematch_server.store.records import Records
-from cubematch_server.store.store import Store
 from cubematch_server.web.catalog import site_files
+from tests.support.local_node import local_node
 from tests.support.push_service import push_service
 from tests.support.wire import concede, open_play
 
@@ -52,8 +48,7 @@ def tally(monkeypatch):
 
 
 async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect):
-    listener, bills = socket.create_server(("127.0.0.1", 0)), {}
-    node = SimpleNamespace(ws=f"ws://127.0.0.1:{listener.getsockname()[1]}/ws")
+    bills = {}
 
     async def bill(wire, type, **fields):
         await wire.ask("profile") if wire.token else None  # Endings are paid for beforehand.
@@ -64,12 +59,11 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
         assert tally["calls"] <= tally["charged"], (type, fields)
         return reply
 
-    async with Store(in_process(), timeout=20) as store, push_service() as service:
+    async with push_service() as service:
         settings = replace(
             SETTINGS, push_contact="mailto:a@example.org", push_stand_in_port=service.port
         )
-        serving = Node(store, NodeConfig(settings, site_files(None)))
-        async with serving.serving(listener):
+        async with local_node(settings, site_files(None)) as node:
             player, rivals = await connect(node), [await connect(node) for _ in range(20)]
             for rival in rivals:
                 await player.ask("create")
@@ -77,7 +71,7 @@ async def test_no_request_makes_more_calls_than_it_is_charged_for(tally, connect
                 await player.until(phase="opening")
                 await concede(rival, player)
             finished, key = player.room, player.view["replay_key"]
-            services, veteran = serving._services, partial(structs.replace, rated_games=20)
+            services, veteran = node.services, partial(structs.replace, rated_games=20)
             for wire in (player, *rivals):
                 await services.ladders.place(
                     await services.players.change(wire.player["id"], veteran)

@@ -7,6 +7,7 @@ import pytest
 from cubematch_client import Client
 from cubematch_server.gateway.routes.rooms import MOST_JOINED
 from cubematch_server.rooms.audience import TOLD_AT_ONCE
+from tests.support.administrator import next_of
 from tests.support.games import scripted
 from tests.support.processes import PATIENCE
 from tests.support.wire import ELSEWHERE, concede, online, play
@@ -22,12 +23,7 @@ def in_debt(connect):
             for _ in range(5):
                 await each.send("unqueue")
 
-        async def first_refusal(each):
-            while (frame := await each.receive())["type"] != "error":
-                pass
-            return frame
-
-        waits = [asyncio.create_task(first_refusal(each)) for each in sockets]
+        waits = [asyncio.create_task(next_of(each, "error")) for each in sockets]
         done, pending = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
         for task in pending:
             task.cancel()

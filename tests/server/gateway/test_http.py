@@ -3,7 +3,6 @@
 import asyncio
 import http.client
 import re
-import socket
 from contextlib import closing, suppress
 from email.utils import parsedate_to_datetime
 
@@ -11,11 +10,8 @@ import pytest
 from websockets.frames import Frame, Opcode
 
 from cubematch_server.gateway.http_codec import HttpCodec
-from cubematch_server.hosting.open_store import in_process
-from cubematch_server.node import Node, NodeConfig
-from cubematch_server.settings import Settings
-from cubematch_server.store.store import Store
 from cubematch_server.web.site import File, Site
+from tests.support.local_node import local_node
 from tests.support.processes import PATIENCE
 
 WEBSOCKET = (
@@ -188,12 +184,8 @@ async def test_a_client_that_pipelines_and_does_not_read_is_not_answered_ahead(v
         Site, "respond", lambda site, one: answered.append(one.path) or respond(site, one)
     )
     files = {"/big": File("image/png", bytes(2**24), b"", 'W/"big"')}
-    listener = socket.create_server(("127.0.0.1", 0))
-    async with (
-        Store(in_process(), timeout=20) as store,
-        Node(store, NodeConfig(Settings(), files)).serving(listener),
-    ):
-        deaf, other = [await visit(listener.getsockname()[1]) for _ in range(2)]
+    async with local_node(files=files) as node:
+        deaf, other = [await visit(node.port) for _ in range(2)]
         deaf.writer.write(request("GET /big") * 4)
         for _ in range(50):
             assert await other.ask(request()) == 200

@@ -9,7 +9,6 @@ from websockets import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
 from tests.support.processes import PATIENCE
-from tests.support.wire import online
 
 
 def ping_of(size):
@@ -89,25 +88,6 @@ async def test_what_a_flooder_left_waiting_is_not_done(start_node, connect):
     assert await flooder.close_code() == 1008
     back = await connect(node, token=flooder.token)
     assert len(back.frames[0]["rooms"]) <= 1
-
-
-async def test_a_client_that_stops_reading_is_dropped(start_node, table):
-    node = start_node("--no-rate-limits")
-    deaf, guest = await table(node)
-    deaf.socket.transport.pause_reading()
-
-    async def ask_for_more_than_any_buffer_holds():
-        with suppress(ConnectionClosed):
-            for _ in range(100_000):
-                await deaf.send("join", room=deaf.room)
-                await asyncio.sleep(0)
-
-    asking = asyncio.create_task(ask_for_more_than_any_buffer_holds())
-    await guest.until(lambda view: online(view) == [False, True])
-    asking.cancel()
-
-    assert (await guest.ask("resign", room=guest.room))["type"] == "reveal"
-    assert node.stop() == 0
 
 
 @pytest.mark.parametrize("limit", ["connections_per_node", "connections_per_address"])

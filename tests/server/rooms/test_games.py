@@ -135,24 +135,6 @@ async def test_an_idle_room_is_aborted_and_then_forgotten(start_node, table, con
     )
 
 
-async def test_two_nodes_serve_one_room_and_a_killed_one_loses_nothing(start_node, table, connect):
-    setup, moves = scripted("steal")
-    first, second = start_node(lease_seconds=2), start_node(lease_seconds=2)
-    host, guest = await table(first, second, setup)
-    await play((host, guest), moves[:4])
-    before = host.view
-
-    first.kill()
-    await guest.until(lambda view: online(view) == [False, True])
-    back = await connect(second, token=host.token)
-
-    assert back.frames[-1]["rooms"] == [guest.room]
-    assert (await back.ask("join", room=guest.room))["view"] == before
-    await play((back, guest), moves[4:], start=4)
-    await back.ask("match", room=back.room)
-    assert (await guest.until(phase="over"))["result"]["winner"] == 1
-
-
 async def test_points_mode_deals_again_after_a_pause_until_someone_has_five(start_node, connect):
     node = start_node("--no-rate-limits", pause_seconds=0.1)
     me, chance = await connect(node), Random(1)

@@ -43,7 +43,7 @@ async def test_a_slow_game_shows_its_days_and_its_record_outlives_a_turn(
 @pytest.mark.parametrize("store_kind", ["redis", "in-process"])
 async def test_a_restart_gives_back_the_time_that_it_took(store_kind, request, own, table, connect):
     url = request.getfixturevalue("redis").url if store_kind == "redis" else None
-    node = own(Node, url, env=variables(day_seconds=10, uptime_seconds=1.5) | {"PATH": ""})
+    node = own(Node, url, env=variables(day_seconds=6, uptime_seconds=1.5) | {"PATH": ""})
     host, guest = await table(node, turn_days=1)
     await open_play(host, guest)
     deadline, stopped = host.view["deadline"], time.monotonic()

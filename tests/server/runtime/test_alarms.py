@@ -1,6 +1,8 @@
 import asyncio
 from functools import partial
 
+from structlog.testing import capture_logs
+
 from cubematch_server.runtime.alarms import Alarms
 
 
@@ -29,7 +31,8 @@ async def test_a_crowd_of_alarms_lets_other_work_in_and_a_bug_stops_none():
 
     for _ in range(40):
         alarms.after(0, ring)
-    while len(seen) < 40:
-        await rung(alarms, 0)
+    with capture_logs() as logged:
+        while len(seen) < 40:
+            await rung(alarms, 0)
     assert seen[0] <= 16
-    assert len(heard) == 40
+    assert len(heard) == len(logged) == 40

@@ -1,17 +1,13 @@
 """The runtime's own loops, in this process."""
 
 import asyncio
-import socket
 
 from structlog.testing import capture_logs
 
-from cubematch_server.hosting.open_store import in_process
-from cubematch_server.node import Node, NodeConfig
 from cubematch_server.runtime.tasks import TaskPool
-from cubematch_server.settings import Settings
 from cubematch_server.store import keys
 from cubematch_server.store.connection import Unavailable
-from cubematch_server.store.store import Store
+from tests.support.local_node import local_node
 from tests.support.processes import PATIENCE
 
 
@@ -22,20 +18,16 @@ async def test_a_node_keeps_its_lease_while_it_looks_for_a_master(monkeypatch):
         looking.set()
         await asyncio.Future()
 
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        async with (
-            Store(in_process(), timeout=PATIENCE) as store,
-            Node(store, NodeConfig(Settings(), files={})).serving(listener),
-            asyncio.timeout(PATIENCE),
-        ):
-            monkeypatch.setattr(store.topology, "find_masters", look_for_ever)
-            store.failed(Unavailable("a master is silent"))
-            await looking.wait()
+    async with local_node() as node, asyncio.timeout(PATIENCE):
+        store = node.store
+        monkeypatch.setattr(store.topology, "find_masters", look_for_ever)
+        store.failed(Unavailable("a master is silent"))
+        await looking.wait()
 
-            await store.call(0, "DEL", keys.NODES)
+        await store.call(0, "DEL", keys.NODES)
 
-            while not await store.call(0, "EXISTS", keys.NODES):
-                await asyncio.sleep(0.05)
+        while not await store.call(0, "EXISTS", keys.NODES):
+            await asyncio.sleep(0.05)
 
 
 async def test_a_loop_that_a_bug_ends_is_started_again():

@@ -27,7 +27,7 @@ def test_a_shard_is_swept_when_it_is_due_unless_a_busy_node_will(plan, now, othe
     assert plan.shards(now, others_sweep=others_sweep) == swept
 
 
-def test_a_doubt_outlasts_an_answer_that_was_on_its_way(plan):
+def test_an_invalidation_outlasts_an_answer_that_was_on_its_way(plan):
     plan.looking(3)
     plan.invalidate()
     plan.found(3, math.inf)
