@@ -22,7 +22,7 @@ from cubematch_client._terminal.commands import (
     replays,
     watching,
 )
-from cubematch_client._terminal.session import run, run_listing
+from cubematch_client._terminal.session import SERVER_VARIABLE, run, run_listing
 from cubematch_client._terminal.wording.letters import show_nearest_letters
 from cubematch_client._terminal.wording.words import template
 
@@ -37,7 +37,7 @@ app.add_typer(me := typer.Typer(), name="me")
 app.add_typer(friend_list := typer.Typer(), name="friends")
 
 Server = Annotated[
-    str, typer.Option(metavar="URL", envvar="CUBEMATCH_SERVER", help=template("usage.server"))
+    str, typer.Option(metavar="URL", envvar=SERVER_VARIABLE, help=template("usage.server"))
 ]
 
 OwnServer = Annotated[str, typer.Option(metavar="URL", help=template("usage.server"))]

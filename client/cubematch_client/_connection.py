@@ -23,6 +23,12 @@ from cubematch_protocol.requests import Hello, Ping, Request
 
 SLOWEST_HANDSHAKE_SECONDS = 10.0
 
+TOKEN_ENDINGS: dict[int | None, str] = {
+    SIGNED_OUT: "signed_out",
+    CloseCode.NORMAL_CLOSURE: "deleted",
+}
+"""By the close code that went before, the `cause` that a `bad_token` refusal is given."""
+
 
 class Connection:
     """Keeps one link open, with the player greeted and every room and party resumed."""
@@ -42,7 +48,8 @@ class Connection:
         self._hello = hello
         self._on_online = on_online
         self._on_store_full = on_store_full
-        self._store_full = self._signed_out = False
+        self._store_full = False
+        self._token_ending: str | None = None
         self._patience = patience
         self.give_up_after = give_up_after
         self._task: asyncio.Task[None] | None = None
@@ -132,8 +139,8 @@ class Connection:
                 tasks.create_task(self.notices.expire())
         except ExceptionGroup as failures:
             error = failures.exceptions[0]
-            if self._signed_out and isinstance(error, Refused) and error.code == Code.BAD_TOKEN:
-                error.cause = "signed_out"
+            if isinstance(error, Refused) and error.code == Code.BAD_TOKEN:
+                error.cause = self._token_ending or error.cause
             self._fail(error)
 
     def _fail(self, error: Exception) -> None:
@@ -153,7 +160,7 @@ class Connection:
                 await self._use(await Link.open(address, min(timeout, SLOWEST_HANDSHAKE_SECONDS)))
             except LinkLost as error:
                 lost = error
-            self._signed_out |= lost.close_code == SIGNED_OUT
+            self._token_ending = TOKEN_ENDINGS.get(lost.close_code, self._token_ending)
             was_online, self.link = self.link is not None, None
             if was_online:
                 self.changed.notify()
@@ -227,7 +234,7 @@ class Connection:
                 # A 0.1.0 node ignores a card, and welcomes a new guest.
                 raise Refused(Code.NOT_YET)
             case frames.Welcome():
-                self._player, self._signed_out = frame.player, False
+                self._player, self._token_ending = frame.player, None
                 self.push_key = frame.push_key
                 # A transfer code works once, and the name again would undo a later rename.
                 self._hello = Hello(

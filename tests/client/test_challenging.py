@@ -42,6 +42,16 @@ async def test_a_challenge_is_shown_and_never_accepted_unasked(output, me, jan):
     assert "no challenge with the code" in await output("decline", room.code, status=1)
 
 
+async def test_a_challenge_is_shown_to_whoever_stays_after_a_game(cubematch, me, jan):
+    terminal = await cubematch("play", (room := await jan.create()).code, person=True)
+    await terminal.answer("you against", "resign")
+    await terminal.answer("Type rematch", "help")
+    await terminal.expect("or a reaction")
+    await room.leave()
+    challenge = await jan.create(opponent=me.player.id)
+    await terminal.expect(rf"Żan challenges you \(classic\).\nTo accept: .*#{challenge.code}")
+
+
 async def test_a_slow_game_is_come_move_and_go(output, me, jan):
     room = await jan.create(opponent=me.player.id, turn_days=3, starter="host")
     said = await output("play", room.code)

@@ -113,6 +113,8 @@ async def test_history_is_paged_and_a_game_is_saved_once(output, node, tmp_path)
         output("replay", link, "--save", "game.json", status=1),
     )
     assert "do not lead to its result" in refused
+    (tmp_path / "games.jsonl").write_text(changed * 2)
+    assert "a game on each line" in await output("replay", "games.jsonl", status=1)
     assert ("Can't save" in kept, file.read_text()) == (True, changed)
 
 

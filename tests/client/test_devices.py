@@ -113,3 +113,20 @@ async def test_a_terminal_is_told_that_it_was_signed_out(cubematch, node, player
     await phone.sign_out((await phone.devices())[0].id)
     assert await terminal.finish() == 1
     assert "signed out from another device" in terminal.said
+
+
+async def test_a_player_who_is_deleted_elsewhere_is_told_why(cubematch, me):
+    terminal = await cubematch("play", "--bot=easy", person=True)
+    await terminal.expect("you against")
+    await me.forget()
+    assert await terminal.finish() == 1
+    assert "This player has been deleted" in terminal.said
+
+
+@pytest.mark.parametrize("usual", [True, False])
+async def test_a_suggested_command_names_the_server_unless_the_variable_does(
+    output, node, dead_url, usual
+):
+    variable = node.url if usual else dead_url
+    said = await output("games", "--server", node.url, CUBEMATCH_SERVER=variable)
+    assert (f"play --server {node.url}" in said) != usual

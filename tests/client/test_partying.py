@@ -59,7 +59,7 @@ async def test_quitting_leaves_the_party_and_removal_is_explained(cubematch, out
     await terminal.expect("Waiting for the host")
     await party.remove(me.player.id)
     assert await terminal.finish() == 1
-    assert "The host has removed you" in terminal.said
+    assert "no longer in that party" in terminal.said
 
 
 async def test_play_alone_goes_back_to_a_partys_game(cubematch, me, party):

@@ -1,9 +1,10 @@
 """One run of a command: its server, screen and keyboard, and how the run ends."""
 
 import asyncio
+import os
 import sys
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Concatenate, NoReturn, ParamSpec
 
@@ -21,6 +22,7 @@ from cubematch_client import (
     Unreachable,
 )
 from cubematch_client._address import DEFAULT_SERVER, Address
+from cubematch_client._connection import TOKEN_ENDINGS
 from cubematch_client._link import LinkLost
 from cubematch_client._terminal.console.keyboard import Keyboard, can_edit
 from cubematch_client._terminal.console.screen import Screen
@@ -33,6 +35,8 @@ from cubematch_protocol.codes import ALPHABET, LENGTH, PARTY_LENGTH, tidy
 
 if TYPE_CHECKING:
     from cubematch_client._terminal.console.editor import Editor
+
+SERVER_VARIABLE = "CUBEMATCH_SERVER"
 
 _SYSTEMS = {"linux": "Linux", "darwin": "macOS", "win32": "Windows"}
 
@@ -116,8 +120,10 @@ class Session:
 
     def with_server(self, command: str) -> str:
         """A command's words, with the server named if it has to be."""
-        usual = self.address.url == DEFAULT_SERVER
-        return command if usual else f"{command} --server {self.address.url}"
+        with suppress(BadAddress):
+            if self.address == Address.parse(os.getenv(SERVER_VARIABLE) or DEFAULT_SERVER):
+                return command
+        return f"{command} --server {self.address.url}"
 
     async def connect(
         self, *, token: str | None = None, transfer: str | None = None, card: str | None = None
@@ -199,10 +205,10 @@ class Session:
             screen.complain(self._why_unreachable(error))
             self._goodbye()
         except Refused as refused:
-            signed_out = refused.cause == "signed_out"
-            screen.complain(
-                phrase("signed_out") if signed_out else refusal(refused.code, refused.message)
-            )
+            if refused.cause in TOKEN_ENDINGS.values():
+                screen.complain(phrase(f"token_ended.{refused.cause}"))
+            else:
+                screen.complain(refusal(refused.code, refused.message))
         except ProtocolError as error:
             screen.complain(phrase("broken_protocol", detail=error))
         except Closed:

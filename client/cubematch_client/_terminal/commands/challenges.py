@@ -1,6 +1,7 @@
 """Challenges: what to say of one that waits, and `cubematch decline`."""
 
 from collections.abc import Sequence
+from contextlib import aclosing
 
 from cubematch_client import Client, LiveGame, Phase, Room, View
 from cubematch_client._terminal.commands.games import show_answers, unfinished_games
@@ -21,6 +22,16 @@ def tell_of_theirs(session: Session, games: Sequence[LiveGame]) -> None:
             session.screen.say(
                 "challenge.several", count=len(several), command=session.with_server("games")
             )
+
+
+async def tell_as_they_come(session: Session, client: Client) -> None:
+    """For a player who is between games. During a game, each push would bring a new list."""
+    told: set[str] = set()
+    async with aclosing(client.games()) as lists:
+        async for games in lists:
+            with session.screen.interruption():
+                tell_of_theirs(session, [game for game in games if game.room not in told])
+            told = {game.room for game in games}
 
 
 async def tell_of_mine(session: Session, client: Client, room: Room) -> None:

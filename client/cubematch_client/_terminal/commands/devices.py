@@ -53,7 +53,8 @@ async def _become(
     session: Session, *, transfer: str | None = None, card: str | None = None
 ) -> None:
     if present := await present_player(session):
-        await session.confirm(phrase("me.replace", name=name_of(present)))
+        undo = session.with_server("me switch")
+        await session.confirm(phrase("me.replace", name=name_of(present), command=undo))
     try:
         client = await session.connect(transfer=transfer, card=card)
     except Refused as refused:

@@ -45,7 +45,7 @@ async def play(session: Session, options: Options) -> None:
     session.screen.say("welcome", name=in_language(client.player.name))
     await session.learn_theme()
     if code and len(code) == PARTY_LENGTH:
-        await play_party(session, client, code)
+        await _play_party(session, client, code)
         return
     if options.quick:
         room = await quick_match(
@@ -58,7 +58,7 @@ async def play(session: Session, options: Options) -> None:
 
 async def play_on(session: Session, client: Client, room: Room | None) -> None:
     if room and room.view.party:
-        await play_party(session, client, room.view.party)
+        await _play_party(session, client, room.view.party)
         return
     while room:
         session.room = room
@@ -69,7 +69,13 @@ async def play_on(session: Session, client: Client, room: Room | None) -> None:
                 return
             if room.view.result and room.view.result.cause == Code.BANNED:
                 raise Refused(Code.BANNED)
-            room = await after_game(session, client, room, just_ended=live)
+            async with meanwhile(challenges.tell_as_they_come(session, client)):
+                room = await after_game(session, client, room, just_ended=live)
+
+
+async def _play_party(session: Session, client: Client, code: str) -> None:
+    await play_party(session, client, code)
+    challenges.tell_of_theirs(session, await unfinished_games(client))
 
 
 def _code(session: Session, options: Options) -> str | None:

@@ -26,7 +26,7 @@ from cubematch_client._terminal.wording.text import (
 from cubematch_client._terminal.wording.words import command, spellings
 from cubematch_protocol.board import Position
 from cubematch_protocol.replay import positions
-from cubematch_protocol.replay_check import CheckedRound, check
+from cubematch_protocol.replay_check import CheckedRound, Flaw, check
 
 Page = list[Text | None]
 
@@ -37,6 +37,8 @@ async def replay(session: Session, source: str, save_as: Path | None) -> None:
         rounds = check(game)
     except BadReplay as bad:
         reason = phrase(f"flaw.{bad.flaw}", round=bad.round, push=bad.push, detail=bad.detail)
+        if source.endswith(".jsonl") and bad.flaw in (Flaw.MALFORMED, Flaw.TOO_BIG):
+            reason = phrase("replay.many_games")
         raise Failed(phrase("replay.refused", source=source, reason=reason)) from None
     screen, names = session.screen, player_names(game.players)
     screen.say(

@@ -17,7 +17,7 @@ from cubematch_client._terminal.wording.words import command, spellings
 LEAVING_SECONDS = 2
 """How long quitting waits to end an offer. Without an answer, the offer lapses by itself."""
 
-COMMANDS = ("rematch", "decline", "save", *reactions.NAMES, "mute", "block", "quit")
+COMMANDS = ("rematch", "decline", "save", *reactions.NAMES, "mute", "block", "help", "quit")
 
 
 async def after_game(
@@ -87,6 +87,8 @@ class _AfterGame:
                         break
                     case "rematch" if room.view.next_room:
                         return room.view.next_room
+                    case "rematch" if room.view.players[1 - room.view.seat].deleted:
+                        session.screen.say("refused.no_opponent")
                     case "rematch" if not rematches.is_mine(room.view):
                         await self._offer()
                     case "decline" if room.view.rematch and not room.view.next_room:
@@ -100,6 +102,8 @@ class _AfterGame:
                         await blocking.block_opponent(session, self._client, room.view)
                     case meaning if meaning in reactions.NAMES:
                         await reactions.send(session, room, meaning)
+                    case "help":
+                        session.screen.show(rematches.choices(room.view), phrase("after.help"))
                     case _:
                         session.screen.show(rematches.choices(room.view))
             except Failed as failed:
