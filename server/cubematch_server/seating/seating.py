@@ -112,6 +112,7 @@ class Seating:
             if await self._rooms.create(code, terms, occupants, viewer):
                 break
         self._live_games.announce(player_id)
+        await self._resign_if_deleted(code, [player_id])
         return code
 
     async def show_keyed(self, player_id: str, key: str | None, viewer: Viewer) -> bool:
@@ -142,6 +143,7 @@ class Seating:
         self._live_games.announce(player_id)
         if waiting.challenged:
             await self._inbox.remove(player_id, code)
+        await self._resign_if_deleted(code, [player_id])
 
     async def bring_together(self, seed: str, terms: Terms, occupants: list[Occupant]) -> Room:
         """Make a room with both seats taken. The same seed gives the same room, however often."""
@@ -170,7 +172,15 @@ class Seating:
             attempt, room = attempt + 1, await self._rooms.create(code, terms, tuple(seated))
         for one in () if paired else room.people:  # A pairing has news of its own.
             self._live_games.announce(one.id)
+        if not terms.fixture:  # An event resigns for its own players.
+            await self._resign_if_deleted(room.code, [one.id for one in room.people])
         return room
+
+    async def _resign_if_deleted(self, code: str, player_ids: list[str]) -> None:
+        """A deletion marks its player and then resigns their games. This looks for the mark after
+        the seat is taken, so whichever of the two comes second ends the game."""
+        for gone in set(player_ids).difference(await self._players.existing(player_ids)):
+            await self._rooms.forfeit(code, gone)
 
     async def show_name(self, player: Player, rooms: Iterable[Room]) -> None:
         """Give a player's new name to those of their rooms that are waiting for a guest."""

@@ -86,6 +86,25 @@ async def test_a_deletion_just_before_any_write_of_an_ending_is_final(
     assert [await kinds_that_name(store, one.id) for one in room.occupants] == [[], []]
 
 
+async def test_a_deletion_just_before_a_room_is_made_leaves_nobody_waiting_in_it(
+    services, monkeypatch
+):
+    async def delete_and_create(*arguments):
+        await services.deletion.delete(leaver.id)
+        return await create(*arguments)
+
+    finished, create = await finished_room(services, BOB), services.rooms.create
+    leaver = finished.occupants[0]
+    monkeypatch.setattr(services.rooms, "create", delete_and_create)
+
+    code = (await services.rematches.make_room(finished)).code
+
+    room = await services.rooms.read(code)
+    assert room.over
+    await services.endings.settle(room)
+    assert (await services.rooms.read(code)).occupants[0].deleted
+
+
 async def test_another_node_finishes_a_deletion_whose_node_dies(
     own, redis, start_node, table, connect
 ):
