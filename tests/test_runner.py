@@ -1,9 +1,10 @@
-"""`./run test`: its quick tier, and what it says on a machine that lacks programs."""
+"""`./run`: its commands, the quick tier, and what the tests say when programs are missing."""
 
 import re
 import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -133,14 +134,32 @@ def test_quick_narrows_what_paths_and_words_choose(bare):
     assert set() < by_word < tier < {test for test in everything if "/gateway/" in test}
 
 
-@pytest.mark.parametrize("arguments", [["-k", "line"], ["tests/server", "--quick", "-n", "0"]])
-def test_run_adds_workers_only_to_a_quick_run_and_the_users_flags_come_last(arguments, monkeypatch):
+@pytest.fixture
+def started_by(monkeypatch):
+    """The command that `./run` hands over to, for its arguments."""
     script = runpy.run_path(str(ROOT / "run"))["main"].__globals__
     script.update(install=lambda dev: None, become=lambda *command: sys.exit(list(command)))
     monkeypatch.chdir(ROOT)
 
-    with pytest.raises(SystemExit) as became:
-        script["main"](["test", *arguments])
+    def started_by(*arguments):
+        with pytest.raises(SystemExit) as became:
+            script["main"](list(arguments))
+        return became.value.code
 
-    assert ("--numprocesses=auto" in became.value.code) == ("--quick" in arguments)
-    assert became.value.code[-len(arguments) :] == arguments
+    return started_by
+
+
+@pytest.mark.parametrize("arguments", [["-k", "line"], ["tests/server", "--quick", "-n", "0"]])
+def test_run_adds_workers_only_to_a_quick_run_and_the_users_flags_come_last(arguments, started_by):
+    command = started_by("test", *arguments)
+    assert ("--numprocesses=auto" in command) == ("--quick" in arguments)
+    assert command[-len(arguments) :] == arguments
+
+
+@pytest.mark.parametrize("program", ["cubematch", "cubematch-server"])
+def test_run_reaches_every_command_of_both_programs(program, started_by):
+    helped = subprocess.check_output([Path(sys.executable).with_name(program), "--help"], text=True)
+    commands = re.findall(r"^  ([\w-]+)  ", helped.partition("Commands:")[2], re.M)
+    assert len(commands) > 5
+    assert {started_by(command)[0].name for command in commands} == {program}
+    assert started_by()[0].name == started_by("--lan")[0].name == "cubematch-server"

@@ -28,4 +28,5 @@ def main() -> None:
     try:
         app()
     except OperatorError as problem:
-        sys.exit(f"cubematch-server: {problem}")
+        print(f"cubematch-server: {problem}", file=sys.stderr)
+        sys.exit(problem.exit_status)

@@ -16,7 +16,15 @@ _MOST = 10**9
 
 
 class OperatorError(CubematchError):
-    """A problem that the operator can fix. The command prints the message, and exits with 1."""
+    """A problem that the operator can fix. The command prints the message, and exits."""
+
+    exit_status = 1
+
+
+class UsageError(OperatorError):
+    """A mistake in the command line, with the exit status that Typer gives its own."""
+
+    exit_status = 2
 
 
 def _internal(default: float) -> Any:

@@ -16,7 +16,7 @@ from cubematch_server.rooms.parts import Cause
 from cubematch_server.rooms.room import Origin, Room
 from cubematch_server.runtime.batches import in_batches
 from cubematch_server.seating.challenge_inbox import INBOX
-from cubematch_server.settings import OperatorError, ms
+from cubematch_server.settings import OperatorError, UsageError, ms
 from cubematch_server.store.formats import Unreadable
 
 MOST_BANS = 10_000
@@ -92,9 +92,9 @@ async def announce(access: Access, typed: str | None, minutes: int | None) -> An
     """None ends the announcement."""
     text = "".join(visible_characters(typed or ""))
     if typed is not None and not text:
-        raise OperatorError("That text is blank. To end an announcement, give --clear.")
+        raise UsageError("That text is blank. To end an announcement, give --clear.")
     if len(text) > LONGEST_ANNOUNCEMENT:
-        raise OperatorError(
+        raise UsageError(
             f"An announcement can have {LONGEST_ANNOUNCEMENT} characters, and this has {len(text)}."
         )
     until = access.runtime.clock.now() + ms(60 * minutes) if text and minutes else None

@@ -12,7 +12,7 @@ from cubematch_server.commands import output
 from cubematch_server.commands.options import DATA, DataFolder, RedisUrl, refuse_misplaced_flags
 from cubematch_server.commands.target import Target
 from cubematch_server.hosting import logs, process
-from cubematch_server.settings import DAY, OperatorError, ms
+from cubematch_server.settings import DAY, UsageError, ms
 
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 
@@ -57,11 +57,11 @@ def _span(since: str, until: str | None, now: int) -> range:
     )
     if max(span.start, span.stop) > now:
         # A later run that began there would miss the games that end meanwhile.
-        raise OperatorError(
+        raise UsageError(
             f"That time is in the future. It is now {as_datetime(now):%Y-%m-%dT%H:%M:%S}Z."
         )
     if span.start > span.stop:
-        raise OperatorError("--since must come before --until.")
+        raise UsageError("--since must come before --until.")
     return span
 
 
@@ -71,7 +71,7 @@ def _time(flag: str, given: str, now: int) -> int:
     try:
         time = datetime.fromisoformat(given)
     except ValueError:
-        raise OperatorError(
+        raise UsageError(
             f"Write {flag} as 2026-05-01, 2026-05-01T18:00, yesterday or today, not {given!r}."
         ) from None
     return (time.replace(tzinfo=time.tzinfo or UTC) - EPOCH) // timedelta(milliseconds=1)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import platformdirs
 import typer
 
-from cubematch_server.settings import OperatorError
+from cubematch_server.settings import OperatorError, UsageError
 
 DATA = platformdirs.user_data_path("cubematch", appauthor=False) / "server"
 
@@ -23,7 +23,9 @@ def refuse_misplaced_flags(context: typer.Context) -> None:
     for name in ("redis", "data"):
         source = context.parent and context.parent.get_parameter_source(name)
         if source and source.name == "COMMANDLINE":
-            raise OperatorError(f"Put --{name} after `{context.info_name}`, not before it.")
+            # Release 0.1.0 fixed the exit status of its own two commands.
+            error = OperatorError if context.info_name in ("export", "import") else UsageError
+            raise error(f"Put --{name} after `{context.info_name}`, not before it.")
 
 
 RedisUrl = Annotated[

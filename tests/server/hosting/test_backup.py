@@ -173,7 +173,7 @@ async def test_leases_are_not_worth_saving_but_records_are(tmp_path):
         assert not store.unsaved.is_set()
 
 
-async def test_a_save_that_fails_says_so_and_is_still_owed(tmp_path):
+async def test_a_save_that_fails_is_reported_and_tried_again(tmp_path):
     (data := tmp_path / "data").mkdir()
     async with embedded.embedded_store(in_process(), data, PATIENCE) as store:
         await numbers(store).swap("n", None, 7)

@@ -204,6 +204,11 @@ def test_a_backup_that_a_closed_pipe_cuts_off_is_reported(redis):
     assert line.endswith("standard output (Broken pipe), so there is no new backup.")
 
 
+@pytest.mark.parametrize("words", [["admin", "announce"], ["export-games", "--since", "whenever"]])
+def test_a_mistake_in_the_command_line_exits_with_2(redis, words):
+    command(*words, "--redis", redis.url, status=2)
+
+
 def test_mistakes_are_named(redis, data):
     assert "no games in" in refusal("export", data / "out", "--data", data / "typo")
     assert "after `export`" in refusal("--redis", redis.url, "export", data / "out", "--data", data)

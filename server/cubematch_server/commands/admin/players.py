@@ -13,7 +13,7 @@ from cubematch_server.commands import output
 from cubematch_server.commands.admin.console import Console, PlayerId, PlayerIds, Yes, named
 from cubematch_server.hosting import process
 from cubematch_server.players.visible import visible_characters
-from cubematch_server.settings import OperatorError
+from cubematch_server.settings import UsageError
 
 
 def find(
@@ -28,7 +28,7 @@ def find(
     # Stored names have no invisible characters, so the query must have none either.
     console, query = Console.of(context), "".join(visible_characters(" ".join(words)))
     if not query:
-        raise OperatorError("Give part of a name, an id, a room's or a party's code, or a link.")
+        raise UsageError("Give part of a name, an id, a room's or a party's code, or a link.")
 
     async def work(access: Access) -> search.Found:
         process.lower_priority()

@@ -13,7 +13,7 @@ from cubematch_server.admin.access import Access, as_datetime
 from cubematch_server.admin.stats import collect_stats
 from cubematch_server.commands import output
 from cubematch_server.commands.admin.console import Console
-from cubematch_server.settings import OperatorError
+from cubematch_server.settings import UsageError
 
 _YEAR_MINUTES = 365 * 24 * 60
 
@@ -52,7 +52,7 @@ def announce(
 ) -> None:
     """Show a line of text to every player."""
     if clear == (text is not None):
-        raise OperatorError("Give either the text to announce, or --clear.")
+        raise UsageError("Give either the text to announce, or --clear.")
 
     async def work(access: Access) -> str:
         announcement = await actions.announce(access, text, minutes)
