@@ -29,22 +29,27 @@ def run(work: Coroutine[Any, Any, T]) -> T:
             return runner.run(work)
     import uvloop
 
-    async def cancelled_by_signals() -> T:
-        task = asyncio.current_task()
-        assert task
-
-        def cancel(number: int, _: object) -> None:
-            signal.signal(number, signal.SIG_DFL)  # In case the task is blocked, as on a full pipe.
-            task.get_loop().call_soon_threadsafe(task.cancel)
-
-        for number in _stop_signals():
-            signal.signal(number, cancel)
-        return await work
-
+    handlers = {number: signal.getsignal(number) for number in _stop_signals()}
     try:
-        return uvloop.run(cancelled_by_signals())
+        return uvloop.run(_cancelled_by_signals(work))
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+async def _cancelled_by_signals(work: Coroutine[Any, Any, T]) -> T:
+    task = asyncio.current_task()
+    assert task
+
+    def cancel(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # In case the task is blocked, as on a full pipe.
+        task.get_loop().call_soon_threadsafe(task.cancel)
+
+    for number in _stop_signals():
+        signal.signal(number, cancel)
+    return await work
 
 
 def lower_priority() -> None:

@@ -1,9 +1,11 @@
 """Finding a player, and what the operator can do to one."""
 
+import asyncio
 import json
 import os
 import pty
 import secrets
+import signal
 import subprocess
 import sys
 from collections import Counter
@@ -32,6 +34,10 @@ def put_player(stored, name, seen=0):
     key = keys.record(keys.shard_of(player.id), "player", player.id)
     stored.set(key, b"\x01" + bytes(16) + msgspec.msgpack.encode(player), ex=3600)
     return player.id
+
+
+def admin_flags(node):
+    return node.command[node.command.index("--redis") :][:2]
 
 
 async def found(admin, *query):
@@ -145,7 +151,7 @@ async def test_at_a_terminal_it_asks_first(admin, here, connect, answer, status)
     child = await connect(here, name="Zosia")
     ours, theirs = pty.openpty()
     os.write(ours, answer)
-    store = here.command[here.command.index("--redis") :][:2]
+    store = admin_flags(here)
     ended = subprocess.run(  # noqa: ASYNC221
         [sys.executable, "-m", "cubematch_server", "admin", *store, "delete", id_of(child)],
         env=clean_environment(),
@@ -158,6 +164,26 @@ async def test_at_a_terminal_it_asks_first(admin, here, connect, answer, status)
     assert ended.returncode == status, ended.stderr
     assert f"Zosia ({id_of(child)})" in ended.stderr
     assert len(await found(admin, id_of(child))) == status
+
+
+async def test_ctrl_c_at_the_question_ends_it_with_no_traceback(admin, here, connect):
+    child = await connect(here)
+    ours, theirs = pty.openpty()
+    words = "-m", "cubematch_server", "admin", *admin_flags(here), "delete", id_of(child)
+    asking = await asyncio.create_subprocess_exec(
+        sys.executable,
+        *words,
+        env=clean_environment(),
+        stdin=theirs,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    await asking.stderr.readuntil(b"[y/N]")
+    asking.send_signal(signal.SIGINT)
+    assert b"Traceback" not in await asking.stderr.read()
+    assert await asking.wait() != 0
+    os.close(ours), os.close(theirs)
+    assert await found(admin, id_of(child)) == [id_of(child)]
 
 
 async def test_rename_reaches_a_live_game_and_a_party(admin, here, there, connect):
