@@ -1,4 +1,4 @@
-"""Making the rooms that the queue owes, and telling their players."""
+"""Making the rooms of the queue's pairings, and telling their players."""
 
 import asyncio
 import secrets
@@ -47,7 +47,7 @@ class Pairings:
         """
 
         async def make() -> None:
-            with suppress(Unavailable):  # They stay owed.
+            with suppress(Unavailable):  # The queue's job tries again.
                 await self._make_rooms(fresh)
 
         self._tasks.start(make())
@@ -56,7 +56,7 @@ class Pairings:
                 metrics.QUEUE_WAIT_SECONDS.observe(max(0, pairing.at - ticket.since) / 1000)
 
     async def run_due(self, name: str) -> int | None:
-        """The queue's job: make the rooms that are still owed after their node's head start."""
+        """The queue's job: make any rooms that the pairing node has not made in its head start."""
         queue = await self._queue.records.get(name)
         return await self._make_rooms(queue.pairings) if queue else None
 

@@ -1,6 +1,6 @@
 """The queue, as stored, and who pairs with whom. Pure.
 
-It is one record, so that taking two tickets and owing their room is one atomic step. It stays
+It is one record, so that turning two tickets into a pairing is one atomic step. It stays
 small, because everyone who can be paired is paired on arrival.
 """
 
@@ -56,7 +56,7 @@ class Ticket(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Pairing(Struct, frozen=True, array_like=True, gc=False):
-    """Two tickets whose room is owed. Any node may make it."""
+    """Two tickets whose room has yet to be made. Any node may make it."""
 
     tickets: tuple[Ticket, Ticket]
     at: int
@@ -75,7 +75,7 @@ class Queue(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def due(self) -> int | None:
-        """When any node may make the first room that is owed."""
+        """When any node may make the oldest pairing's room."""
         return self.pairings[0].at + HEAD_START_MS if self.pairings else None
 
     def tickets_after(self, changes: Mapping[str, Ticket | None]) -> list[Ticket]:

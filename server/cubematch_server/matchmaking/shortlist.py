@@ -8,7 +8,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 SHOWN = 20
-_SURE = 10
+_FIXED = 10
 TURN_MS = 5000
 
 
@@ -21,4 +21,4 @@ def shortlist(groups: Iterable[Sequence[T]], now: int) -> list[T]:
     ranked = [one for one in chain(*zip_longest(*groups)) if one is not None]
     if len(ranked) <= SHOWN:
         return ranked
-    return ranked[:_SURE] + Random(now // TURN_MS).sample(ranked[_SURE:], SHOWN - _SURE)
+    return ranked[:_FIXED] + Random(now // TURN_MS).sample(ranked[_FIXED:], SHOWN - _FIXED)

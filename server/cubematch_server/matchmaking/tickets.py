@@ -27,7 +27,7 @@ class State(Enum):
     WAITING = auto()
 
     PAIRED = auto()
-    """Its room is owed. The node waits for the news that it has been made."""
+    """The node waits for the news that its room has been made."""
 
     REPLACED = auto()
     """Another of the player's connections has queued since. This one waits on that ticket, and

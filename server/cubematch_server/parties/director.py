@@ -78,7 +78,7 @@ class Director:
         return timetable.due(party, settings)
 
     async def sync_rooms(self, seen: Party) -> Party:
-        """Make the rooms that are owed. If a sync is due, also update the other live rooms, and
+        """Make the rooms of new games. If a sync is due, also update the other live rooms, and
         count any whose ending was lost."""
         every = seen.sync_due != seen.synced
         games = [game for game in seen.unfinished if every or game.room is None]

@@ -1,7 +1,7 @@
 """Who plays whom. Pure, and too slow for the event loop: `pairer.py` runs it in a process.
 
-Each possible game has a list of costs, the gravest first. NetworkX's maximum-weight matching finds
-the cheapest of the ways to seat as many players as can be seated.
+Each possible game has a list of costs, the most important first. NetworkX's maximum-weight
+matching finds the cheapest of the ways to seat as many players as can be seated.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,8 +17,8 @@ from cubematch_server.parties.entrants import Entrant, Entry, Pairs
 
 Costs = Callable[[Entrant, Entrant], tuple[int, ...]]
 
-_GRAVER = 10**12
-"""No sum of lesser costs reaches one unit of a graver one."""
+_TIER = 10**12
+"""No sum of less important costs reaches one unit of a more important one."""
 
 _SMALL_FIELD = 40
 """Twenty rounds can't corner a larger field, whose players each have half of it still to meet."""
@@ -188,7 +188,7 @@ def _matching(possible: Iterable[Game], costs: Costs, chance: Random) -> list[Ga
     graph, games = networkx.Graph(), {}
     for one, other in possible:
         ranked = (*costs(one, other), chance.randrange(100))
-        weight = -reduce(lambda graver, lesser: graver * _GRAVER + lesser, ranked)
+        weight = -reduce(lambda major, minor: major * _TIER + minor, ranked)
         graph.add_edge(one.number, other.number, weight=weight)
         games[one.number, other.number] = games[other.number, one.number] = one, other
     return [games[edge] for edge in sorted(networkx.max_weight_matching(graph, True))]

@@ -89,7 +89,7 @@ class Pairing(Struct, frozen=True, array_like=True, gc=False):
     """By seat. A practice game has only seat 0's, and takes its number from that."""
     round: int | None
     room: str | None = None
-    """None while the room is owed."""
+    """None until the room has been made."""
     result: Result | None = None
 
 

@@ -90,8 +90,8 @@ def checked(party: Party, now: int, *, steady_since: int, settings: Settings) ->
 
 def due(party: Party, settings: Settings) -> int | None:
     """When some node must next attend to the party, though nobody asks."""
-    if owed := rooms_due(party):
-        return owed
+    if at := rooms_due(party):
+        return at
     if party.over:
         return None
     check = check_due(party, settings)

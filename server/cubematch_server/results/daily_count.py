@@ -12,7 +12,7 @@ from cubematch_server.store.formats import Kind
 DAILY_COUNT = Kind("daily_count", int)
 """By the day's number, from 1970."""
 
-_REST_SECONDS = 1
+_SAVE_EVERY_SECONDS = 1
 
 
 class DailyCount:
@@ -43,7 +43,7 @@ class DailyCount:
             self._changed.clear()
             with suppress(Unavailable):
                 await self.save()
-            await asyncio.sleep(_REST_SECONDS)
+            await asyncio.sleep(_SAVE_EVERY_SECONDS)
 
 
 def _day(time: int) -> str:

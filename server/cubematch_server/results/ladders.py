@@ -28,7 +28,7 @@ _KEPT = 250
 _RECHECK_MS = 60_000
 
 Ratings = dict[str, int]
-"""Ratings by player id, best first. They only say whom to look up: a player's record is true.
+"""Ratings by player id, best first. This is only an index: the player's record has the rating.
 
 A banned player keeps their entry and is passed over, so that the end of a ban gives it back.
 """
@@ -126,7 +126,7 @@ class Ladders:
 
     async def _prune(self, ladder: Ladder, player_ids: Collection[str]) -> list[Player]:
         """Remove any who have expired, become bots or have no place. Gives the rest,
-        the senior first."""
+        in the order in which they earned their places."""
         found = await self._players.existing(player_ids)
         standings = await self._standings.of_each(found.values())
         # A 0.1.0 node gives an entry to anyone who has played 20 rated games.

@@ -1,5 +1,6 @@
-"""Keeping the names on a leaderboard apart. Pure. Players are given with the senior ones first.
+"""Keeping the names on a leaderboard apart. Pure.
 
+Players are given in the order in which they earned their places, and the earliest keeps a name.
 A generated name is never numbered, since clients translate one by its two words.
 """
 
@@ -12,7 +13,7 @@ from cubematch_server.players.player import Player
 
 
 def new_generated_names(players: Sequence[Player]) -> dict[str, str]:
-    """By id, for each who shares a senior player's. Every node comes to the same names."""
+    """By id, for each player whose name an earlier one has. Every node picks the same names."""
     taken, seen, names = {one.generated_name for one in players}, set[str](), {}
     for player in players:
         if player.generated_name in seen:

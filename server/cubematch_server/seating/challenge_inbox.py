@@ -1,6 +1,6 @@
 """The challenges to each player. These are apart from their own rooms until they accept.
 
-An entry is written before its room is, and only says where to look: the room is true.
+An entry is written before its room is. It only says where to look: the room has the state.
 """
 
 from msgspec import Struct

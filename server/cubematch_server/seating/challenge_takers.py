@@ -13,6 +13,8 @@ from cubematch_server.runtime.runtime import Runtime
 
 
 class Taker(NamedTuple):
+    """One connection of a bot that takes challenges."""
+
     player: str
     address: str
     since: int

@@ -1,4 +1,4 @@
-"""A player's list of games, kept up to date for the connections that follow it.
+"""The `games` frame: a player's list of games, kept up to date for its followers.
 
 The node lists itself in each room's presence, as it does for a watcher. Every node then tells it of
 each commit, even a 0.1.0 one, and a room that nobody follows costs nothing more. News of a new room

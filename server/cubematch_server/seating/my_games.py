@@ -1,4 +1,4 @@
-"""A player's own list of rooms."""
+"""The rooms that a player's record lists: reading them, adding one, and resigning them all."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

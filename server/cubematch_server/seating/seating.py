@@ -222,7 +222,7 @@ class Seating:
     async def reserve_seat(
         self, player_id: str, code: str, origin: Origin, *, to_bot: bool = False
     ) -> Occupant:
-        """Put a room on a player's list, and give them as it will show them."""
+        """Put a room on a player's list, and give the occupant who will take their seat."""
         self._admission.require(player_id, strangers=origin is not Origin.INVITED)
         player, profile = await asyncio.gather(
             self._my_games.add(player_id, code), self._profiles.get(player_id)
