@@ -4,7 +4,7 @@ import json
 import re
 
 from tests.release.stage import PINNED, read_lines
-from tests.release.tape import SteadyWire
+from tests.release.tape import PUSH_ENDPOINT, SteadyWire
 from tests.spec.support import setup_of
 
 _NAMED_BLANK = re.compile(r"<\w+ \d+>")
@@ -60,15 +60,17 @@ class Playback:
         match step:
             case {"start": pace, "variables": variables}:
                 self._stage.start(pace, variables)
+                self._filled[PUSH_ENDPOINT] = self._stage.push_endpoint
             case {"deal": text}:
                 self._stage.node.next_deal(setup_of(text))
             case {"stop": what}:
                 self._stage.stop(what)
+            case {"admin": words}:
+                self._stage.admin(*map(self._fill, words))
             case {"send": str(text)}:
                 await wire.socket.send(text)
             case {"send": request}:
-                text = json.dumps(request)
-                await wire.socket.send(_NAMED_BLANK.sub(lambda one: self._filled[one[0]], text))
+                await wire.socket.send(self._fill(json.dumps(request)))
             case {"receive": pinned}:
                 while self._vocabulary.is_news(frame := await wire.receive()):
                     pass
@@ -82,6 +84,9 @@ class Playback:
                 await wire.close()
             case _:
                 raise ValueError(f"{step} is no step of a tape")
+
+    def _fill(self, text):
+        return _NAMED_BLANK.sub(lambda blank: self._filled[blank[0]], text)
 
     def _compare(self, pinned, value, path):
         where = ".".join(path)

@@ -12,7 +12,8 @@ def read_keys(client):
                 members = client.zrange(key, 0, -1, withscores=True)
                 value = {member.decode(): int(score) for member, score in members}
             case "hash":
-                value = {name.decode(): text.decode() for name, text in client.hgetall(key).items()}
+                fields = client.hgetall(key).items()
+                value = {name.decode(): data.decode("latin-1") for name, data in fields}
             case _:
                 raise AssertionError(f"Teach this file to copy a {kind}.")
         yield {"key": key.decode(), "keep_ms": client.pttl(key), kind: value}
@@ -26,6 +27,7 @@ def put_keys(client, keys):
             case {"zset": members}:
                 client.zadd(key["key"], members)
             case {"hash": fields}:
-                client.hset(key["key"], mapping=fields)
+                data = {name: text.encode("latin-1") for name, text in fields.items()}
+                client.hset(key["key"], mapping=data)
         if key["keep_ms"] > 0:
             client.pexpire(key["key"], key["keep_ms"])

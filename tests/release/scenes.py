@@ -1,6 +1,7 @@
 """The exchanges that the recorder tapes. Only their tapes are tests, so these may change freely."""
 
 from tests.support.games import scripted
+from tests.support.push_service import Phone
 from tests.support.wire import online, play
 
 SCENES = {}
@@ -284,6 +285,49 @@ async def parties(tape):
     key = (await host.ask("end_party", party=code))["results_key"]
     await host.ask("parties")
     await pest.ask("party_results", key=key, page=0)
+
+
+@scene
+async def bots_in_the_lobby(tape):
+    tape.start()
+    program = await tape.player("program", bot=True)
+    await program.ask("take_challenges")
+    await program.ask("take_challenges", stop=True)
+    await program.ask("queue", house_bots=False)
+    await program.ask("unqueue")
+    person = await tape.player("person")
+    await person.ask("take_challenges")
+    await person.ask("queue", house_bots=True)
+
+
+@scene
+async def notifications(tape):
+    tape.start(CUBEMATCH_PUSH_CONTACT="mailto:operator@example.org")
+    phone = await tape.player("phone")
+    subscription = Phone(tape.push_endpoint).fields
+    await phone.ask("subscribe", **subscription, language="pl")
+    await phone.ask("unsubscribe")
+    await phone.ask("subscribe", **subscription | {"endpoint": "no address"}, language="pl")
+
+
+@scene
+async def the_operator(tape):
+    tape.start()
+    wire = await tape.player("player")
+    tape.admin("announce", "We restart at 18:00.", "--minutes", "30")
+    await wire.receive()
+    tape.admin("close")
+    await wire.receive()
+    await wire.ask("create")
+    tape.admin("announce", "--clear")
+    await wire.receive()
+    tape.admin("open")
+    await wire.receive()
+
+    await wire.ask("queue")
+    tape.admin("ban", wire.player["id"])
+    await wire.receive()
+    await wire.ask("queue")
 
 
 @scene

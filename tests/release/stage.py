@@ -1,14 +1,13 @@
 """The processes and connections of one recording, or of one test of it."""
 
-import itertools
 import json
-import subprocess
-import sys
+import time
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
-from tests.support.processes import Node, Redis, clean_environment
+from tests.release.launcher import Launcher
+from tests.support.processes import Node, Redis, free_port
 from tests.support.processes import variables as settings
 from tests.support.wire import Wire
 
@@ -32,8 +31,14 @@ class Stage:
         self.folder = folder
         self.redis = Redis(folder / "redis").start() if redis else None
         self.node = None
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.push_endpoint = f"{self.url}/push"
+        """The node takes this for a push service's, so no notification can leave the stage."""
+        self.profile = folder / "profile.json"
+        self._clock_shift = {}
+        self._launcher = None
         self._wires = []
-        self._numbers = itertools.count()
 
     async def __aenter__(self):
         return self
@@ -43,19 +48,25 @@ class Stage:
             wire.socket.transport.abort()
         for process in filter(None, (self.node, self.redis)):
             process.kill()
+        if self._launcher:
+            self._launcher.close()
         if self.node:
             self.node.assert_no_bugs()
 
-    def start(self, pace="still", variables=(), *, now=None, saved=None):
-        """Start a node, perhaps with its clock at `now`, or with this `games.jsonl` to load."""
-        folder = self.folder / f"node-{next(self._numbers)}"
-        if saved:
-            (folder / "data").mkdir(parents=True)
-            (folder / "data/games.jsonl").write_bytes(saved.read_bytes())
-        options = {"env": {"PATH": "", **settings(**_PACES[pace]), **dict(variables)}}
-        if now:
-            options = {"env": options["env"] | {"DATED_NOW": str(now)}, "script": DATED_NODE}
-        self.node = Node(folder, self.redis and self.redis.url, **options).start()
+    @property
+    def data(self):
+        """The data folder, which a node uses if there is no Redis."""
+        return self.folder / "node/data"
+
+    def set_clock(self, now):
+        """For the nodes and commands that start after this. `now` is in Unix milliseconds."""
+        self._clock_shift = {"CLOCK_SHIFT_SECONDS": str(int(now / 1000 - time.time()))}
+
+    def start(self, pace="still", variables=()):
+        internal = settings(**_PACES[pace], push_stand_in_port=self.port)
+        env = {"PATH": "", **internal, **self._clock_shift, **dict(variables)}
+        options = {"env": env, "script": DATED_NODE, "port": self.port}
+        self.node = Node(self.folder / "node", self.redis and self.redis.url, **options).start()
 
     def stop(self, what):
         if what == "store":
@@ -63,27 +74,22 @@ class Stage:
         else:
             self.node.stop()
 
-    def command(self, name, file, *, now):
-        """Run `cubematch-server export` or `import` on this stage's Redis."""
-        done = subprocess.run(
-            [sys.executable, "-P", DATED_NODE, name, file, "--redis", self.redis.url],
-            env=clean_environment(DATED_NOW=str(now)),
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 0, done.stderr
+    def attempt(self, *words, **options):
+        """Run `cubematch` against this stage's node, or `cubematch-server` on its store."""
+        store = {"CUBEMATCH_REDIS": self.redis.url} if self.redis else {"PATH": ""}
+        places = {"CUBEMATCH_SERVER": self.url, "CUBEMATCH_PROFILE": self.profile}
+        variables = {"CUBEMATCH_DATA": self.data, **store, **places, **self._clock_shift}
+        self._launcher = self._launcher or Launcher(self.folder / "commands")
+        return self._launcher.run(words, variables, **options)
 
-    def terminal(self, *words, profile):
-        """Run `cubematch`, and give what it prints."""
-        done = subprocess.run(
-            [Path(sys.executable).with_name("cubematch"), *words],
-            env=clean_environment(CUBEMATCH_SERVER=self.node.url, CUBEMATCH_PROFILE=str(profile)),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
+    def run(self, *words, **options):
+        """The same for a command that must succeed. Gives what it prints."""
+        ended = self.attempt(*words, **options)
+        assert ended.status == 0, (words, ended)
+        return ended.stdout
+
+    def admin(self, *words):
+        return self.run("cubematch-server", "admin", *words)
 
     async def connect(self, kind=Wire):
         self._wires.append(wire := await kind.open(self.node.ws))
@@ -93,6 +99,11 @@ class Stage:
         wire = await self.connect()
         await wire.hello(**hello)
         return wire
+
+
+def releases_with(pin):
+    """Those that have this kind of pin. The first release had fewer kinds."""
+    return [release for release in RELEASES if (PINNED / release / pin).exists()]
 
 
 def get(url):

@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 
 const [folder, url] = process.argv.slice(2);
 const library = await import(pathToFileURL(join(folder, "cubematch.js")));
+const EMITS = /\bemit\((?:\w+\.)?(this|room|party), "(\w+)"/g;
 const say = (fact) => console.log(`javascript ${fact}`);
 
 /** Options are the names that a function takes apart from an argument that it can do without. */
@@ -36,12 +37,13 @@ for (const [name, value] of Object.entries(library)) {
 const client = new library.Client(url);
 describeObject("Client", client);
 describeObject("room", await client.create());
+describeObject("party", await client.createParty({ format: "arena" }));
 describeObject("Refused", await client.join("none").catch((refusal) => refusal));
 client.close();
 
 for (const file of readdirSync(join(folder, "library"))) {
   const source = readFileSync(join(folder, "library", file), "utf8");
-  for (const [, on, event] of source.matchAll(/\bemit\((this|room), "(\w+)"/g)) {
-    say(`${on === "this" ? "Client" : "room"} emits ${event}`);
+  for (const [, on, event] of source.matchAll(EMITS)) {
+    say(`${on === "this" ? "Client" : on} emits ${event}`);
   }
 }

@@ -13,7 +13,6 @@ import re
 import subprocess
 import tomllib
 import typing
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +20,11 @@ from typer.main import get_command
 
 import cubematch_client
 import cubematch_env
+from cubematch_server.abilities import KINDS
 from cubematch_server.settings import Settings
+from cubematch_server.tools.conform.groups import OPTIONAL
+from cubematch_server.tools.conform.situations import SITUATIONS
+from tests.release.launcher import programs
 from tests.release.stage import get
 from tests.spec.support import ROOT
 from tests.support.needs import need
@@ -57,7 +60,11 @@ async def surface(stage):
         *_observation(),
         *javascript(ROOT / "client/cubematch_client/web", stage.node.ws),
         *_programs(),
+        *_kit(),
         *_variables(),
+        *_packages(),
+        *_links(),
+        *(f"stores {kind_and_format}" for kind in KINDS for kind_and_format in kind.abilities()),
         *(f"route {path}" for path in ROUTES if get(stage.node.url + path)),
         *_metrics(get(f"http://127.0.0.1:{port}/metrics").decode()),
     }
@@ -157,9 +164,8 @@ def javascript(folder, url):
 
 
 def _programs():
-    scripts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["scripts"]
-    for name, entry in scripts.items():
-        yield from command(name, get_command(import_module(entry.partition(":")[0]).app))
+    for name, (module, _) in programs().items():
+        yield from command(name, get_command(module.app))
 
 
 def command(words, found):
@@ -176,6 +182,25 @@ def command(words, found):
             yield f"{path} reads {parameter.envvar}"
     for name, inner in getattr(found, "commands", {}).items():
         yield from command(f"{words} {name}", inner)
+
+
+def _kit():
+    yield from (f"conform has the situation {one.name}" for one in (*SITUATIONS, *OPTIONAL))
+    yield from (f"conform has the group {one.group}" for one in OPTIONAL if one.group)
+
+
+def _packages():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    yield from (f"extra {name}" for name in project["optional-dependencies"] if name != "dev")
+    declarations = ROOT / json.loads((ROOT / "package.json").read_bytes())["types"]
+    for name in re.findall(r"^export type (\w+)", declarations.read_text("utf-8"), re.M):
+        yield f"typescript {name}"
+
+
+def _links():
+    """The manual's list, so that each link that it promises must be pinned."""
+    promised = (ROOT / "docs/reference/surface.md").read_text("utf-8")
+    yield from (f"link {kind}" for kind in re.findall(r"`/#(\w+)=", promised))
 
 
 def _variables():

@@ -5,6 +5,7 @@ A tape has a step to a line:
     {"start": "…", "variables": {…}}   a node starts, at this pace
     {"deal": "…"}                      its next deal is this one
     {"stop": "store" | "node"}
+    {"admin": ["…", …]}                the operator runs this command
     {"who": "…", "send": {…} | "…"}    a connection, opened when it is first named, sends this
     {"who": "…", "receive": {…}}       or gets this frame next
     {"who": "…", "meets": {…}}         or is paired, and has this room and view once both are there
@@ -21,7 +22,8 @@ from collections import Counter
 from tests.support.wire import Wire, online
 
 _NUMBERS = {"now", "seq", "deadline", "ended", "expires", "retry_ms", "delay_ms"}
-_NUMBERS |= {"moved", "claim_at", "seen", "card_made", "starts", "ends", "created"}
+_NUMBERS |= {"moved", "claim_at", "seen", "card_made", "starts", "ends", "created", "until"}
+_NUMBERS |= {"games_needed", "opponents_needed", "rating_needed"}  # The ladders' rules are private.
 _OPAQUE = {
     "id": "player",
     "opponent": "player",
@@ -36,7 +38,10 @@ _OPAQUE = {
     "key": "key",
     "party": "party",
     "results_key": "key",
+    "push_key": "key",
 }
+
+PUSH_ENDPOINT = "<endpoint 1>"
 
 
 class SteadyWire(Wire):
@@ -92,9 +97,10 @@ class Tape:
         self.steps = []
         self.numbers = _NUMBERS - ({"ended"} if stored else set())
         """The fields whose numbers are left blank."""
+        self.push_endpoint = stage.push_endpoint
         self._stage = stage
         self._stored = stored
-        self._blanks = {}
+        self._blanks = {stage.push_endpoint: PUSH_ENDPOINT}
         self._kinds = Counter()
         self._chosen_names = set()
 
@@ -109,6 +115,10 @@ class Tape:
     def stop(self, what):
         self.steps.append({"stop": what})
         self._stage.stop(what)
+
+    def admin(self, *words):
+        self.steps.append({"admin": [self._blanks.get(word, word) for word in words]})
+        self._stage.admin(*words)
 
     async def connect(self, who):
         wire = await self._stage.connect(TapedWire)
@@ -133,6 +143,8 @@ class Tape:
         blanked = self._blanked(None, frame)
         if frame["type"] in ("transfer", "card"):
             blanked["code"] = self._blank(frame["type"], frame["code"])
+        for anchor in blanked.get("anchors", ()):
+            anchor["rating"] = "<number>"  # It follows how the house bot plays.
         self.steps.append({"who": who, "receive": blanked})
 
     def met(self, who, room, view):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.release.stage import PINNED, RELEASES, Stage, read_lines
+from tests.release.stored import opened
 from tests.release.theme import served_names
 
 pytestmark = pytest.mark.parametrize("release", RELEASES)
@@ -15,13 +16,9 @@ async def test_a_theme_gives_each_character_the_same_name(release, tmp_path):
 
 
 async def test_the_terminal_knows_its_player_and_shows_its_replays(release, tmp_path):
-    folder, profile = PINNED / release / "stored", tmp_path / "profile.json"
-    (facts,) = read_lines(folder / "facts.jsonl")
-    async with Stage(tmp_path, redis=False) as stage:
-        stage.start(now=facts["now"], saved=folder / "backup.jsonl")
-        profile.write_text(
-            (folder / profile.name).read_text().replace(facts["url"], stage.node.url)
-        )
-        assert "Dziadek" in stage.terminal("me", profile=profile)
-        for mode in ("classic", "points"):
-            assert "a1" in stage.terminal("replay", folder / f"replay-{mode}.json", profile=profile)
+    replays = sorted((PINNED / release).glob("stored/replay-*.json"))
+    assert replays
+    async with opened(PINNED / release, "data-folder", tmp_path) as stage:
+        assert "Dziadek" in stage.run("cubematch", "me")
+        for replay in replays:
+            assert "a1" in stage.run("cubematch", "replay", replay)

@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-from contextlib import asynccontextmanager
 from random import Random
 
 import msgspec
@@ -12,14 +11,13 @@ from cubematch_protocol.replay import SavedGame
 from cubematch_protocol.replay_check import check
 from cubematch_protocol.view import View
 from tests.release.playback import Playback, Vocabulary
-from tests.release.redis_keys import put_keys
-from tests.release.stage import PINNED, RELEASES, Stage, read_lines
-from tests.release.world import SOON_MS, UNLIMITED
+from tests.release.stage import PINNED, RELEASES, read_lines
+from tests.release.stored import FORMS, facts_of, open_to_new_games, opened
 from tests.support.games import greedy
 from tests.support.processes import PATIENCE
 
 pytestmark = [
-    pytest.mark.parametrize("form", ["redis-keys", "backup", "saved-file"]),
+    pytest.mark.parametrize("form", FORMS),
     pytest.mark.parametrize("release", RELEASES),
 ]
 
@@ -28,37 +26,15 @@ HOURS_LATER_MS = 2 * 60 * 60 * 1000
 
 @pytest.fixture
 def facts(release):
-    return read_lines(PINNED / release / "stored/facts.jsonl")[0]
+    return facts_of(PINNED / release)
 
 
-@pytest.fixture
-def opened(release, form, facts, tmp_path):
-    """A stage whose node has the release's data, so many milliseconds after that was stored."""
-    folder = PINNED / release / "stored"
-
-    @asynccontextmanager
-    async def open_stage(after_ms):
-        now, saved = facts["now"] + after_ms, None
-        async with Stage(tmp_path, redis=form != "saved-file") as stage:
-            if form == "redis-keys":
-                put_keys(stage.redis.client, read_lines(folder / "keys.jsonl"))
-            elif form == "backup":
-                stage.command("import", folder / "backup.jsonl", now=now)
-            else:
-                saved = folder / "backup.jsonl"
-            stage.start("no pauses", UNLIMITED, now=now, saved=saved)
-            pong = await (await stage.player()).ask("ping")
-            assert abs(pong["now"] - now) < PATIENCE * 1000, "dated_node.py has not set the clock"
-            yield stage
-
-    return open_stage
-
-
-async def test_it_opens_whole_and_plays_on(opened, release, facts):
+async def test_it_opens_whole_and_plays_on(release, form, facts, tmp_path):
     rooms = facts["rooms"]
-    async with opened(SOON_MS) as stage:
+    async with opened(PINNED / release, form, tmp_path) as stage:
         reading = read_lines(PINNED / release / "stored/reading.jsonl")
         await Playback(stage, Vocabulary.of(release)).play(reading)
+        open_to_new_games(stage, facts)
 
         tablet = await stage.player(transfer=facts["transfer"])
         assert tablet.player["name"] == "Babcia"
@@ -72,8 +48,10 @@ async def test_it_opens_whole_and_plays_on(opened, release, facts):
 
         before = await rated_games(tablet)
         live = [room for room in rooms.values() if room["phase"] not in ("over", "between")]
-        await asyncio.gather(*(play_on(stage, room) for room in live))
-        assert await rated_games(tablet) == {one: games + 1 for one, games in before.items()}
+        views = await asyncio.gather(*(play_on(stage, room) for room in live))
+        rated = {player["id"] for view in views for player in view["players"]} & before.keys()
+        assert len(rated) == 4
+        assert await rated_games(tablet) == {one: before[one] + (one in rated) for one in before}
 
         offered = rooms["rematch offered"]
         host = await stage.player(token=offered["tokens"][0])
@@ -83,9 +61,9 @@ async def test_it_opens_whole_and_plays_on(opened, release, facts):
         assert sum((await play_on(stage, again))["series"]) == 2
 
 
-async def test_its_timers_run_out_with_nobody_there(opened, facts):
+async def test_its_timers_run_out_with_nobody_there(release, form, facts, tmp_path):
     rooms = facts["rooms"]
-    async with opened(HOURS_LATER_MS) as stage:
+    async with opened(PINNED / release, form, tmp_path, HOURS_LATER_MS) as stage:
         caller = await stage.player(token=rooms["classic calling"]["tokens"][0])
         async with asyncio.timeout(PATIENCE):
             while not (games := (await caller.ask("history"))["games"]):
@@ -98,16 +76,14 @@ async def test_its_timers_run_out_with_nobody_there(opened, facts):
 
 async def rated_games(wire):
     boards = [await wire.ask("leaderboard", ladder=ladder) for ladder in ("people", "bots")]
-    games = {player["id"]: player["games"] for board in boards for player in board["players"]}
-    assert len(games) == 4
-    return games
+    return {player["id"]: player["games"] for board in boards for player in board["players"]}
 
 
 async def play_on(stage, room):
     """Play a room out, see that it made a lawful game from the stored deal, and give its view."""
     seats = [await stage.player(token=token) for token in room["tokens"]]
     if room["phase"] == "waiting":
-        seats.append(await stage.player())
+        seats.append(await stage.player(token=room.get("invited")))
     view, *_ = await asyncio.gather(*(play_seat(seat, room["room"]) for seat in seats))
     assert view["result"]["reason"] in ("match", "steal", "draw")
     for seat in seats:
