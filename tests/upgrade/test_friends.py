@@ -6,7 +6,7 @@ from tests.support.friends import beat, challenge, friends_of, id_of
 from tests.support.processes import eventually
 from tests.support.wire import open_play
 from tests.upgrade.fleet import NEW, OLD
-from tests.upgrade.test_libraries import run
+from tests.upgrade.programs import report_of
 
 
 async def test_games_on_either_version_count_once_between_friends(old, new, connect):
@@ -62,7 +62,7 @@ async def test_an_old_history_allows_a_challenge_which_survives_the_old_nodes_re
 async def test_the_old_library_sits_through_a_reaction_and_an_offer_of_a_draw(node, connect):
     me = await connect(node)
     await me.ask("create", starter="guest", turn_days=1)
-    guest = asyncio.create_task(asyncio.to_thread(run, "visitor.py", OLD, node, me.room))
+    guest = asyncio.create_task(asyncio.to_thread(report_of, "visitor.py", OLD, node, me.room))
     await me.until(ply=1)
     await me.ask("react", room=me.room, reaction="clap")
     await me.push("c3", me.view["hand"][0][0])

@@ -1,37 +1,20 @@
 """Each version's Python library, against a node of the other version."""
 
-import json
-import subprocess
-import sys
-from pathlib import Path
-
 import cubematch_client
-from tests.support.processes import PATIENCE, clean_environment
-from tests.upgrade.fleet import NEW, OLD, code_of
+from tests.upgrade.fleet import NEW, OLD
 from tests.upgrade.players import BY_PLAY, LOSER_RATING, WINNER_RATING
-
-
-def run(program, version, node, *arguments):
-    ended = subprocess.run(
-        [sys.executable, "-P", Path(__file__).with_name(program), node.url, *arguments],
-        env=clean_environment(**code_of(version)),
-        capture_output=True,
-        text=True,
-        timeout=3 * PATIENCE,
-    )
-    assert (ended.returncode, ended.stderr) == (0, "")
-    return json.loads(ended.stdout)
+from tests.upgrade.programs import report_of
 
 
 def test_the_old_library_copes_with_being_slowed_and_refused(start_node):
-    report = run("crowd.py", OLD, start_node(cost_per_player=600))
+    report = report_of("crowd.py", OLD, start_node(cost_per_player=600))
     assert report == {"rooms": 60, "refusals": ["rate_limited"]}
 
 
 def test_a_library_works_against_the_other_versions_node(direction, there):
     version = direction[0]
 
-    report = run("tour.py", version, there)
+    report = report_of("tour.py", version, there)
 
     assert (report["library"] == cubematch_client.__file__) == (version == NEW)
     played, replayed = report["bot"]["plies"]
