@@ -135,7 +135,7 @@ async def test_a_card_brings_a_player_back_until_it_is_replaced(node, open_page)
 
     await page.reload()
     await tap(page, "Make a new card")
-    await page.locator("#replace-yes").click()
+    await page.locator("#confirm-yes").click()
     await expect(page.locator("#paper")).to_be_visible()
     late = await open_page(link)
     await expect(late.locator("#wrong-code")).to_contain_text("has been replaced")

@@ -41,6 +41,11 @@ def tour(start_hasty, open_page, host_game, rival):
                 await at(name)
             await page.keyboard.press("Escape")
 
+        async def confirmation(control):
+            await page.locator(control).click()
+            await at("confirm")
+            await page.keyboard.press("Escape")
+
         async def go(address, name):
             await page.evaluate("address => location.hash = address", address)
             await at(name)
@@ -72,7 +77,9 @@ def tour(start_hasty, open_page, host_game, rival):
         await play(seats, moves[:2])
         await face(page, moves[2].face).click()
         await at("hand")
-        await dialog("menu", "resigning")
+        await page.locator("[data-open=menu]").click()
+        await at("menu")
+        await confirmation("#resign")
         await play(seats, moves[2:3], 2)
         await at("thinking")
         await play(seats, moves[3:], 3)
@@ -88,7 +95,7 @@ def tour(start_hasty, open_page, host_game, rival):
         await go("/leaders", "leaders")
         await go("/privacy", "player-id")
         await go("/me", "my-career")
-        await dialog("forgetting")
+        await confirmation("#forget")
         await page.locator("#carry").click()
         await at("sharing")
         await go("/card", "make-card")
@@ -97,8 +104,7 @@ def tour(start_hasty, open_page, host_game, rival):
         offer = await (await rival(patient, token=await token_of(page))).ask("transfer")
         phone = await rival(patient, transfer=offer["code"], device="Safari, iPhone")
         await go("/devices", "device-list")
-        await page.locator("#device-list button").click()
-        await at("signing-out")
+        await confirmation("#device-list button")
         await go("transfer=ZZZZZZZZZZZZ", "arrive")
         await page.locator("#arrive-yes").click()
         await at("wrong-code")

@@ -3,8 +3,8 @@
 import { Outdated, retryLoad } from "./loading.js";
 import { update } from "./state.js";
 import { fillPictures } from "./ui/art.js";
+import { bindDialogs } from "./ui/dialogs.js";
 import { byId } from "./ui/dom.js";
-import { bindDialogs } from "./ui/frame.js";
 import { loadLaterWords } from "./words.js";
 
 /** @import { Screen } from "./render.js" */
@@ -27,25 +27,25 @@ import { loadLaterWords } from "./words.js";
 /** @typedef {() => Promise<{later: Part}>} Load */
 
 /** The screens that have arrived, by id. @type {Map<string, Screen>} */
-export const arrived = new Map();
+export const loadedScreens = new Map();
 /** The extras that have arrived. @type {Extra[]} */
 export const extras = [];
 /** @type {Set<Load>} */
-const underWay = new Set();
+const requested = new Set();
 
 /** Fetch some screens, put them in the page, and draw again. @param {Load} load @param {() => boolean} isWanted */
 export async function fetchScreens(load, isWanted) {
-  if (underWay.has(load)) return;
-  underWay.add(load);
+  if (requested.has(load)) return;
+  requested.add(load);
   const module = await retryLoad(() => withWords(load), isWanted);
-  underWay.delete(load);
+  requested.delete(load);
   if (module) install(module.later);
 }
 
 /** Fetch what only adds to a screen, which is never worth a reload. @param {Load} load */
 export function fetchExtras(load) {
-  if (underWay.has(load)) return;
-  underWay.add(load);
+  if (requested.has(load)) return;
+  requested.add(load);
   const fetchOnce = () =>
     withWords(load).catch((error) =>
       error instanceof Outdated ? undefined : Promise.reject(error),
@@ -73,7 +73,7 @@ function install({ screens = [], additions = [], markup, styles }) {
   byId("notice").before(content);
   for (const screen of screens) {
     screen.bind?.();
-    arrived.set(screen.id, screen);
+    loadedScreens.set(screen.id, screen);
   }
   for (const extra of additions) extra.bind();
   extras.push(...additions);

@@ -1,6 +1,6 @@
 // The one render: it makes the page show the state, whatever it showed before.
 
-import { arrived, extras, fetchExtras, fetchScreens } from "./later.js";
+import { extras, fetchExtras, fetchScreens, loadedScreens } from "./later.js";
 import { roster } from "./players/roster.js";
 import { game } from "./screens/game.js";
 import { home, join } from "./screens/home.js";
@@ -9,9 +9,10 @@ import { invite } from "./screens/invite.js";
 import { arrive, entering, lost, problem } from "./screens/notes.js";
 import { reveal } from "./screens/reveal.js";
 import { client } from "./session.js";
+import { dialogFor } from "./ui/dialogs.js";
 import { all, byId, setAria, setText } from "./ui/dom.js";
 import { fitWords } from "./ui/fit.js";
-import { dialogFor, drawFrame } from "./ui/frame.js";
+import { drawFrame } from "./ui/frame.js";
 import { guardingTaps } from "./ui/taps.js";
 import { showProblem, visit } from "./visit.js";
 import { say } from "./words.js";
@@ -141,7 +142,7 @@ function drawPage(state, before) {
 /** @param {Screen} listed @param {State} state */
 function readyOrWaiting(listed, state) {
   const { id, load } = listed;
-  const screen = load ? arrived.get(id) : listed;
+  const screen = load ? loadedScreens.get(id) : listed;
   if (screen && opened.get(screen) !== visit) open(screen);
   if (load && !screen) fetchScreens(load, () => wanted.load === load);
   return screen && (!screen.ready || screen.ready(state)) ? screen : entering;

@@ -34,7 +34,7 @@ export function connect() {
     const ticked = running?.length && Math.floor(time.now / step) !== Math.floor(state.now / step);
     if (time.secondsLeft !== state.secondsLeft || ticked) update(time);
   }, 200);
-  // The link is never closed on the way out: the player may yet cancel leaving the page.
+  // The connection is never closed on the way out: the player may yet cancel leaving the page.
   for (const type of ["online", "offline", "pageshow"]) addEventListener(type, wake);
   document.addEventListener("visibilitychange", () => document.hidden || wake());
   addEventListener("storage", followOtherTabs);
@@ -114,7 +114,7 @@ function report() {
     setProfile(player);
   }
   update({ offline: !online && !error && !storeFull, storeFull });
-  seemsBlocked(client).then((blocked) => update({ blocked: blocked && !client.online }));
+  seemsBlocked(client).then((blocked) => update({ socketBlocked: blocked && !client.online }));
   if (error?.code === "bad_token")
     startVisit({ lost: { ...savedPlayer(token), cause: error.cause } });
   else if (error && error.code !== "closed") showProblem(error);

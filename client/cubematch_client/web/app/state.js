@@ -6,6 +6,7 @@ import { recall, remember } from "./storage.js";
 /** @import { Device, Friends, Invitation, Round, SavedGame } from "../library/types.js" */
 /** @import { Anchor, Career, Mode, PartyResults, PartyView } from "../library/types.js" */
 /** @import { Starter, PartySummary } from "../library/types.js" */
+/** @import { Confirmation } from "./ui/dialogs.js" */
 /** @import { Game } from "./game/games.js" */
 /** @import { SavedPlayer } from "./players/roster.js" */
 /** @import { Verdict } from "./game/rounds.js" */
@@ -48,15 +49,16 @@ import { recall, remember } from "./storage.js";
 /**
  * @typedef {object} State
  * @property {Choices} choices
- * @property {boolean} offline The link has failed, and has not come back yet.
+ * @property {boolean} offline The connection has failed, and has not come back yet.
  * @property {boolean} [storeFull] A request waits for the server's store to have room.
- * @property {boolean} [blocked] The server answers, but no WebSocket reaches it.
+ * @property {boolean} [socketBlocked] The server answers, but no WebSocket reaches it.
  * @property {number} now The server's clock, as often as a countdown needs it.
  * @property {Game[]} [games] The unfinished ones.
  * @property {SavedPlayer & {cause?: unknown}} [lost] This browser's player, while the server refuses their token.
  * @property {SavedPlayer} [returned] An earlier player, whose token the server knows again.
  * @property {string} [page] The screen that the address names, as in `#/join`.
  * @property {string} [dialog] The id of the dialog that is open.
+ * @property {Confirmation} [confirmation] What the dialog `confirm` asks.
  * @property {boolean} [entering] A room is being made, joined or cancelled.
  * @property {string} [problem] The error code that keeps the player out of a room.
  * @property {string} [code] The room on show.
@@ -99,7 +101,7 @@ import { recall, remember } from "./storage.js";
  * @property {PartyResults} [results]
  * @property {number} [listedGames] How many of the results' games are on show.
  * @property {boolean} [printing] Every player's certificate is drawn.
- * @property {string} [chosen] The device or the player that a dialog or a certificate is about.
+ * @property {string} [chosen] The player that a dialog or a certificate is about.
  * @property {{key: string}} [notice] The words that answer the last tap. Each tap makes a new one.
  */
 
@@ -141,6 +143,11 @@ export function update(changes) {
   const before = state;
   state = { ...state, ...changes };
   for (const listener of listeners) listener(state, before);
+}
+
+/** Whether the game on show is the player's own, and is under way. @param {Pick<State, "view">} state */
+export function isPlaying({ view }) {
+  return Boolean(view?.board && view.phase !== "over" && !view.watching);
 }
 
 /** @param {Partial<Choices>} changes */

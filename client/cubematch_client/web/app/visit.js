@@ -1,13 +1,13 @@
 // A visit is the player's stay at one address. Its state and its requests end with it.
 
 import { Refused } from "../cubematch.js";
-import { showNotice, state, update } from "./state.js";
+import { isPlaying, showNotice, state, update } from "./state.js";
 import { errorKey } from "./words.js";
 
 /** @import { State } from "./state.js" */
 
 /** The rest of the state belongs to one visit. */
-const LASTING = "choices offline storeFull blocked now player lost returned games".split(" ");
+const LASTING = "choices offline storeFull socketBlocked now player lost returned games".split(" ");
 
 /** Aborted when the player goes elsewhere, so that late news of the old place is dropped. */
 export let visit = new AbortController();
@@ -39,10 +39,9 @@ export function startVisit(to) {
 
 /** Go to a game that has begun, or ask first if another is being played. @param {string} address */
 export function goToGame(address) {
-  const { view, page } = state;
   // The whole room can see a party's big screen.
-  if (page === "screen") return;
-  if (view?.board && view.phase !== "over" && !view.watching) {
+  if (state.page === "screen") return;
+  if (isPlaying(state)) {
     update({ paired: address, dialog: "paired" });
   } else goTo(address);
 }

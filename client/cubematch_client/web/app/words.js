@@ -12,53 +12,53 @@ const RIGHT_TO_LEFT =
 /** The words that have come, by language. @type {Record<string, Map<string, string>>} */
 const known = Object.fromEntries(Object.keys(languages).map((tag) => [tag, new Map()]));
 /** The files that they came in. @type {Set<string>} */
-const learnt = new Set();
+const loadedFiles = new Set();
 const english = known.en;
 let translated = english;
 let needsLaterWords = false;
 
 export function loadEnglish() {
-  return retryLoad(() => learn("en"));
+  return retryLoad(() => load("en"));
 }
 
 /** Fetch the words that only later screens use. */
 export function loadLaterWords() {
   needsLaterWords = true;
-  return Promise.all([...new Set(["en", document.documentElement.lang])].map(learnLater));
+  return Promise.all([...new Set(["en", document.documentElement.lang])].map(loadLater));
 }
 
 /** @param {string} language */
-function learnLater(language) {
-  return learn(language, "lang/later");
+function loadLater(language) {
+  return load(language, "lang/later");
 }
 
 /** @param {string} language */
-async function learn(language, folder = "lang") {
+async function load(language, folder = "lang") {
   const file = `${folder}/${language}.json`;
-  if (learnt.has(file)) return;
+  if (loadedFiles.has(file)) return;
   const words = flatten(JSON.parse(await fetchText(addressOf(file))));
   for (const [key, saying] of words) known[language].set(key, saying);
-  learnt.add(file);
+  loadedFiles.add(file);
 }
 
 /**
- * Speak the first of these languages that the server has.
+ * Use the first of these languages that the server has.
  * @param {readonly (string | undefined)[]} wanted Tags such as `pl` or `pt-BR`.
- * @returns {Promise<"spoken" | "outdated" | "failed">}
+ * @returns {Promise<"loaded" | "outdated" | "failed">}
  */
 export async function setLanguage(wanted) {
   const offered = new Map(Object.keys(languages).map((tag) => [tag.toLowerCase(), tag]));
   const tags = wanted.flatMap((tag = "") => [tag, tag.split("-")[0]]);
   const language = tags.map((tag) => offered.get(tag.toLowerCase())).find(Boolean) ?? "en";
   try {
-    if (language !== "en") await learn(language);
-    if (needsLaterWords) await learnLater(language);
+    if (language !== "en") await load(language);
+    if (needsLaterWords) await loadLater(language);
   } catch (error) {
     return error instanceof Outdated ? "outdated" : "failed";
   }
   translated = known[language];
   document.documentElement.lang = language;
-  return "spoken";
+  return "loaded";
 }
 
 /**
@@ -90,7 +90,9 @@ export function characterName(character) {
 /** A name as it goes into the reader's sentences. @param {Omit<Participant, "bot"> & {bot?: string | boolean, deleted?: boolean}} [player] */
 export function playerName({ name = "", bot, generated, deleted } = {}) {
   const level = lookUp(`bots.${bot}`);
-  if (level || deleted || !name) return level ?? say("deleted");
+  // A party numbers its second bot of a level.
+  if (level) return level + (name.match(/ \d+$/)?.[0] ?? "");
+  if (deleted || !name) return say("deleted");
   // Isolated, or it would turn the numbers and signs beside it around.
   const typed = RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name;
   const shown = (generated && generatedName(name)) || typed;

@@ -3,7 +3,8 @@
 import { roster } from "../players/roster.js";
 import { client, switchClient } from "../session.js";
 import { newClient } from "../sockets.js";
-import { state, update } from "../state.js";
+import { isPlaying, state } from "../state.js";
+import { askToConfirm } from "../ui/dialogs.js";
 import { byId, onTap, setAria, setText } from "../ui/dom.js";
 import { attempt, goTo } from "../visit.js";
 import { say } from "../words.js";
@@ -14,9 +15,6 @@ import { isNotified, keepSubscribed, obstacle, turnOff, turnOn } from "./subscri
 /** @import { Extra } from "../later.js" */
 /** @import { State } from "../state.js" */
 
-/** The notification last tapped. */
-let tapped = { room: "", player: "" };
-
 /** @type {Extra} */
 const notifications = {
   bind() {
@@ -24,14 +22,7 @@ const notifications = {
     byId("let-watch").after(byId("notify-in-menu"));
     onTap("[data-notify]", () => attempt(turnOn()));
     onTap("#notify-switch", () => attempt(isNotified() ? turnOff() : turnOn()));
-    onTap("#go-notified", openTapped);
-    navigator.serviceWorker?.addEventListener("message", ({ data }) => {
-      tapped = data;
-      if (data.room === state.code && data.player === client.player?.id) return;
-      if (state.timed && state.view?.board && state.view.phase !== "over" && !state.view.watching) {
-        update({ dialog: "called-away" });
-      } else openTapped();
-    });
+    navigator.serviceWorker?.addEventListener("message", ({ data }) => onNotificationTap(data));
     keepSubscribed();
     hangUpWhileHidden();
   },
@@ -63,9 +54,23 @@ function drawOffers({ view, timed }, screen) {
   if (button.nextElementSibling !== last) last.before(button);
 }
 
-function openTapped() {
-  const { token = client.token } = roster().find(({ id }) => id === tapped.player) ?? {};
+/** @param {{room: string, player: string}} notification */
+function onNotificationTap({ room, player }) {
+  if (room === state.code && player === client.player?.id) return;
+  const action = () => openAs(player, room);
+  if (!state.timed || !isPlaying(state)) return action();
+  askToConfirm({
+    question: "notify.leave",
+    yes: ["play", "notify.go"],
+    no: ["back", "resign.no"],
+    action,
+  });
+}
+
+/** @param {string} player An id. @param {string} room */
+function openAs(player, room) {
+  const { token = client.token } = roster().find(({ id }) => id === player) ?? {};
   // A hidden page may have hung up.
   if (token !== client.token || client.error) switchClient(newClient({ token }));
-  goTo(tapped.room);
+  goTo(room);
 }

@@ -74,7 +74,6 @@ export function callMatch() {
 }
 
 export function resign() {
-  update({ dialog: undefined });
   attempt(currentRoom?.resign());
 }
 

@@ -2,7 +2,7 @@
 
 import { Refused } from "../../cubematch.js";
 import { client, isUnsupported } from "../session.js";
-import { state, update } from "../state.js";
+import { isPlaying, state, update } from "../state.js";
 
 /** @import { Client } from "../../library/client.js" */
 /** @import { LiveGame, View } from "../../library/types.js" */
@@ -22,7 +22,7 @@ let following;
  * @param {State} state
  */
 export function followGames({ view, code, games, paired }) {
-  const playing = view?.board && view.phase !== "over" && !view.watching;
+  const playing = isPlaying({ view });
   const timed = games?.some((game) => game.room !== code && isTimed(game));
   const wanted = !client.error && (!playing || !games || timed || paired);
   // After a refusal, the next socket may reach a newer node.

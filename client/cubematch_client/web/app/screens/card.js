@@ -3,6 +3,7 @@
 import { grouped } from "../codes.js";
 import { client, setProfile } from "../session.js";
 import { update } from "../state.js";
+import { askToConfirm } from "../ui/dialogs.js";
 import { byId, onTap, setText } from "../ui/dom.js";
 import { drawQr, siteAddress } from "../ui/share.js";
 import { attempt, visit } from "../visit.js";
@@ -19,7 +20,16 @@ export const card = {
   open: () => client.profile().then(setProfile),
   ready: ({ player }) => player,
   bind() {
-    onTap("#make-card, #replace-yes", makeCard);
+    onTap("#make-card", makeCard);
+    onTap("#replace-card", () =>
+      askToConfirm({
+        question: "card.replace_question",
+        detail: "card.replace_more",
+        yes: ["again", "card.replace"],
+        no: ["back", "card.keep"],
+        action: makeCard,
+      }),
+    );
     onTap("#print", () => print());
   },
   draw({ card = "", player }, before, arriving) {
@@ -40,7 +50,6 @@ async function makeCard() {
   if (making) return;
   making = true;
   const { signal } = visit;
-  update({ dialog: "" });
   await attempt(client.newCard().then((card) => signal.aborted || update({ card })));
   making = false;
   attempt(client.profile().then(setProfile));

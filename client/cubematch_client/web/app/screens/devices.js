@@ -2,7 +2,8 @@
 
 import { client } from "../session.js";
 import { showNotice, state, update } from "../state.js";
-import { byId, onTap, setText } from "../ui/dom.js";
+import { askToConfirm } from "../ui/dialogs.js";
+import { byId, onTap } from "../ui/dom.js";
 import { drawRows } from "../ui/rows.js";
 import { attempt, visit } from "../visit.js";
 import { dotted, say, timeName } from "../words.js";
@@ -17,11 +18,8 @@ export const devices = {
     const devices = await client.devices();
     if (!signal.aborted) update({ devices });
   },
-  bind() {
-    onTap("[data-device]", ({ device }) => update({ chosen: device, dialog: "signing-out" }));
-    onTap("#sign-out", () => attempt(signOut()));
-  },
-  draw({ devices, chosen }) {
+  bind: () => onTap("[data-device]", ({ device = "" }) => askToSignOut(device)),
+  draw({ devices }) {
     const rows = devices?.map((device) => {
       const { id, seen, current } = device;
       const elsewhere = dotted(
@@ -38,8 +36,6 @@ export const devices = {
       };
     });
     drawRows(byId("device-list"), rows);
-    const device = labelOf(devices?.find(({ id }) => id === chosen));
-    setText(byId("sign-out-question"), say("devices.question", { device }));
   },
 };
 
@@ -48,10 +44,21 @@ function labelOf(device) {
   return device?.label ?? say("devices.unnamed");
 }
 
-async function signOut() {
+/** @param {string} id */
+function askToSignOut(id) {
+  askToConfirm({
+    question: "devices.question",
+    blanks: { device: labelOf(state.devices?.find((device) => device.id === id)) },
+    detail: "devices.more",
+    yes: ["cross", "devices.yes"],
+    action: () => attempt(signOut(id)),
+  });
+}
+
+/** @param {string} id */
+async function signOut(id) {
   const { signal } = visit;
-  update({ dialog: "" });
-  const devices = await client.signOut(state.chosen ?? "");
+  const devices = await client.signOut(id);
   if (signal.aborted) return;
   update({ devices });
   showNotice("devices.done");

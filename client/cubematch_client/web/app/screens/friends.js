@@ -1,10 +1,12 @@
 // The player's friends and those whom they have blocked, and the wait for a challenge's answer.
 
 import { cancelRoom, chosenTerms, create } from "../game/actions.js";
+import { askToBlock } from "../players/blocks.js";
 import { client } from "../session.js";
 import { state, update } from "../state.js";
 import { sleepUntilVisible } from "../time.js";
 import { avatarOf, drawPicture } from "../ui/art.js";
+import { askToConfirm } from "../ui/dialogs.js";
 import { all, byId, onTap, setText } from "../ui/dom.js";
 import { drawRows } from "../ui/rows.js";
 import { attempt, visit } from "../visit.js";
@@ -33,14 +35,16 @@ const friends = {
   bind() {
     onTap("[data-friend]", ({ friend }) => update({ chosen: friend, dialog: "friend" }));
     onTap("#challenge-friend", () => {
-      challenged = state.friends?.friends.find(({ id }) => id === state.chosen);
+      challenged = chosenFriend();
       create({ ...chosenTerms(), opponent: state.chosen });
     });
-    onTap("#unfriend", () => change(client.unfriend(state.chosen ?? "")));
-    onTap("#block-friend", () => change(client.block(state.chosen ?? "")));
-    onTap("[data-unblock]", ({ unblock = "" }) => change(client.unblock(unblock)));
+    onTap("#unfriend", () => askToUnfriend(state.chosen ?? "", playerName(chosenFriend())));
+    onTap("#block-friend", () =>
+      askToBlock(state.chosen ?? "", playerName(chosenFriend()), refresh),
+    );
+    onTap("[data-unblock]", ({ unblock = "" }) => attempt(client.unblock(unblock).then(refresh)));
   },
-  draw({ friends: lists, chosen }) {
+  draw({ friends: lists }) {
     const { friends, blocked = [] } = lists ?? {};
     drawRows(byId("friend-list"), friends?.map(friendRow));
     all("#friend-list > li").forEach((item, index) => {
@@ -56,7 +60,7 @@ const friends = {
     drawRows(byId("blocked-list"), blockedRows);
     byId("blocked-players").hidden = !blocked.length;
     setText(byId("challenge-rules"), rulesName(chosenTerms()));
-    const friend = friends?.find(({ id }) => id === chosen);
+    const friend = chosenFriend();
     if (friend) drawFriend(friend);
   },
 };
@@ -103,8 +107,6 @@ function drawFriend(friend) {
   drawPicture(byId("friend-title"), avatarOf(friend));
   setText(byId("friend-name"), name);
   setText(byId("friend-terms"), dotted(rulesName(terms), say(`invitation.${starter}`, { name })));
-  setText(byId("unfriend-question"), say("friends.remove_question", { name }));
-  setText(byId("block-friend-question"), say("block.question", { name }));
 }
 
 /** @param {AbortSignal} signal */
@@ -113,9 +115,21 @@ async function readFriends(signal) {
   if (!signal.aborted) update({ friends: lists });
 }
 
-/** @param {Promise<unknown>} request One that changes the lists. */
-function change(request) {
-  const { signal } = visit;
-  update({ dialog: "" });
-  attempt(request.then(() => readFriends(signal)));
+async function refresh() {
+  if (state.page === "friends") await readFriends(visit.signal);
+}
+
+function chosenFriend() {
+  return state.friends?.friends.find(({ id }) => id === state.chosen);
+}
+
+/** @param {string} id @param {string} name */
+function askToUnfriend(id, name) {
+  askToConfirm({
+    question: "friends.remove_question",
+    blanks: { name },
+    detail: "friends.remove_more",
+    yes: ["cross", "friends.remove_yes"],
+    action: () => attempt(client.unfriend(id).then(refresh)),
+  });
 }

@@ -7,6 +7,7 @@ import { newClient } from "../sockets.js";
 import { showNotice, state, update } from "../state.js";
 import { remember } from "../storage.js";
 import { sleep } from "../time.js";
+import { askToConfirm } from "../ui/dialogs.js";
 import { byId, onSubmit, onTap, setText } from "../ui/dom.js";
 import { attempt, goTo, showProblem, startVisit, visit } from "../visit.js";
 import { playerName, say } from "../words.js";
@@ -33,7 +34,15 @@ const me = {
   bind() {
     onSubmit("rename", async () => (await saveName("name")) && showNotice("me.saved"));
     onTap("#carry", () => attempt(offerTransfer()));
-    onTap("#forget-yes", () => forget().catch(showProblem));
+    onTap("#forget", () =>
+      askToConfirm({
+        question: "forget.question",
+        detail: "forget.more",
+        yes: ["cross", "forget.yes"],
+        no: ["back", "transfer.no"],
+        action: () => forget().catch(showProblem),
+      }),
+    );
   },
   draw(state, _, arriving) {
     const { player } = state;

@@ -8,6 +8,7 @@ import { othersThan, removePlayer, savedPlayer, savePlayer } from "../players/ro
 import { client, switchClient } from "../session.js";
 import { showNotice, state, update } from "../state.js";
 import { avatarOf } from "../ui/art.js";
+import { askToConfirm } from "../ui/dialogs.js";
 import { all, byId, inputById, onSubmit, onTap, setAria } from "../ui/dom.js";
 import { drawRows } from "../ui/rows.js";
 import { play } from "../ui/sounds.js";
@@ -29,10 +30,6 @@ const players = {
   ready: ({ player }) => player,
   bind() {
     onTap("[data-be]", ({ be }) => bePlayer(handles[Number(be)]));
-    onTap("#discard-yes", () => {
-      removePlayer(state.chosen);
-      update({ dialog: "" });
-    });
     onTap("[data-new]", (data) => {
       if (!freePictures().includes(Number(data.new))) return play("refused");
       play("pick");
@@ -102,7 +99,15 @@ async function bePlayer(token) {
   if (token === client.token || (await switchTo(token))) return goTo("", "replaceState");
   if (signal.aborted) return;
   savePlayer(token, { unknown: true });
-  update({ chosen: token, dialog: "discarding" });
+  askToConfirm({
+    question: "others.question",
+    detail: "others.more",
+    yes: ["cross", "others.discard"],
+    action() {
+      removePlayer(token);
+      update({});
+    },
+  });
 }
 
 async function add() {

@@ -1,4 +1,4 @@
-// What surrounds every screen: the dialogs, the notices and the tab's title.
+// What surrounds every screen: the menu, the notices and the tab's title.
 
 import { resign, stopSharing } from "../game/actions.js";
 import { reloadOnce } from "../loading.js";
@@ -9,6 +9,7 @@ import { choose, showNotice, state, update } from "../state.js";
 import { goTo } from "../visit.js";
 import { playerName, say, setLanguage } from "../words.js";
 import { avatarOf, drawPicture } from "./art.js";
+import { askToConfirm, bindConfirmation, bindDialogs, drawConfirmation } from "./dialogs.js";
 import { all, byId, children, onTap, setAria, setText } from "./dom.js";
 import { bindHeader, drawHeader } from "./header.js";
 import { bindShareButtons, drawShareDialog } from "./share.js";
@@ -23,7 +24,7 @@ export function bindFrame() {
   for (const type of ["click", "keydown"]) addEventListener(type, allowSound, { capture: true });
   onTap("[data-go]", ({ go = "" }) => goTo(go));
   onTap("[data-open]", ({ open }) => update({ dialog: open }));
-  onTap("#resign-yes", resign);
+  onTap("#resign", askToResign);
   onTap("[data-choose]", ({ choose: name = "", value }) => {
     choose({ [name]: value ?? !chosen(name) });
   });
@@ -37,34 +38,35 @@ export function bindFrame() {
   });
   byId("returned").addEventListener("cancel", stay);
   onTap("#stay", stay);
-  onTap("[data-language]", async ({ language }) => {
-    const outcome = await setLanguage([language]);
-    // Chosen even so, for the new page to speak.
-    if (outcome !== "failed") choose({ language });
-    // The address holds neither a waiting push nor a secret code.
-    const holding = state.pushing || state.transfer || state.arrival || state.card;
-    const mayReload = outcome === "outdated" && !holding;
-    if (outcome !== "spoken" && !(mayReload && reloadOnce())) showNotice("errors.other");
-  });
+  onTap("[data-language]", ({ language }) => switchLanguage(language));
+  bindConfirmation();
   bindDialogs(document);
+}
+
+function askToResign() {
+  askToConfirm({
+    question: "resign.question",
+    yes: ["flag", "resign.yes"],
+    no: ["play", "resign.no"],
+    action: resign,
+  });
+}
+
+/** @param {string} [language] */
+async function switchLanguage(language) {
+  const outcome = await setLanguage([language]);
+  // If the page is outdated, the reloaded one uses the choice.
+  if (outcome !== "failed") choose({ language });
+  if (outcome === "loaded") return;
+  // A reload would lose a waiting push or a secret code, since the address holds neither.
+  const holding = state.pushing || state.transfer || state.arrival || state.card;
+  const reloading = outcome === "outdated" && !holding && reloadOnce();
+  if (!reloading) showNotice("errors.other");
 }
 
 /** Go on as the present player. The one who has returned stays in the roster. */
 function stay() {
   update({ returned: undefined });
-}
-
-/** @param {ParentNode} within */
-export function bindDialogs(within) {
-  for (const dialog of all("dialog", within)) {
-    dialog.addEventListener("close", () => state.dialog === dialog.id && update({ dialog: "" }));
-    // A tap on the backdrop. `closedby` would do this, but not in Safari before 27.3.
-    dialog.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
-      const { left, right, top, bottom } = dialog.getBoundingClientRect();
-      const outside = x < left || x > right || y < top || y > bottom;
-      if (target === dialog && outside && !("settling" in dialog.dataset)) update({ dialog: "" });
-    });
-  }
 }
 
 /** @param {State} state @param {string} screen */
@@ -77,7 +79,8 @@ export function drawFrame(state, screen) {
   document.body.classList.toggle("at-table", atTable);
   document.body.classList.toggle("watching", Boolean(view?.watching));
   drawHeader(state, screen, atTable);
-  const noticed = notice?.key ?? (state.storeFull ? "store_full" : state.blocked && "blocked");
+  const noticed =
+    notice?.key ?? (state.storeFull ? "store_full" : state.socketBlocked && "blocked");
   setText(byId("notice"), noticed ? say(noticed) : "");
   for (const holder of all("[data-own]")) drawPicture(holder, avatarOf(player, "me"));
   for (const button of all("[data-choose]")) {
@@ -89,17 +92,9 @@ export function drawFrame(state, screen) {
   byId("go-privacy").hidden = atTable;
   byId("go-paired").dataset.go = paired;
   drawShareDialog(state);
+  drawConfirmation(state);
   drawLanguages();
   drawReturned(state);
-}
-
-/** The id of the dialog that should be open. @param {State} state @param {string} screen */
-export function dialogFor({ dialog, returned }, screen) {
-  if (dialog === "resigning" && screen !== "game") return undefined;
-  if (dialog === "introducing" && screen !== "invite") return undefined;
-  // Not in the middle of a game, where the player's time may be running.
-  const mayAsk = returned && screen !== "entering" && screen !== "game";
-  return dialog || (mayAsk ? "returned" : undefined);
 }
 
 /** @param {State} state */

@@ -23,7 +23,7 @@ export function bindHeader() {
 
 /** @param {State} state @param {string} screen @param {boolean} atTable */
 export function drawHeader(state, screen, atTable) {
-  const { view, scene, offline, blocked, choices } = state;
+  const { view, scene, offline, socketBlocked, choices } = state;
   const opponent = view?.players[1 - view.seat];
   // The games won would give a reveal away.
   const series = view && (!scene || scene.beat === "verdict") && seriesName(view);
@@ -37,7 +37,7 @@ export function drawHeader(state, screen, atTable) {
   if (view) drawPicture(byId("opponent"), opponentAvatar(view));
   const away = opponent?.online === false && view?.phase !== "over";
   setText(byId("about"), away ? say("game.away") : dotted(series, opponent?.rating));
-  setText(byId("connection"), offline ? say(blocked ? "no_link" : "offline") : "");
+  setText(byId("connection"), offline ? say(socketBlocked ? "no_link" : "offline") : "");
   drawPicture(byId("sound"), choices.sound ? "loud" : "mute", "sign");
   setAria(byId("sound"), { pressed: choices.sound });
   drawTimer(state, screen === "entering");
