@@ -2,7 +2,7 @@
 
 import { watchAddress } from "./address.js";
 import { playEffects } from "./game/effects.js";
-import { followGames } from "./game/games.js";
+import { followGames, keepRefreshingGames } from "./game/games.js";
 import { addStylesheet, reloadOnce, retryLoad } from "./loading.js";
 import { keepRetrying, tryUnknownTokens } from "./players/identity.js";
 import { bindScreens, render } from "./render.js";
@@ -35,6 +35,7 @@ async function start() {
   onUpdate(tryUnknownTokens);
   connect();
   keepRetrying();
+  keepRefreshingGames();
   watchAddress();
   addEventListener("resize", () => update({}));
 }

@@ -3,6 +3,7 @@
 import { Refused } from "../cubematch.js";
 import {
   isEstablished,
+  noteRefused,
   removePlayer,
   roster,
   savedPlayer,
@@ -67,7 +68,8 @@ function followOtherTabs() {
 /** Be another player, here and in new tabs. The one before stays in the roster. @param {Client} next */
 export function switchClient(next) {
   const { token, error } = client;
-  if (error?.code !== "closed") savePlayer(token, { unknown: Boolean(error) });
+  if (!error) savePlayer(token, { unknown: false });
+  else if (error.code !== "closed") noteRefused(token, error);
   replaceClient(next);
 }
 

@@ -1,6 +1,7 @@
 // The one state. Everything on the page is drawn from it, and only `update` changes it.
 
 import { recall, remember } from "./storage.js";
+import { say } from "./words.js";
 
 /** @import { Lobby, PastGame, Player, Push, Ranked, View as SeatView } from "../library/types.js" */
 /** @import { Device, Friends, Invitation, Round, SavedGame } from "../library/types.js" */
@@ -94,6 +95,8 @@ import { recall, remember } from "./storage.js";
  * @property {Device[]} [devices]
  * @property {Friends} [friends]
  * @property {number} [newPicture] For the player who is being added.
+ * @property {string} [naming] The token of a saved player whom that dialog names instead.
+ * @property {Record<string, string>} [awaited] By token, the words for a game that waits for that player.
  * @property {{reaction: string, own: boolean}} [reaction] The one on show.
  * @property {string} [partyKey] What the address names: a party's code, or the key to its results.
  * @property {PartyView} [party]
@@ -108,6 +111,7 @@ import { recall, remember } from "./storage.js";
 /** @typedef {(state: State, before: State) => void} Listener */
 
 const NOTICE_MS = 4000;
+const MS_TO_READ_A_LETTER = 70;
 const FIRST_CHOICES = { sound: true, helper: false, beginner: true, reactions: true };
 const FIRST_RULES = {
   starter: "toss",
@@ -161,5 +165,6 @@ export function choose(changes) {
 export function showNotice(key) {
   const notice = { key };
   update({ notice });
-  setTimeout(() => state.notice === notice && update({ notice: undefined }), NOTICE_MS);
+  const ms = Math.max(NOTICE_MS, say(key).length * MS_TO_READ_A_LETTER);
+  setTimeout(() => state.notice === notice && update({ notice: undefined }), ms);
 }

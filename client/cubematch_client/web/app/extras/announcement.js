@@ -9,28 +9,25 @@ import markup from "./announcement.html" with { type: "text" };
 
 /** @import { Extra } from "../later.js" */
 
-let dismissed = "";
+/** What stood when the player closed it. @type {{text?: string, closed?: boolean}} */
+let dismissed = {};
 
 /** @type {Extra} */
 const announcement = {
   bind() {
     all("header")[0].before(byId("announcement"));
     onTap("#dismiss", () => {
-      dismissed = standing();
+      dismissed = { text: client.notice, closed: client.serverClosed };
       update({});
     });
   },
   draw() {
-    if (standing() !== dismissed) dismissed = "";
-    byId("announcement").hidden = standing() === dismissed;
-    setText(byId("announced"), client.notice ?? "");
-    setText(byId("closed-note"), client.serverClosed ? say("announcement.closed") : "");
+    const { notice = "", serverClosed } = client;
+    const isNew = (notice && notice !== dismissed.text) || (serverClosed && !dismissed.closed);
+    byId("announcement").hidden = !isNew;
+    setText(byId("announced"), notice);
+    setText(byId("closed-note"), serverClosed ? say("announcement.closed") : "");
   },
 };
 
 export const later = { additions: [announcement], markup, styles };
-
-/** All that stands now, as one text to compare. */
-function standing() {
-  return `${client.notice ?? ""}${client.serverClosed ? "\n" : ""}`;
-}

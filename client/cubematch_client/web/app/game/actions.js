@@ -1,6 +1,6 @@
 // What a player can do in a room, and how they start one. Nothing here draws.
 
-import { legalMoves } from "../../cubematch.js";
+import { legalMoves, Refused } from "../../cubematch.js";
 import { needsIntroducing } from "../players/identity.js";
 import { client } from "../session.js";
 import { showNotice, state, update } from "../state.js";
@@ -8,6 +8,7 @@ import { attempt, goTo, startVisit, visit } from "../visit.js";
 import { isUntouched } from "./games.js";
 import { currentRoom, enter, enterNext, loadOneDevice } from "./rooms.js";
 
+/** @import { Room } from "../../library/room.js" */
 /** @import { Level, RoomOptions, View } from "../../library/types.js" */
 
 /** @param {RoomOptions} options */
@@ -97,13 +98,25 @@ export async function cancelRoom() {
 
 export function offerRematch() {
   const next = currentRoom?.view.next_room;
-  if (next) return enterNext(next);
-  // The room's view tells how the offer ends, and leads to the next room.
-  const offer = currentRoom?.rematch({ lapses: true }).then(
-    (room) => (location.hash === `#${room.code}` ? undefined : room.leave()),
-    (error) => (error.code === "offer_ended" ? undefined : Promise.reject(error)),
-  );
-  attempt(offer);
+  if (next) enterNext(next);
+  else if (currentRoom) attempt(awaitRematch(currentRoom));
+}
+
+/** The room's view tells how the offer ends, and leads to the next room. @param {Room} room */
+async function awaitRematch(room) {
+  let offered = false;
+  const noteOffer = () => (offered ||= Boolean(room.view.rematch?.includes(room.view.seat)));
+  room.addEventListener("change", noteOffer);
+  try {
+    const next = await room.rematch({ lapses: true });
+    if (location.hash !== `#${next.code}`) await next.leave();
+  } catch (error) {
+    if (!(error instanceof Refused) || error.code !== "offer_ended") throw error;
+    // After a block or a ban the server makes no offer, and gives no reason.
+    if (!offered) showNotice("errors.room_declined");
+  } finally {
+    room.removeEventListener("change", noteOffer);
+  }
 }
 
 /** Withdraw the player's offer, or refuse the opponent's. */

@@ -1,6 +1,7 @@
 // The player's unfinished games, kept current for the first screen and for the header's timer.
 
 import { Refused } from "../../cubematch.js";
+import { partnerIn } from "../players/roster.js";
 import { client, isUnsupported } from "../session.js";
 import { isPlaying, state, update } from "../state.js";
 
@@ -12,6 +13,7 @@ import { isPlaying, state, update } from "../state.js";
 
 /** A timer that has run out stays in sight until the news of it has had time to come. */
 const LATE_MS = 3000;
+const REFRESH_MS = 60_000;
 
 /** @type {{reader: Client, stop: AbortController, refused?: boolean} | undefined} */
 let following;
@@ -31,6 +33,25 @@ export function followGames({ view, code, games, paired }) {
   following?.stop.abort();
   following = wanted ? { reader: client, stop: new AbortController() } : undefined;
   if (following) read(client, following.stop.signal);
+}
+
+/** In an untimed game, a page that doesn't follow the list reads it now and then. */
+export function keepRefreshingGames() {
+  setInterval(async () => {
+    if (following || state.timed || document.hidden || !client.online) return;
+    const reader = client;
+    const games = await readGamesOnce(reader);
+    if (games && reader === client && !following) update({ games });
+  }, REFRESH_MS);
+}
+
+/** Nothing, if the server refuses. @param {Client} reader */
+export async function readGamesOnce(reader) {
+  try {
+    for await (const games of reader.games()) return games;
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+  }
 }
 
 /** @param {Client} reader @param {AbortSignal} signal */
@@ -62,6 +83,18 @@ export function gamesWith(room, view) {
 /** A challenge waits for the player too. @param {Game} game */
 export function isYourTurn({ turn, seat, invited }) {
   return Boolean(invited) || (turn !== undefined && turn === seat);
+}
+
+/**
+ * A game in which someone on another device waits for the player. A challenge comes first.
+ * @param {Game[] | undefined} games
+ * @param {string} [token] The player's.
+ */
+export function awaitingPlayer(games = [], token = undefined) {
+  const waiting = games.filter(
+    (game) => isYourTurn(game) && !game.opponent?.bot && !partnerIn(game.room, token),
+  );
+  return waiting.find(({ invited }) => invited) ?? waiting[0];
 }
 
 /** Whether its turns last only seconds. A 0.1.0 server sends no `turn_seconds`. @param {Game | View} game */

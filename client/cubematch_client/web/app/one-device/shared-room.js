@@ -4,6 +4,7 @@
 import { emit } from "../../library/events.js";
 import { client } from "../session.js";
 import { update } from "../state.js";
+import { partnerLost } from "./partners.js";
 
 /** @import { Client } from "../../library/client.js" */
 /** @import { Room } from "../../library/room.js" */
@@ -100,9 +101,9 @@ export class SharedRoom extends EventTarget {
     const partner = this.#partner;
     for (const room of this.#rooms) {
       room.addEventListener("change", () => this.#refresh(), { signal });
-      const lose = (/** @type {Event} */ event) =>
-        this.leave(/** @type {CustomEvent} */ (event).detail);
-      room.addEventListener("gone", lose, { signal });
+      room.addEventListener("gone", ({ detail }) => this.leave(partnerLost(partner) ?? detail), {
+        signal,
+      });
     }
     const report = () => update({ offline: !partner.online || !client.online });
     partner.addEventListener("status", () => partner.error || report(), { signal });

@@ -1,14 +1,12 @@
 // Starting a game for two on this device, and coming back to one.
 
-import { Refused } from "../../cubematch.js";
 import { enter } from "../game/rooms.js";
-import { addPlayer } from "../players/newcomers.js";
-import { othersThan, partnerIn, roster, savePlayer, sharedGames } from "../players/roster.js";
+import { othersThan, partnerIn, savedPartnerIn, sharedGames } from "../players/roster.js";
 import { client } from "../session.js";
-import { tryClient } from "../sockets.js";
 import { state } from "../state.js";
 import { remember } from "../storage.js";
 import { goTo, startVisit } from "../visit.js";
+import { addPlayer, connectSaved } from "./partners.js";
 import { SharedRoom } from "./shared-room.js";
 
 /** @import { Client } from "../../library/client.js" */
@@ -32,18 +30,10 @@ export function startShared(connectPartner) {
   return enter(deal(client, (connectPartner ?? usual)()), record);
 }
 
-/** @param {string} token */
-export async function connectSaved(token) {
-  const partner = await tryClient({ token });
-  if (partner.error?.code === "bad_token") savePlayer(token, { unknown: true });
-  if (partner.error) throw new Refused({ code: "no_partner", message: partner.error.message });
-  return partner;
-}
-
 /** Once the partner has been deleted or signed out here, it is an ordinary game. @param {string} code */
 export function joinShared(code) {
   const host = client;
-  const { token } = roster().find(({ id }) => id === partnerIn(code, host.token)) ?? {};
+  const { token } = savedPartnerIn(code, host.token) ?? {};
   if (!token) return host.join(code);
   const connect = () =>
     connectSaved(token).then(

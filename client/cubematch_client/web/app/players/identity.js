@@ -1,5 +1,7 @@
 // Who this browser is: a name and a picture, a player from another device, and one that was lost.
 
+import { readCode } from "../codes.js";
+import { wasDealt } from "../game/seals.js";
 import { client, setProfile, switchClient } from "../session.js";
 import { newClient, tryClient } from "../sockets.js";
 import { showNotice, state, update } from "../state.js";
@@ -67,10 +69,11 @@ export async function acceptArrival() {
   });
 }
 
-/** Go on as a new guest. The token that the server refused is kept. */
+/** Go on as a new guest, to the same address unless it was one of the old player's games. */
 export function startAfresh() {
   switchClient(newClient());
-  revisit();
+  if (wasDealt(readCode(location.hash).key)) goTo("", "replaceState");
+  else revisit();
 }
 
 /** Be a player in the roster. @param {string} token @returns {Promise<boolean>} Whether the server knows them. */
@@ -80,7 +83,7 @@ export async function switchTo(token) {
   return !next.error;
 }
 
-/** @param {boolean} [asked] By the player, who is then owed an answer. */
+/** @param {boolean} [asked] By the player, who then gets an answer. */
 export async function retryLost(asked) {
   const { lost } = state;
   const { signal } = visit;
@@ -93,7 +96,7 @@ export async function retryLost(asked) {
 export function keepRetrying() {
   let retrying = false;
   setInterval(async () => {
-    if (retrying || document.hidden || state.page === "join") return;
+    if (retrying || document.hidden || state.page === "join" || state.page === "players") return;
     retrying = true;
     await retryLost();
     retrying = false;

@@ -51,6 +51,12 @@ export function partnerIn(code, token) {
   return seat < 0 ? undefined : ids[1 - seat];
 }
 
+/** That other player, if this browser still holds their token. @param {string} code @param {string} [token] */
+export function savedPartnerIn(code, token) {
+  const partner = partnerIn(code, token);
+  return partner ? roster().find(({ id }) => id === partner) : undefined;
+}
+
 /** A token that release 0.1.0 stored has no entry. @param {string} [token] @returns {SavedPlayer} */
 export function savedPlayer(token = "") {
   return { ...recall(`player.${token}`), token, blank: !token || recall(`blank.${token}`) };
@@ -83,6 +89,16 @@ export function saveProfile(
     unknown: false,
     ...(own ? { blank: false } : {}),
   });
+}
+
+/**
+ * A deleted or signed-out player is gone for good. Any other may be back with the server's data.
+ * @param {string | undefined} token
+ * @param {Error} [refusal]
+ */
+export function noteRefused(token, refusal) {
+  if (refusal?.cause) removePlayer(token);
+  else savePlayer(token, { unknown: true });
 }
 
 /** @param {string} [token] */

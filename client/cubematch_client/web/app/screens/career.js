@@ -15,7 +15,7 @@ export async function readCareer(signal) {
 }
 
 /** @param {HTMLElement} holder @param {Career} [career] An older server gives none. */
-export function drawCareer(holder, career) {
+export function drawCareer(holder, career, withRank = true) {
   holder.hidden = !career;
   if (!career) return;
   const [score, rank, rule] = children(holder, "p", 3);
@@ -23,9 +23,9 @@ export function drawCareer(holder, career) {
   setText(score, dotted(...results.map((kind) => say(`career.${kind}`, { count: career[kind] }))));
   setText(rank, rankName(career));
   setText(rule, say("career.rule"));
-  rank.hidden = !rank.textContent;
+  rank.hidden = !withRank || !rank.textContent;
   rule.className = "aside";
-  rule.hidden = !career.games_needed && !career.opponents_needed;
+  rule.hidden = !withRank || !(career.games_needed || career.opponents_needed);
 }
 
 /** @param {Career} career */

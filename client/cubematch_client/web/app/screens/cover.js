@@ -2,6 +2,9 @@
 
 import { currentRoom } from "../game/rooms.js";
 import { SharedRoom } from "../one-device/shared-room.js";
+import { savedPartnerIn } from "../players/roster.js";
+import { client } from "../session.js";
+import { state, update } from "../state.js";
 import { drawPicture, opponentAvatar, ownAvatar } from "../ui/art.js";
 import { all, byId, onTap, setAria, setText } from "../ui/dom.js";
 import { goTo } from "../visit.js";
@@ -18,7 +21,11 @@ const cover = {
   id: "cover",
   bind() {
     onTap("#lift", () => currentRoom instanceof SharedRoom && currentRoom.lift());
-    onTap("#change-partner", () => goTo("/partner", "replaceState"));
+    onTap("#change-partner", () => {
+      const unnamed = unnamedPartner();
+      goTo("/partner", "replaceState");
+      if (unnamed) update({ dialog: "adding", naming: unnamed.token, newPicture: unnamed.picture });
+    });
   },
   draw({ view }) {
     if (!view) return;
@@ -30,7 +37,15 @@ const cover = {
     drawPicture(byId("look-away"), opponentAvatar(view));
     setText(all("#look-away > :last-child")[0], say("cover.away", { name: opponentName(view) }));
     byId("change-partner").hidden = view.ply > 0;
+    const change = say(unnamedPartner() ? "cover.name" : "cover.change");
+    setText(all("#change-partner span")[0], change);
   },
 };
 
 export const later = { screens: [cover], markup, styles };
+
+/** The other player, while they have only the name that the server made up. */
+function unnamedPartner() {
+  const partner = savedPartnerIn(state.code ?? "", client.token);
+  return partner?.generated ? partner : undefined;
+}

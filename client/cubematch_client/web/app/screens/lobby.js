@@ -10,6 +10,7 @@ import { all, byId, onTap, setText } from "../ui/dom.js";
 import { drawRows } from "../ui/rows.js";
 import { attempt, goTo } from "../visit.js";
 import { dotted, playerName, rulesName, say } from "../words.js";
+import styles from "./lobby.css" with { type: "text" };
 import markup from "./lobby.html" with { type: "text" };
 
 /** @import { Mode, OnlineBot, Pool, Table } from "../../library/types.js" */
@@ -72,7 +73,7 @@ const quick = {
   },
 };
 
-export const later = { screens: [lobby, quick], markup };
+export const later = { screens: [lobby, quick], markup, styles };
 
 /** @param {AbortSignal} signal */
 async function followLobby(signal) {

@@ -47,13 +47,18 @@ const me = {
   draw(state, _, arriving) {
     const { player } = state;
     const { name, public_name = name, rating, provisional } = player ?? {};
-    const standing = rating === undefined ? "unrated" : provisional ? "provisional" : "rating";
     if (arriving) /** @type {HTMLFormElement} */ (byId("rename")).reset();
     drawNameField("name", state);
     drawPicker(byId("my-pictures"), state);
     setText(byId("my-name"), player ? playerName(player) : say("me.title"));
-    setText(byId("my-rating"), say(`me.${standing}`, { rating: rating ?? 0 }));
-    drawCareer(byId("my-career"), state.career);
+    // A child who plays only at home is not urged to play strangers for a rank.
+    const rated = rating !== undefined;
+    byId("my-rating").hidden = !rated;
+    setText(
+      byId("my-rating"),
+      say(provisional ? "me.provisional" : "me.rating", { rating: rating ?? 0 }),
+    );
+    drawCareer(byId("my-career"), state.career, rated);
     const seenAs = player ? playerName({ name: public_name, generated: true }) : "";
     setText(byId("public-name"), say("me.public", { name: seenAs }));
   },

@@ -1,6 +1,7 @@
 // The screens that say one thing: wait a moment, there is no game here, is this you, or who are you?
 
 import { acceptArrival, retryLost, startAfresh } from "../players/identity.js";
+import { othersThan } from "../players/roster.js";
 import { avatarOf, drawPicture } from "../ui/art.js";
 import { byId, onTap, setText } from "../ui/dom.js";
 import { errorKey, playerName, say } from "../words.js";
@@ -20,6 +21,7 @@ export const problem = {
   draw({ view, problem = UNDEALT[view?.result?.cause ?? ""] ?? "room_cancelled" }) {
     setText(byId("problem-text"), say(errorKey(problem)));
     setText(byId("way-out"), say(problem === "server_closed" ? "frame.home" : "new_game"));
+    byId("problem-hint").hidden = problem !== "room_full";
     byId("retype").hidden = !["no_such_room", "no_such_party"].includes(problem);
   },
 };
@@ -39,7 +41,7 @@ export const arrive = {
 /** @type {Screen} */
 export const lost = {
   id: "lost",
-  shows: ({ lost, page }) => lost && page !== "join",
+  shows: ({ lost, page }) => lost && page !== "join" && page !== "players",
   bind() {
     onTap("#retry", () => retryLost(true));
     onTap("#afresh", startAfresh);
@@ -47,9 +49,9 @@ export const lost = {
   draw({ lost }) {
     drawPicture(byId("lost-player"), avatarOf(lost, "raccoon"));
     const name = playerName(lost);
-    const signedOut = lost?.cause === "signed_out";
-    const title = signedOut ? "signed_out" : lost?.name ? "named" : "title";
+    const title = lost?.cause ?? (lost?.name ? "named" : "title");
     setText(byId("lost-title"), say(`lost.${title}`, { name }));
-    byId("lost-why").hidden = byId("retry").hidden = signedOut;
+    byId("lost-why").hidden = byId("retry").hidden = Boolean(lost?.cause);
+    byId("lost-others").hidden = !othersThan(lost?.token).length;
   },
 };

@@ -1,11 +1,13 @@
 // The players on this device: choosing who you are, choosing who plays you here, and adding one.
 
-import { connectSaved, startShared } from "../one-device/start.js";
+import { awaitingPlayer, readGamesOnce, runningElsewhere } from "../game/games.js";
+import { addPlayer, connectSaved, freePictures, introduce } from "../one-device/partners.js";
+import { startShared } from "../one-device/start.js";
 import { switchTo } from "../players/identity.js";
-import { addPlayer, freePictures } from "../players/newcomers.js";
 import { drawPicker } from "../players/picker.js";
 import { othersThan, removePlayer, savedPlayer, savePlayer } from "../players/roster.js";
 import { client, switchClient } from "../session.js";
+import { tryClient } from "../sockets.js";
 import { showNotice, state, update } from "../state.js";
 import { avatarOf } from "../ui/art.js";
 import { askToConfirm } from "../ui/dialogs.js";
@@ -27,14 +29,16 @@ const handles = [];
 /** @type {Screen} */
 const players = {
   id: "players",
-  ready: ({ player }) => player,
+  open: findAwaited,
+  ready: ({ player, lost }) => player || lost,
   bind() {
-    onTap("[data-be]", ({ be }) => bePlayer(handles[Number(be)]));
+    onTap("[data-be]", ({ be }) => askToSwitch(handles[Number(be)]));
     onTap("[data-new]", (data) => {
-      if (!freePictures().includes(Number(data.new))) return play("refused");
+      if (!offeredPictures().includes(Number(data.new))) return play("refused");
       play("pick");
       update({ newPicture: Number(data.new) });
     });
+    onTap("[data-open=adding]", () => update({ naming: undefined, newPicture: undefined }));
     onSubmit("add", add);
   },
   draw(state) {
@@ -45,7 +49,7 @@ const players = {
     here.sort((a, b) => (a.token < b.token ? -1 : 1));
     drawRows(
       byId("kept-players"),
-      here.map((kept) => rowOf(kept, "be")),
+      here.map((saved) => rowOf(saved, "be")),
     );
     drawAdding(state);
   },
@@ -63,7 +67,7 @@ const partner = {
     const known = othersThan(client.token).filter(({ unknown }) => !unknown);
     drawRows(
       byId("partners"),
-      known.map((kept) => rowOf(kept, "partner")),
+      known.map((saved) => rowOf(saved, "partner")),
     );
     drawAdding(state);
   },
@@ -71,23 +75,59 @@ const partner = {
 
 export const later = { screens: [players, partner], markup, styles };
 
-/** @param {SavedPlayer} kept @param {string} action */
-function rowOf(kept, action) {
+/** @param {SavedPlayer} saved @param {string} action */
+function rowOf(saved, action) {
   // A token must not be in the markup.
-  if (!handles.includes(kept.token)) handles.push(kept.token);
-  const key = String(handles.indexOf(kept.token));
-  const own = kept.token === client.token;
-  const detail = own ? say("players.present") : kept.unknown ? say("others.unknown") : "";
-  const title = playerName(kept);
-  return { key, picture: avatarOf(kept, "me"), title, detail, tap: { [action]: key }, own };
+  if (!handles.includes(saved.token)) handles.push(saved.token);
+  const key = String(handles.indexOf(saved.token));
+  const own = saved.token === client.token;
+  const unknown = own ? state.lost : saved.unknown;
+  const status = unknown
+    ? "others.unknown"
+    : own
+      ? "players.present"
+      : state.awaited?.[saved.token];
+  const detail = status ? say(status) : "";
+  const title = playerName(saved);
+  return { key, picture: avatarOf(saved, "me"), title, detail, tap: { [action]: key }, own };
+}
+
+/** Ask the server which of the device's other players has a challenge or a turn waiting. @param {AbortSignal} signal */
+async function findAwaited(signal) {
+  for (const { token } of othersThan(client.token).filter(({ unknown }) => !unknown)) {
+    if (signal.aborted) return;
+    const other = await tryClient({ token }, signal);
+    const game = awaitingPlayer(await readGamesOnce(other), token);
+    other.close();
+    if (!game || signal.aborted) continue;
+    update({
+      awaited: { ...state.awaited, [token]: game.invited ? "home.invited" : "home.your_turn" },
+    });
+  }
+}
+
+function offeredPictures() {
+  const { picture } = savedPlayer(state.naming);
+  return picture === undefined ? freePictures() : [picture, ...freePictures()];
 }
 
 /** @param {State} state */
 function drawAdding(state) {
-  const free = freePictures();
+  const free = offeredPictures();
   drawPicker(byId("new-pictures"), { ...state, picking: state.newPicture ?? free[0] }, "new");
   all("#new-pictures button").forEach((button, picture) => {
     setAria(button, { disabled: !free.includes(picture) });
+  });
+}
+
+/** The header stops showing a timer once its player is no longer the page's. @param {string} token */
+function askToSwitch(token) {
+  if (token === client.token || !runningElsewhere(state)) return bePlayer(token);
+  askToConfirm({
+    question: "others.timer_runs",
+    blanks: { name: playerName(state.player) },
+    yes: ["turn", "transfer.yes"],
+    action: () => bePlayer(token),
   });
 }
 
@@ -111,10 +151,12 @@ async function bePlayer(token) {
 }
 
 async function add() {
-  const { newPicture, page } = state;
+  const { newPicture, naming, page } = state;
   const name = inputById("new-name").value.trim() || undefined;
   inputById("new-name").value = "";
   savePlayer(client.token, { blank: false });
+  if (naming)
+    return startShared(async () => introduce(await connectSaved(naming), newPicture, name));
   if (page === "partner") return startShared(() => addPlayer(newPicture, name));
   startVisit({ entering: true });
   const { signal } = visit;

@@ -1,6 +1,7 @@
 // What the server keeps of finished games: the leaderboards, and the player's history.
 
 import { chosenTerms, create } from "../game/actions.js";
+import { askToBlock } from "../players/blocks.js";
 import { client } from "../session.js";
 import { state, update } from "../state.js";
 import { avatarOf } from "../ui/art.js";
@@ -11,8 +12,9 @@ import { dotted, endingName, playerName, say, scoreName, timeName } from "../wor
 import { drawCareer, readCareer } from "./career.js";
 import markup from "./records.html" with { type: "text" };
 
-/** @import { Anchor, Mode } from "../../library/types.js" */
+/** @import { Anchor, Mode, PastGame } from "../../library/types.js" */
 /** @import { Screen } from "../render.js" */
+/** @import { Row } from "../ui/rows.js" */
 
 const GAMES_AT_ONCE = 10;
 
@@ -73,6 +75,7 @@ const games = {
     onTap("[data-again]", ({ again, rules }) => {
       create({ ...chosenTerms(), mode: /** @type {Mode} */ (rules), opponent: again });
     });
+    onTap("[data-block]", ({ block = "", name = "" }) => askToBlock(block, name));
     onTap("[data-replay]", ({ replay: key }) => {
       // The back button brings this back, and with it the player's place in the list.
       const place = { key, count: state.pastGames?.length, top: scrollY };
@@ -81,34 +84,41 @@ const games = {
     });
   },
   draw({ pastGames, moreGames }) {
-    const rows = pastGames?.map(({ key, seat, players, result, ended, rated, mode, opponent }) => {
-      const name = playerName(players[1 - seat]);
-      const unwon = result.reason === "idle" ? "unfinished" : "nobody";
-      const label = say("games.again", { name });
-      const outcome = result.winner === undefined ? unwon : result.winner === seat ? "won" : "lost";
-      return {
-        key,
-        picture: outcome === "won" ? "cup" : avatarOf(players[1 - seat]),
-        title: dotted(say(`games.${outcome}`), name),
-        detail: dotted(endingName(result), rated && say("games.rated"), timeName(ended)),
-        figure: scoreName(result.score, seat),
-        tap: { replay: key },
-        beside: opponent
-          ? { sign: "again", label, tap: { again: opponent, rules: mode } }
-          : undefined,
-      };
-    });
-    drawRows(byId("past-games"), rows);
+    drawRows(byId("past-games"), pastGames?.map(gameRow));
     byId("more-games").hidden = !moreGames;
   },
 };
 
 export const later = { screens: [leaders, games], markup };
 
+/** @param {PastGame} game @returns {Row} */
+function gameRow(game) {
+  const { key, seat, players, result, ended, rated } = game;
+  const name = playerName(players[1 - seat]);
+  const unwon = result.reason === "idle" ? "unfinished" : "nobody";
+  const outcome = result.winner === undefined ? unwon : result.winner === seat ? "won" : "lost";
+  return {
+    key,
+    picture: outcome === "won" ? "cup" : avatarOf(players[1 - seat]),
+    title: dotted(say(`games.${outcome}`), name),
+    detail: dotted(endingName(result), rated && say("games.rated"), timeName(ended)),
+    figure: scoreName(result.score, seat),
+    tap: { replay: key },
+    beside: opponentButton(game, name),
+  };
+}
+
+/** A friend can be challenged again, and anyone else blocked. @param {PastGame} game @param {string} name @returns {Row["beside"]} */
+function opponentButton({ opponent: again, opponent_id: block, mode: rules }, name) {
+  if (again)
+    return { sign: "again", label: say("games.again", { name }), tap: { again, rules }, own: true };
+  if (block) return { sign: "stop", label: say("games.block", { name }), tap: { block, name } };
+}
+
 /** @param {AbortSignal} signal */
 async function readGames(signal) {
   let { place } = history.state ?? {};
-  /** @type {NonNullable<typeof state.pastGames>} */
+  /** @type {PastGame[]} */
   const pastGames = [];
   /** @param {boolean} moreGames */
   const show = (moreGames) => {

@@ -134,7 +134,7 @@ function drawBanner(view, result, { beat }) {
   setText(byId("reason"), detail);
   if (!neutral) return;
   for (const each of all("#turntable .board, #seats .seat")) {
-    setAria(each, { label: playerName(players[each.id.startsWith("your") ? seat : 1 - seat]) });
+    setAria(each, { label: playerName(players[each.id.startsWith("their") ? 1 - seat : seat]) });
   }
 }
 

@@ -1,6 +1,6 @@
 // The header: the way home, the opponent, and any timer that runs out of sight.
 
-import { isYourTurn, runningElsewhere } from "../game/games.js";
+import { awaitingPlayer, isYourTurn, runningElsewhere } from "../game/games.js";
 import { othersThan } from "../players/roster.js";
 import { client } from "../session.js";
 import { choose, state } from "../state.js";
@@ -41,6 +41,15 @@ export function drawHeader(state, screen, atTable) {
   drawPicture(byId("sound"), choices.sound ? "loud" : "mute", "sign");
   setAria(byId("sound"), { pressed: choices.sound });
   drawTimer(state, screen === "entering");
+  drawAwaited(state);
+}
+
+/** A dot on the way home says that another game waits there. @param {State} state */
+function drawAwaited({ games, code, invitation }) {
+  const others = games?.filter(({ room }) => room !== (code ?? invitation?.room));
+  const awaited = Boolean(awaitingPlayer(others, client.token));
+  byId("go-home").classList.toggle("awaited", awaited);
+  setAria(byId("go-home"), { description: awaited ? say("frame.awaited") : "" });
 }
 
 /** @param {State} state @param {boolean} passing The screen is there only for a moment. */

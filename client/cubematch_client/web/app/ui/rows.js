@@ -11,7 +11,7 @@ import { children, keyedChildren, part, setAria, setText } from "./dom.js";
  * @property {string} detail
  * @property {string} [figure]
  * @property {Record<string, string>} [tap] Its `data-` attributes. With them, it is a button.
- * @property {{sign: string, label: string, tap: Record<string, string>}} [beside] A second button.
+ * @property {{sign: string, label: string, tap: Record<string, string>, own?: boolean}} [beside] A second button.
  * @property {boolean} [own] It is in the player's colour.
  */
 
@@ -28,7 +28,7 @@ export function drawRows(list, rows) {
       setText(part(row, name), text);
     }
     if (!beside) return;
-    second.className = "round sun";
+    second.className = beside.own ? "round sun" : "round";
     Object.assign(second.dataset, beside.tap);
     drawPicture(second, beside.sign, "sign");
     setAria(second, { label: beside.label });
