@@ -18,6 +18,20 @@ from tests.support.wire import Wire
 # Long enough for a busy machine to restart a server, and for the page's longest backoff.
 expect.set_options(timeout=30_000)
 
+DELIBERATE_TAPS = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("[data-settling] { pointer-events: auto !important }");
+    const adopt = () => document.adoptedStyleSheets.push(sheet);
+    addEventListener("DOMContentLoaded", adopt);
+    addEventListener("click", (event) => {
+        if (event.detail < 2 || !event.target.closest(":not(dialog)[data-settling]")) return;
+        event.preventDefault();
+        event.stopImmediatePropagation();
+    }, {capture: true});
+}"""
+"""A control that has just appeared takes no tap for 0.6 seconds, and a test would wait that out
+at almost every step. With this, it refuses only the second half of a double click."""
+
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def browser():
@@ -36,7 +50,8 @@ async def browser():
 async def open_page(browser):
     """Opens a URL as a new person. A script error or a blocked resource fails the test.
 
-    With `clock`, the test can stop the page's time and move it on.
+    With `clock`, the test can stop the page's time and move it on. With `guards_taps`, a
+    control that has just appeared refuses every tap, as it does for a person.
     """
     contexts, faults = [], []
 
@@ -44,11 +59,13 @@ async def open_page(browser):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
-    async def open_page(url, clock=False, **options):
+    async def open_page(url, clock=False, guards_taps=False, **options):
         usual = {"viewport": PHONE, "locale": "en-GB", "reduced_motion": "reduce"}
         contexts.append(context := await browser.new_context(**usual | options))
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on("console", on_console)
+        if not guards_taps:
+            await context.add_init_script(DELIBERATE_TAPS)
         page = await context.new_page()
         if clock:
             await page.clock.install()

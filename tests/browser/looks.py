@@ -1,14 +1,12 @@
 """Whether the screen on show is accessible, and fits."""
 
-from axe_playwright_python.async_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.async_api import expect
 
 MISFITS = """async (mayScroll) => {
     // The page hears of a resize in its next frame. A fake clock fakes requestAnimationFrame too.
-    const nextFrame = (resolve) =>
-        new ResizeObserver((_, self) => resolve(self.disconnect())).observe(document.body);
-    do await new Promise(nextFrame);
-    while (document.querySelector("[data-settling]"));
+    await new Promise((resolve) =>
+        new ResizeObserver((_, self) => resolve(self.disconnect())).observe(document.body));
     const found = [];
     const page = document.documentElement;
     if (page.scrollWidth > innerWidth) found.push("scrolls sideways");
@@ -39,6 +37,7 @@ MISFITS = """async (mayScroll) => {
     return found;
 }"""
 
+VIOLATIONS = """axe.run({resultTypes: ["violations"]}).then(({violations}) => ({violations}))"""
 
 WITH_A_BOARD = "#game:visible, #reveal:visible, #replay:visible"
 FIRST_SEEN = "#home:visible, #invitation:visible"
@@ -47,7 +46,9 @@ FIRST_SEEN = "#home:visible, #invitation:visible"
 
 async def faults_at(page, name, sizes):
     """What axe finds, and what does not fit at each size. The page is left at the last."""
-    report = await Axe().run(page)
+    if not await page.evaluate("'axe' in window"):
+        await page.evaluate(AXE_SCRIPT)
+    report = AxeResults(await page.evaluate(VIOLATIONS))
     faults = [f"{name}: {report.generate_report()}"] if report.violations_count else []
     may_scroll = not await page.locator(WITH_A_BOARD).count()
     asking = await page.locator("dialog[open]").count() > 0

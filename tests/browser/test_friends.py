@@ -57,6 +57,20 @@ async def test_a_challenge_is_declined_and_another_becomes_a_slow_game(node, ope
     await expect(gran.locator("#friend-list .detail")).to_have_text("Online · They lead")
 
 
+async def test_a_challenge_in_mid_game_marks_the_way_home(node, open_page, rival):
+    ola, gran = await rival(name="Ola"), await rival(name="Gran")
+    await befriend(ola, gran)
+    page = await open_page(node.url, storage_state=family(node, ola), clock=True)
+    await tap(page, "Easy")
+    await at_ply(page, 0)
+    await expect(button(page, "First screen")).to_have_accessible_description("")
+    await gran.ask("create", opponent=ola.player["id"])
+    await page.clock.fast_forward(60_000)
+    await expect(button(page, "First screen")).to_have_accessible_description(
+        "Another game is waiting for you"
+    )
+
+
 async def test_a_friend_is_blocked_unblocked_and_removed(node, open_page, rival):
     ola, gran, pal = await rival(name="Ola"), await rival(name="Gran"), await rival(name="Pal")
     await befriend(ola, gran)
@@ -102,6 +116,8 @@ async def test_a_draw_is_refused_withdrawn_and_agreed(node, open_page, host_game
 
     await tap(page, "Menu", "Block this player", "Yes, block")
     await expect(alert).to_have_text("That player is blocked.")
+    await tap(page, "Rematch")
+    await expect(alert).to_have_text("They can’t play this time.")
     await page.goto(f"{node.url}/#/games")
     await expect(page.locator("#past-games .detail")).to_contain_text("By agreement")
     await page.reload()

@@ -170,7 +170,7 @@ async def test_a_player_is_carried_to_other_devices_and_signs_one_out(node, open
     code = (await shared_link(page)).split("=")[1]
     await taken.locator("#code").fill(f"{code[:4].lower()} {code[4:]}")
     await tap(taken, "Join")
-    await expect(taken.get_by_text("Here you are Jan")).to_be_visible()
+    await expect(taken.get_by_text("You are playing as Jan here")).to_be_visible()
     await expect(taken).to_have_url(f"{node.url}/")
     assert await token_of(taken) == own
     await tap(taken, "Yes, switch")
@@ -189,6 +189,11 @@ async def test_a_player_is_carried_to_other_devices_and_signs_one_out(node, open
         await tap(page, "Yes, sign it out")
     await expect(page.locator("#device-list li")).to_have_text(["Chrome, LinuxThis device"])
     await expect(fresh.locator("#lost-title")).to_have_text("This device has been signed out")
+    await tap(fresh, "Play as someone new", "About me")
+    await expect(fresh.locator("#my-career p:visible")).to_have_text(
+        ["0 wins · 0 losses · 0 draws"]
+    )
+    assert "Ola" not in await fresh.evaluate("JSON.stringify(localStorage)")
 
 
 async def test_a_player_is_renamed_pictured_and_deleted(node, open_page):

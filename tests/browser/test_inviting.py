@@ -104,6 +104,7 @@ async def test_a_wrong_full_finished_or_cancelled_link_says_so(node, open_page, 
     await guest.ask("join", room=host.room)
     await tap(page, "Play")
     await expect(page.get_by_text("already has two players")).to_be_visible()
+    await expect(page.get_by_text("If one of them is you")).to_be_visible()
     await page.clock.resume()
     await guest.ask("resign", room=host.room)
     await page.reload()

@@ -84,21 +84,19 @@ async def test_a_first_visit_takes_five_files_and_a_later_one_none(node, balance
     assert assets(front) == []
 
 
-async def test_an_upgrade_reaches_a_page_at_its_next_load(releases, balance, open_page):
-    front = await balance(releases[0])
-    page = await open_page(front.url)
-    front.nodes = releases[1:]
-    await page.goto("about:blank")
-    await page.goto(front.url)
-    await expect(page.locator("body")).to_have_attribute("data-release", "next")
-
-
-async def test_a_page_that_outlives_its_release_reloads_where_it_is(releases, balance, open_page):
+async def test_an_upgrade_reaches_a_page_at_its_next_load_or_missing_file(
+    releases, balance, open_page
+):
     front = await balance(releases[0])
     page = await open_page(front.url)
     await start_a_game(page)
     game, token = page.url, await token_of(page)
+    returning = await open_page(front.url)
     front.nodes = releases[1:]
+
+    await returning.goto("about:blank")
+    await returning.goto(front.url)
+    await expect(returning.locator("body")).to_have_attribute("data-release", "next")
 
     await page.locator("#go-home").click()
     await tap(page, "Play anyone")

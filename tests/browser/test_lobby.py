@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.async_api import expect
 
 from tests.browser.pages import (
@@ -198,10 +197,7 @@ async def test_a_first_turn_that_runs_out_says_so(node, open_page, rival):
     await expect(page.locator("#reason")).to_contain_text("Your time for the first move ran out")
 
 
-@pytest.mark.parametrize(("swapped", "finding"), [(False, "holds"), (True, "broken")])
-async def test_a_later_rounds_seal_outlives_a_reload(
-    start_node, open_page, host_game, swapped, finding
-):
+async def test_a_later_rounds_seal_outlives_a_reload(start_node, open_page, host_game):
     node = start_node(pause_seconds=0.01)
     page = await open_page(node.url)
     await choose_rules(page, "points")
@@ -209,17 +205,18 @@ async def test_a_later_rounds_seal_outlives_a_reload(
     await play((page, guest), moves)
     await button(page, "MATCH!").click(force=True)
     await page.wait_for_function("() => JSON.parse(localStorage['cubematch.seals']).length === 2")
-    if swapped:
-        await page.evaluate("""() => {
-            const seals = JSON.parse(localStorage["cubematch.seals"]);
-            seals[1][2] = "0".repeat(64);
-            localStorage["cubematch.seals"] = JSON.stringify(seals);
-        }""")
     await page.reload()
     await at_ply(page, len(moves))
     await guest.ask("resign", room=guest.room)
-    await expect(page.locator("#seal")).to_be_visible()
-    await expect(page.locator("#seal")).to_have_attribute("data-finding", finding)
+    await expect(page.get_by_text("The seal holds")).to_be_visible()
+
+    await page.evaluate("""() => {
+        const seals = JSON.parse(localStorage["cubematch.seals"]);
+        seals[1][2] = "0".repeat(64);
+        localStorage["cubematch.seals"] = JSON.stringify(seals);
+    }""")
+    await page.reload()
+    await expect(page.get_by_text("The seal is broken")).to_be_visible()
 
 
 async def test_a_rematch_is_offered_accepted_and_counted(node, open_page, host_game):

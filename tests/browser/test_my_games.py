@@ -58,18 +58,21 @@ async def test_every_game_shows_live_with_its_opponent_and_turn(node, open_page,
     await expect(page.locator("#opponent-name")).to_have_text("Dad")
 
 
-async def test_untouched_bot_games_do_not_pile_up(node, open_page):
+async def test_each_bot_answers_and_untouched_bot_games_do_not_pile_up(node, open_page):
     page = await open_page(node.url)
-    await tap(page, "Medium")
-    await hole(page, "a1").click()
-    await at_ply(page, 2)
-    for level in ("Easy", "Hard", "Easy"):
+    for level in ("Medium", "Hard"):
+        await tap(page, level)
+        await hole(page, "a1").click()
+        await expect(page.locator("#news")).to_contain_text(f"{level} bot pushed")
         await go_home(page)
+    for level in ("Easy", "Hard", "Easy"):
         await tap(page, level)
         await at_ply(page, 0)
-    await go_home(page)
+        await go_home(page)
     await page.reload()
-    await expect(listed(page).locator(".title")).to_have_text(["Easy bot", "Medium bot"])
+    await expect(listed(page).locator(".title")).to_have_text(
+        ["Easy bot", "Hard bot", "Medium bot"]
+    )
 
 
 async def test_a_running_timer_is_in_sight_on_every_screen(node, open_page):

@@ -185,6 +185,19 @@ async def test_a_game_is_played_where_storage_is_forbidden(node, open_page, host
     await expect(page.get_by_text("The seal holds")).to_be_visible()
 
 
+async def test_the_page_says_that_the_store_is_full_and_then_goes_on(redis, start_node, open_page):
+    redis.client.config_set("maxmemory", 1)
+    page = await open_page(start_node().url)
+    await expect(page.locator("#notice")).to_contain_text("storage is full")
+    await page.locator("#invite-friend").click()
+    await expect(page.locator("#notice")).to_contain_text("storage is full")
+
+    redis.client.config_set("maxmemory", 0)
+
+    await expect(page.locator("#invite")).to_be_visible()
+    await expect(page.locator("#notice")).to_be_empty()
+
+
 async def test_a_proxy_that_drops_the_upgrade_header_is_named(node, open_page):
     async with balancing(node) as front:
         front.drops_upgrade = True

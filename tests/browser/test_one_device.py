@@ -13,6 +13,7 @@ from cubematch_server.game.view import view
 from tests.browser.balancer import balancing
 from tests.browser.pages import (
     at_ply,
+    befriend,
     button,
     by_mouse,
     choose_rules,
@@ -132,9 +133,38 @@ async def test_each_player_of_a_device_has_their_own_games_and_tab(node, open_pa
     assert await token_of(page) == first
 
 
-async def test_one_tap_starts_a_game_for_two_and_the_partner_can_be_changed(node, open_page):
+async def test_a_device_shows_who_is_awaited_and_asks_before_a_timer_is_left(
+    node, open_page, rival
+):
+    mum, zosia, gran = [await rival(name=name) for name in ("Mum", "Zosia", "Gran")]
+    await befriend(zosia, gran)
+    await gran.ask("create", opponent=zosia.player["id"], turn_seconds=600)
+    page = await open_page(node.url, storage_state=family(node, mum, zosia))
+    await tap(page, "Who is playing?", "Zosia Let’s play!", "Gran Let’s play!", "Play")
+    await at_ply(page, 0)
+    await tap(page, "First screen", "Who is playing?", "Mum")
+    await expect(page.locator("#confirm-question")).to_contain_text("Zosia has a game whose timer")
+    await tap(page, "Yes, switch", "About me")
+    await expect(page.locator("#my-name")).to_have_text("Mum")
+
+
+async def test_a_partner_who_is_deleted_in_mid_game_leaves_the_device(node, open_page, rival):
+    page, (_, zosia) = await start(node, open_page, rival, scripted("match")[0])
+    await zosia.ask("forget")
+    await expect(page.locator("#problem-text")).to_contain_text("The other player was deleted")
+    assert zosia.token not in await page.evaluate("JSON.stringify(localStorage)")
+    await tap(page, "New game", "On one screen")
+    await covered(page, "Mum", 0)
+
+
+async def test_one_tap_starts_a_game_for_two_and_the_partner_is_named_or_changed(node, open_page):
     page = await open_page(on_home_network(node), locale="pl-PL")
     await tap(page, "Gość", "Na jednym ekranie")
+    await expect(page.locator("#lift .portrait")).to_have_attribute("data-shows", "6")
+    await tap(page, "Podaj imię drugiej osoby")
+    await page.locator("#new-name").fill("Ala")
+    await tap(page, "Gotowe")
+    await expect(page.locator("#cover-title")).to_have_text("Ala, twój ruch!")
     await expect(page.locator("#lift .portrait")).to_have_attribute("data-shows", "6")
     await tap(page, "Zagraj z kimś innym", "Dodaj gracza")
     await page.locator("#new-name").fill("Jaś")
@@ -149,7 +179,7 @@ async def test_one_tap_starts_a_game_for_two_and_the_partner_can_be_changed(node
 async def test_a_side_is_seen_only_after_its_player_has_lifted_the_cover(node, open_page, rival):
     setup, moves = scripted("steal")
     page, seats = await start(
-        node, open_page, rival, setup, clock=True, reduced_motion="no-preference"
+        node, open_page, rival, setup, clock=True, guards_taps=True, reduced_motion="no-preference"
     )
     notes = await record(page, ON_SHOW)
     await lift(page, "Mum", 0)

@@ -34,8 +34,23 @@ async def test_a_notice_is_text_and_a_closed_server_lets_a_game_go_on(start_node
     await expect(late.locator("#announced")).to_have_text(text)
     await expect(button(late, "Nowa gra")).to_be_hidden()
     await check(late, "#announcement")
+    await late.locator("#dismiss").click()
     await admin("open")
     await expect(late.locator("#closed-note")).to_be_empty()
+    await expect(late.locator("#announcement")).to_be_hidden()
+
+
+async def test_a_player_deleted_in_mid_game_is_told_and_the_device_plays_on(node, open_page, rival):
+    ola, jan = await rival(name="Ola"), await rival(name="Jan")
+    page = await open_page(node.url, storage_state=family(node, ola, jan), viewport=SMALL_PHONE)
+    await tap(page, "Easy")
+    await at_ply(page, 0)
+    await Operator.of(node)("delete", ola.player["id"], "--yes")
+    await expect(page.locator("#lost-title")).to_have_text("This player has been deleted")
+    await check(page, "#lost")
+    await tap(page, "Players on this device", "Jan", "About me")
+    await expect(page.locator("#my-name")).to_have_text("Jan")
+    assert ola.token not in await page.evaluate("JSON.stringify(localStorage)")
 
 
 async def test_a_banned_player_is_told_and_has_an_id_to_quote(start_node, open_page, rival):

@@ -3,7 +3,6 @@
 import json
 import re
 
-import pytest
 from playwright.async_api import expect
 
 from tests.browser.pages import (
@@ -26,9 +25,8 @@ from tests.support.games import scripted
 pytestmark = in_browser
 
 
-@pytest.mark.parametrize(("ending", "winner"), [("match", 0), ("steal", 1)])
-async def test_a_whole_game_by_touch_on_plain_http(node, open_page, ending, winner):
-    setup, moves = scripted(ending)
+async def test_a_whole_game_by_touch_on_plain_http(node, open_page):
+    setup, moves = scripted("steal")
     phone = {"has_touch": True, "is_mobile": True}
     host = await open_page(on_home_network(node), **phone)
     node.next_deal(setup)
@@ -39,12 +37,12 @@ async def test_a_whole_game_by_touch_on_plain_http(node, open_page, ending, winn
     await expect(button(guest, "MATCH!")).to_have_count(0)
     await button(host, "MATCH!").tap()
 
-    await expect(pages[winner].locator("#outcome")).to_have_text("You win!")
-    await expect(pages[1 - winner].locator("#outcome")).to_have_text(re.compile(" wins$"))
+    await expect(guest.locator("#outcome")).to_have_text("You win!")
+    await expect(host.locator("#outcome")).to_have_text(re.compile(" wins$"))
     for page in pages:
         await expect(page.get_by_text("The seal holds")).to_be_visible()
-        await expect(page.locator("#reveal .stealing")).to_have_count(winner)
-        await expect(page.get_by_text("A steal!")).to_have_count(winner)
+        await expect(page.locator("#reveal .stealing")).to_have_count(1)
+        await expect(page.get_by_text("A steal!")).to_have_count(1)
         await expect(page.get_by_role("img", name="in the line")).to_have_count(5)
     await expect(guest.get_by_role("group", name="Their side")).to_be_visible()
     await tap(guest, "Other side")
@@ -88,6 +86,8 @@ async def test_a_whole_game_by_keyboard_with_each_move_announced(node, open_page
     await page.keyboard.press("Enter")
 
     await expect(page.get_by_role("heading", name="You win!")).to_be_visible()
+    await expect(page.locator("#reveal .stealing")).to_have_count(0)
+    await expect(page.get_by_text("A steal!")).to_have_count(0)
     first, *pushes = filter(None, await news())
     assert first == "You pushed out a1."
     for ply, (said, move) in enumerate(zip(pushes, moves[1:], strict=True), 1):
@@ -140,14 +140,6 @@ async def test_the_first_push_is_the_second_tap_and_the_guide_is_beside_it(node,
     await expect(page).to_have_title("Cubematch")
     await tap(page, "New game")
     await at_ply(page, 0)
-
-
-@pytest.mark.parametrize("level", ["Medium", "Hard"])
-async def test_each_other_bot_answers(node, open_page, level):
-    page = await open_page(node.url)
-    await tap(page, level)
-    await hole(page, "a1").click()
-    await expect(page.locator("#news")).to_contain_text(f"{level} bot pushed")
 
 
 async def test_a_tap_that_the_view_does_not_offer_says_why(node, open_page, host_game):

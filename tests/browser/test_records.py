@@ -1,5 +1,6 @@
 """History, replays and leaderboards."""
 
+import asyncio
 import re
 
 from playwright.async_api import expect
@@ -9,9 +10,19 @@ from cubematch_protocol.board import HOLES
 from cubematch_protocol.replay import positions
 from cubematch_protocol.replay_check import check
 from tests.browser.looks import check as check_looks
-from tests.browser.pages import button, holding, in_browser, play, shared_link, tap, token_of
+from tests.browser.pages import (
+    button,
+    family,
+    holding,
+    in_browser,
+    play,
+    shared_link,
+    tap,
+    token_of,
+)
 from tests.support.games import scripted
 from tests.support.ladder import give_place
+from tests.support.processes import PATIENCE
 from tests.support.wire import concede
 from tests.support.wire import play as play_by_wire
 
@@ -19,6 +30,14 @@ pytestmark = in_browser
 
 SIDES = """() => [...document.querySelectorAll("#sides .board")].map((board) =>
     [...board.querySelectorAll(".tile")].map((tile) => tile.hidden ? null : +tile.dataset.shows))"""
+
+
+async def archived(wire):
+    """A player's history, once it has a game."""
+    async with asyncio.timeout(PATIENCE):
+        while not (games := (await wire.ask("history"))["games"]):
+            pass
+    return games
 
 
 async def test_a_replay_steps_through_both_sides_and_is_saved(node, open_page, host_game):
@@ -83,7 +102,7 @@ async def test_history_is_paged_and_the_leaderboard_marks_you(start_node, open_p
     await check_looks(page, "#ladder")
     await page.go_back()
     await tap(page, "My games")
-    games = page.get_by_role("button", name=other.player["name"])
+    games = page.locator("#past-games .row", has_text=other.player["name"])
     for count in (10, 20):
         await expect(games).to_have_count(count)
         await tap(page, "Older games")
@@ -96,6 +115,25 @@ async def test_history_is_paged_and_the_leaderboard_marks_you(start_node, open_p
     await page.locator("#go-back").click()
     await expect(games.nth(17)).to_be_focused()
     await expect(games.nth(17)).to_be_in_viewport()
+
+
+async def test_a_stranger_is_blocked_from_history_and_nameless_players_are_numbered(
+    node, open_page, rival
+):
+    me, stranger = await rival(), await rival()
+    await stranger.ask("create", listed=True)
+    await me.ask("join", room=stranger.room)
+    await concede(me, stranger)
+    await archived(me)
+    page = await open_page(f"{node.url}/#/games", storage_state=family(node, me))
+    await tap(page, f"Block {stranger.player['name']}", "Yes, block")
+    await expect(page.get_by_role("alert")).to_have_text("That player is blocked.")
+    assert [it["id"] for it in (await me.ask("friends"))["blocked"]] == [stranger.player["id"]]
+
+    for wire in (me, stranger):
+        await wire.ask("forget")
+    reader = await open_page(f"{node.url}/#replay={me.view['replay_key']}")
+    await expect(reader.locator("#sides .name")).to_have_text(["Player 1", "Player 2"])
 
 
 async def test_you_are_a_seat_and_a_replay_says_who_took_a_round(start_node, open_page, rival):
@@ -111,8 +149,7 @@ async def test_you_are_a_seat_and_a_replay_says_who_took_a_round(start_node, ope
     await host.until(phase="opening")
     await host.ask("resign", room=host.room)
     for wire in (host, guest):
-        while not (games := (await wire.ask("history"))["games"]):
-            pass
+        games = await archived(wire)
 
     as_host = await open_page(node.url, storage_state=holding(node.url, token=host.token))
     for reader, owners, caption, card in [

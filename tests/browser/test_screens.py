@@ -257,13 +257,3 @@ async def test_it_can_be_added_to_a_home_screen_and_needs_no_other_origin(node, 
         "performance.getEntriesByType('resource').map((r) => [r.name, r.responseStatus])"
     )
     assert {(url.startswith(node.url), status) for url, status in loaded} == {(True, 200)}
-
-
-async def test_a_tap_beside_a_dialog_closes_it_and_one_on_its_margin_does_not(node, open_page):
-    page = await open_page(node.url)
-    await page.locator("[data-open=menu]").click()
-    await page.locator("#menu").click(position={"x": 6, "y": 60})
-    await expect(page.locator("#menu")).to_be_visible()
-    await expect(page.locator("[data-settling]")).to_have_count(0)
-    await page.mouse.click(2, 2)
-    await expect(page.locator("#menu")).to_be_hidden()

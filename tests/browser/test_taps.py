@@ -1,4 +1,4 @@
-"""No control takes a tap that was aimed at another. The page's clock stands still in these."""
+"""No control takes a tap that was aimed at another."""
 
 from playwright.async_api import expect
 
@@ -22,7 +22,7 @@ async def is_under(control, place):
 
 
 async def test_a_burst_of_taps_on_match_or_skip_does_only_that(node, open_page, host_game):
-    page = await open_page(node.url, clock=True)
+    page = await open_page(node.url, clock=True, guards_taps=True)
     seats, moves = await host_game(page)
     await play(seats, moves)
     await stop_time(page)
@@ -47,7 +47,7 @@ async def test_a_burst_of_taps_on_match_or_skip_does_only_that(node, open_page, 
 
 
 async def test_a_second_tap_on_stop_looking_or_the_menu_does_nothing(node, open_page):
-    page = await open_page(f"{node.url}/#/lobby", clock=True)
+    page = await open_page(f"{node.url}/#/lobby", clock=True, guards_taps=True)
     await tap(page, "120 s", "Five points", "Find a player")
     await button(page, "Stop looking").click(trial=True)
     await stop_time(page)
@@ -67,7 +67,7 @@ async def test_a_table_that_moves_under_a_finger_takes_no_tap(start_node, open_p
     first, second = await rival(node), await rival(node)
     for host in (first, second):
         await host.ask("create", listed=True)
-    page = await open_page(f"{node.url}/#/lobby", clock=True)
+    page = await open_page(f"{node.url}/#/lobby", clock=True, guards_taps=True)
     tables = page.locator("#tables button")
     await expect(tables).to_have_count(2)
     await stop_time(page)
@@ -86,7 +86,7 @@ async def test_a_table_that_moves_under_a_finger_takes_no_tap(start_node, open_p
 
 
 async def test_a_double_click_on_a_button_selects_nothing_of_the_next_screen(node, open_page):
-    page = await open_page(node.url)
+    page = await open_page(node.url, guards_taps=True)
     await tap(page, "I have a code")
     await page.locator("#join-title").hover()
     await page.mouse.down(click_count=2)
@@ -96,3 +96,13 @@ async def test_a_double_click_on_a_button_selects_nothing_of_the_next_screen(nod
     await page.locator("#code").click()
     await page.locator("#join-title").click(click_count=3)
     assert "code" in await page.evaluate("String(getSelection())")
+
+
+async def test_a_tap_beside_a_dialog_closes_it_and_one_on_its_margin_does_not(node, open_page):
+    page = await open_page(node.url, guards_taps=True)
+    await page.locator("[data-open=menu]").click()
+    await page.locator("#menu").click(position={"x": 6, "y": 60})
+    await expect(page.locator("#menu")).to_be_visible()
+    await expect(page.locator("[data-settling]")).to_have_count(0)
+    await page.mouse.click(2, 2)
+    await expect(page.locator("#menu")).to_be_hidden()
