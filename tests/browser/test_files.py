@@ -40,7 +40,9 @@ def test_the_first_screen_and_the_table_need_under_100_kb_gzipped():
     sizes = {path: len(files[f"/{path}"].gzipped) for path in {"", *named}}
     translations = [sizes.pop(path) for path in named if re.match(r"assets/lang/(?!en\.)", path)]
     assert any(path.startswith("assets/main.") for path in sizes)
-    assert sum(sizes.values()) + max(translations) < 100_000
+    total = sum(sizes.values()) + max(translations)
+    print(f"A first visit takes {total:,} bytes.")
+    assert total < 100_000
 
 
 def test_the_first_files_need_none_of_the_words_that_come_later():
