@@ -1,4 +1,4 @@
-"""The measured table of docs/guides/first-bot.md. `python -m bench.bots_table`
+"""The measured table of docs/explanation/bots.md. `python -m bench.bots_table`
 
 A row has the same games as `cubematch-server arena A B --games N --seed 7001`. Never tune a bot on
 that seed.

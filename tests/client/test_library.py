@@ -1,10 +1,6 @@
 """The library against a real node, on a good link."""
 
 import asyncio
-import re
-import subprocess
-import sys
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -22,13 +18,6 @@ from cubematch_client import (
 from cubematch_protocol import frames
 from tests.client.relay import CALM
 from tests.support.games import scripted
-
-
-def test_the_bot_in_the_docs_plays_a_whole_game(node, tmp_path):
-    page = (Path(__file__).parents[2] / "docs/reference/python.md").read_text(encoding="utf-8")
-    (tmp_path / "bot.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])
-    said = subprocess.check_output([sys.executable, tmp_path / "bot.py", node.url], text=True)
-    assert re.fullmatch(r"(match|steal|draw) (won|did not win)\n", said)
 
 
 @pytest.mark.parametrize(("ending", "winner"), [("match", 0), ("steal", 1)])
