@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from cubematch_client._terminal.wording.letters import fold
+from cubematch_protocol.names import NameWords
 
 if sys.platform == "win32":
     import ctypes
@@ -22,6 +23,8 @@ _languages: list[dict[str, str]] = []
 """The sayings of the reader's language, and then those of English."""
 _commands: dict[str, str] = {}
 _characters: list[str] = []
+_name_words: list[NameWords] = []
+"""Empty if the reader's language leaves generated names in English."""
 
 
 def preferred_languages() -> list[str]:
@@ -40,7 +43,9 @@ def speak(locales: Iterable[str]) -> None:
         for path in folder.glob("*.json")
     }
     tags = (tag for name in locales for tag in _tags(name) if tag in files)
-    english, chosen = read(files["en"]), read(files[next(tags, "en")])
+    file_name = files[next(tags, "en")]
+    english, chosen = read(files["en"]), read(file_name)
+    _name_words[:] = _read_name_words(file_name)
     _languages[:] = chosen, english
     rename([name for key, name in (english | chosen).items() if key.startswith("characters.")])
     _commands.clear()
@@ -88,14 +93,13 @@ def template(*keys: str, count: int | None = None) -> str:
 
 def in_language(name: str) -> str:
     """A generated name, such as `Gentle Heron`, as the page says it. Any other name stays."""
-    sayings = _languages[0]
-    adjective, _, animal = name.partition(" ")
-    for key, noun in sayings.items():
-        match key.split("."):
-            case ["names", "animals", gender, english] if english == animal:
-                if agreeing := sayings.get(f"names.adjectives.{gender}.{adjective}"):
-                    return sayings["names.pattern"].format(adjective=agreeing, animal=noun)
-    return name
+    return _name_words[0].translate(name) if _name_words else name
+
+
+def _read_name_words(file_name: str) -> list[NameWords]:
+    path = SHARED_FOLDER / file_name
+    section = json.loads(path.read_bytes()).get("names") if path.exists() else None
+    return [NameWords(**section)] if section else []
 
 
 def _plural_category(sayings: dict[str, str], count: int) -> str:
