@@ -3490,7 +3490,7 @@ components:
           description: In English, for a programmer. Its wording may change.
           type: string
         retry_ms:
-          description: 'With `rate_limited`, or `too_soon` after `react`: how long to wait.'
+          description: 'With `rate_limited`, and some `too_soon` errors: how long to wait.'
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -3783,7 +3783,7 @@ components:
           description: True if the game was rated.
           type: boolean
         opponent:
-          description: The other player's `id`, if they are your friend.
+          description: 'After a game by invitation with a friend: their `id`, for a challenge.'
           type: string
         opponent_id:
           description: The other player's `id`, for `block`. Absent for a house bot or a deleted player.

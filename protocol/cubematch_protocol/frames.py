@@ -116,7 +116,7 @@ class Error(Frame, frozen=True, kw_only=True, tag="error"):
     code: Annotated[str, about("A stable error code. A later server may add codes.")]
     message: Annotated[str, about("In English, for a programmer. Its wording may change.")]
     retry_ms: Annotated[
-        Count | None, about("With `rate_limited`, or `too_soon` after `react`: how long to wait.")
+        Count | None, about("With `rate_limited`, and some `too_soon` errors: how long to wait.")
     ] = None
     protocols: Annotated[
         tuple[int, ...] | None, about("With `unsupported_protocol`: the server's versions.")

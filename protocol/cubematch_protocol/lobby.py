@@ -174,9 +174,9 @@ class PastGame(Record, frozen=True, kw_only=True):
     players: Annotated[tuple[Participant, Participant], about("By seat.")]
     result: Annotated[Outcome, about("How the whole game ended.")]
     rated: Annotated[bool, about("True if the game was rated.")] = False
-    opponent: Annotated[str | None, about("The other player's `id`, if they are your friend.")] = (
-        None
-    )
+    opponent: Annotated[
+        str | None, about("After a game by invitation with a friend: their `id`, for a challenge.")
+    ] = None
     opponent_id: Annotated[
         str | None,
         about("The other player's `id`, for `block`. Absent for a house bot or a deleted player."),

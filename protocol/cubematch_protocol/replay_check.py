@@ -1,4 +1,4 @@
-"""Whether a saved game could have been played. It states the rules apart from any server's code."""
+"""Whether a saved game could have been played. The rules are restated here, without the server."""
 
 from collections import Counter
 from enum import StrEnum
@@ -60,11 +60,11 @@ class CheckedRound(NamedTuple):
     line: Line | None
     """The line that showed after the last push."""
     ending: Outcome | None
-    """What calling that line, or the cap, comes to, with the score after it in points mode."""
+    """The outcome of calling that line, or of the 200th push. Points mode includes the score."""
 
 
 def check(game: SavedGame) -> list[CheckedRound]:
-    """What each round came to. Raises `BadReplay` at the first thing that can't have happened."""
+    """Each round's outcome. Raises `BadReplay` at the first thing that can't have happened."""
     if game.mode not in ("classic", "points"):
         raise BadReplay(Flaw.MALFORMED, "`mode` must be `classic` or `points`")
     if not (game.rounds and game.rounds[0].pushes):
@@ -80,8 +80,18 @@ def check(game: SavedGame) -> list[CheckedRound]:
                 raise BadReplay(Flaw.ROUND_AFTER_END, round=number)
             score, starter = ending.score, 1 - starter
         rounds.append(_play(saved, number, starter, score))
+    possible, result = _possible_results(game, rounds, starter, score), game.result
+    if result not in possible:
+        near = any((one.reason, one.winner) == (result.reason, result.winner) for one in possible)
+        raise BadReplay(Flaw.WRONG_SCORE if near else Flaw.WRONG_RESULT)
+    return rounds
 
-    last, result = rounds[-1], game.result
+
+def _possible_results(
+    game: SavedGame, rounds: list[CheckedRound], starter: int, score: Pair | None
+) -> list[Outcome]:
+    """Every way that the game could have ended. The last round began with `starter` and `score`."""
+    last = rounds[-1]
     possible = [decided] if (decided := _decided(rounds)) else []
     if sum(len(saved.pushes) for saved in game.rounds) >= 2:
         # Either seat may resign at any time: before a line is called, or between rounds.
@@ -99,10 +109,7 @@ def check(game: SavedGame) -> list[CheckedRound]:
             late = (starter + len(game.rounds[-1].pushes)) % 2
             possible.append(Outcome(reason=Reason.TIMEOUT, winner=1 - late, score=score))
             possible += [Outcome(reason=why, score=score) for why in (Reason.AGREED, Reason.IDLE)]
-    if result not in possible:
-        near = any((one.reason, one.winner) == (result.reason, result.winner) for one in possible)
-        raise BadReplay(Flaw.WRONG_SCORE if near else Flaw.WRONG_RESULT)
-    return rounds
+    return possible
 
 
 def _decided(rounds: list[CheckedRound]) -> Outcome | None:
@@ -148,12 +155,12 @@ def _unsealed(saved: SavedRound, number: int) -> Deal:
         deal = msgspec.json.decode(saved.deal, type=Deal)
     except (msgspec.DecodeError, RecursionError):
         raise BadReplay(Flaw.BAD_DEAL, round=number) from None
-    if not _lawful(deal):
+    if not _could_be_dealt(deal):
         raise BadReplay(Flaw.BAD_DEAL, round=number)
     return deal
 
 
-def _lawful(deal: Deal) -> bool:
+def _could_be_dealt(deal: Deal) -> bool:
     cubes = {frozenset(face for pair in cube for face in pair) for cube in deal.cubes.values()}
     faces = Counter(face for cube in cubes for face in cube)
     # 25 different cubes hold 150 faces only if each has six different ones.
