@@ -1,4 +1,4 @@
-"""Players who have a game under way, or have finished one and so are friends."""
+"""Getting players to a known point: a game under way, a friendship, or a list that has changed."""
 
 from contextlib import aclosing
 
@@ -47,3 +47,24 @@ async def listing(client, bot, *, listed=True):
             if bool(line) == listed:
                 return line
     raise AssertionError("a lobby's updates never end")
+
+
+async def lobby_with(client, wanted):
+    async with aclosing(client.lobby()) as lobbies:
+        return await next_with(lobbies, wanted)
+
+
+async def give_up_after_two_pushes(loser, winner):
+    rooms = {room.view.seat: room for room in (loser, winner)}
+    for ply in (0, 1):
+        turn = (await loser.until(lambda view, ply=ply: view.board and view.ply == ply)).turn
+        view = await rooms[turn].until(lambda view, ply=ply: view.board and view.ply == ply)
+        await rooms[turn].push(*legal_moves(view)[0])
+    await loser.resign()
+    await winner.until(lambda view: view.result)
+
+
+async def next_with(lists, wanted):
+    while not wanted(newest := await anext(lists)):
+        pass
+    return newest

@@ -1,10 +1,13 @@
 """The `cubematch` command, as a real process on pipes or at a keyboard."""
 
+import json
 import re
 import sys
 import termios
 from contextlib import suppress
 from pathlib import Path
+
+from cubematch_client._terminal.wording import words
 
 COMMAND = Path(sys.executable).with_name("cubematch")
 
@@ -58,3 +61,11 @@ class Terminal:
             line = await self._screen.readline()
         self.said += line.decode(self.encoding).replace("\r\n", "\n")
         return line
+
+
+def token_in(folder, node):
+    return json.loads((folder / "profile.json").read_text())["servers"][node.url]["token"]
+
+
+def typed(moves):
+    return [hole if face is None else f"{words.characters()[face]} {hole}" for hole, face in moves]

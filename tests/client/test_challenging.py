@@ -7,8 +7,7 @@ import pytest
 
 from cubematch_client._terminal.wording import words
 from cubematch_client._terminal.wording.text import duration
-from tests.client.friendship import befriend, push
-from tests.client.test_games_list import next_with
+from tests.client.friendship import befriend, next_with, push
 
 LEFT = "(3 days|2 days 23 hours) left"
 

@@ -1,20 +1,15 @@
 """The lobby in the terminal, as real processes."""
 
 import asyncio
-import json
 import re
 from importlib import metadata
 
 import pytest
 
 from cubematch_client import Client, Refused
-from tests.client.test_lobby import eager, give_up_after_two_pushes, lobby_with
-from tests.client.test_terminal import typed
+from tests.client.friendship import give_up_after_two_pushes, greedy, lobby_with
+from tests.client.terminal import token_in, typed
 from tests.support.games import scripted
-
-
-def token_in(folder, node):
-    return json.loads((folder / "profile.json").read_text())["servers"][node.url]["token"]
 
 
 async def test_a_quick_match_with_its_rating_file_and_rematch(cubematch, output, start_node):
@@ -25,7 +20,7 @@ async def test_a_quick_match_with_its_rating_file_and_rematch(cubematch, output,
         room = await rival.quick_match(turn_seconds=120)
         terminal.type(*[""] * (room.view.turn != room.view.seat), "c3 #1", "quit")
         await terminal.expect("rated: you 1500")
-        playing = asyncio.create_task(room.play(eager))
+        playing = asyncio.create_task(room.play(greedy))
         assert await terminal.finish() == 0
         await room.until(lambda view: view.ply >= 2)
         terminal = await cubematch("play", "--server", node.url)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from cubematch_client import Client, Closed, Code, Refused
-from tests.client.test_commands import token_in
+from tests.client.terminal import token_in
 
 
 async def test_a_card_works_until_it_is_replaced(player):

@@ -7,7 +7,7 @@ from contextlib import aclosing
 from cubematch_client import Code, Reason, decode_replay, encode_replay
 from tests.client.friendship import push, refusal_of, under_way
 from tests.client.relay import cut, once, passed
-from tests.client.test_commands import token_in
+from tests.client.terminal import token_in
 
 
 async def test_an_offer_is_declined_and_a_later_one_is_agreed_once(relay, player):

@@ -6,9 +6,8 @@ from contextlib import aclosing
 import msgspec
 
 from cubematch_client import Code
-from tests.client.friendship import befriend, refusal_of
+from tests.client.friendship import befriend, next_with, refusal_of
 from tests.client.relay import cut, once, passed
-from tests.client.test_games_list import next_with
 
 DAY = 24 * 60 * 60
 

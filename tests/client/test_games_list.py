@@ -8,14 +8,9 @@ import pytest
 
 from cubematch_client import Code, Refused
 from cubematch_client._terminal.wording import words
+from tests.client.friendship import next_with
 from tests.client.relay import cut, once, passed
-from tests.client.test_commands import token_in
-
-
-async def next_with(lists, wanted):
-    while not wanted(games := await anext(lists)):
-        pass
-    return games
+from tests.client.terminal import token_in
 
 
 async def test_the_list_follows_another_device_and_outlives_the_link(relay, player):

@@ -3,41 +3,18 @@
 import asyncio
 from contextlib import aclosing
 from itertools import cycle
-from random import Random
 
 import pytest
 
 from cubematch_client import Closed, Code, Refused
+from tests.client.friendship import give_up_after_two_pushes, greedy, lobby_with
 from tests.client.relay import CALM, cut, once, passed, relay_to
-from tests.support.games import greedy
-
-
-def eager(views, chance):
-    return greedy(views[-1], chance)
 
 
 @pytest.fixture
 def node(start_node):
     """A queue that no other test is in."""
     return start_node("--no-rate-limits", pause_seconds=0.01)
-
-
-async def lobby_with(client, wanted):
-    async with aclosing(client.lobby()) as lobbies:
-        async for lobby in lobbies:
-            if wanted(lobby):
-                return lobby
-    raise AssertionError("the lobby never ends")
-
-
-async def give_up_after_two_pushes(loser, winner):
-    rooms = {room.view.seat: room for room in (loser, winner)}
-    for ply in (0, 1):
-        turn = (await loser.until(lambda view, ply=ply: view.board and view.ply == ply)).turn
-        view = await rooms[turn].until(lambda view, ply=ply: view.board and view.ply == ply)
-        await rooms[turn].push(*greedy(view, Random(0)))
-    await loser.resign()
-    await winner.until(lambda view: view.result)
 
 
 async def test_a_quick_match_is_rated_kept_and_played_again(player):
@@ -137,12 +114,12 @@ async def test_a_points_game_gives_a_bot_one_round_at_a_time(relay, player, numb
     def checking(views, chance):
         assert len({view.seal for view in views}) == 1
         seals.add(views[0].seal)
-        return eager(views, chance)
+        return greedy(views, chance)
 
     relay.rewrite = renumber
     room = await (await player(relay)).create(mode="points")
     other = await (await player()).join(room.code)
-    result, _ = await asyncio.gather(room.play(checking), other.play(eager))
+    result, _ = await asyncio.gather(room.play(checking), other.play(greedy))
     assert room.view.score[result.winner] >= 5
     assert len(seals) >= 3
     assert room.seal_holds
@@ -156,7 +133,7 @@ async def test_a_seal_broken_in_an_early_round_is_remembered(relay, player):
     relay.rewrite = once(lambda frame: frame["type"] == "reveal", swap_cards, passed)
     room = await (await player(relay)).create(mode="points")
     other = await (await player()).join(room.code)
-    await asyncio.gather(room.play(eager), other.play(eager))
+    await asyncio.gather(room.play(greedy), other.play(greedy))
     assert (room.seal_holds, other.seal_holds) == (False, True)
 
 

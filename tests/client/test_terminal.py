@@ -9,6 +9,7 @@ import pytest
 
 from cubematch_client import Client
 from cubematch_client._terminal.wording import words
+from tests.client.terminal import typed
 from tests.support.games import scripted
 from tests.support.themes import NAMES, make_theme
 
@@ -16,10 +17,6 @@ from tests.support.themes import NAMES, make_theme
 @pytest.fixture
 def play(cubematch):
     return partial(cubematch, "play")
-
-
-def typed(moves):
-    return [hole if face is None else f"{words.characters()[face]} {hole}" for hole, face in moves]
 
 
 @pytest.mark.parametrize(

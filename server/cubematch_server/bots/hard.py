@@ -81,10 +81,10 @@ class _Costs:
         self.building = {hole: defaultdict[str, float](float) for hole in memory.board}
         """After a push into each hole, the chance that they add to a line in each other hole."""
 
-        for hole, lie in memory.board.items():
-            ages = [memory.ply - ply for ply in lie.cube.handed_over]
+        for hole, pose in memory.board.items():
+            ages = [memory.ply - ply for ply in pose.cube.handed_over]
             self._by_hole[hole] = REPEATING * sum([FORGETTING**age for age in ages])
-        backs = {hole: lie.back for hole, lie in memory.board.items() if lie.back is not None}
+        backs = {hole: pose.back for hole, pose in memory.board.items() if pose.back is not None}
         for hole in backs:
             self._by_hole[hole] -= LEARNING
         for line, tally in tallies(backs).items():
@@ -102,14 +102,14 @@ class _Costs:
             return
         nearly = count == FULL_LINE - 1
         gaps = [hole for hole in line if hole in self._board and hole not in holes]
-        for hole, lie in self._board.items():
+        for hole, pose in self._board.items():
             if hole in holes:
                 # They get their cube back, and are where they were: unless the back replaces it.
                 self._by_back[hole, character] += one_more
                 if nearly:
                     self._expect(hole, gaps, chance)
                 continue
-            carried = carriers.get(lie.cube, lie.cube.carries[character])
+            carried = carriers.get(pose.cube, pose.cube.carries[character])
             # A pushed hole is closed to them, so the cube from their only gap is of no use.
             handing = 0 if nearly and hole in line else carried * one_more
             self._by_hole[hole] += handing

@@ -25,7 +25,7 @@ _LATELY = 12
 class Cube:
     """One of the 25, wherever it goes."""
 
-    lies: dict[int, "Lie"] = field(default_factory=dict)
+    poses: dict[int, "Pose"] = field(default_factory=dict)
     """The ways in which it has been seen in the board, by the face that it showed."""
 
     opposites: Opposites = field(default_factory=dict)
@@ -37,21 +37,21 @@ class Cube:
     handed_over: list[int] = field(default_factory=list)
     """Each ply at which this seat pushed it out."""
 
-    def showing(self, front: int) -> "Lie":
-        return self.lies.setdefault(front, Lie(self, front))
+    def showing(self, front: int) -> "Pose":
+        return self.poses.setdefault(front, Pose(self, front))
 
     @cached_property
     def carries(self) -> list[float]:
         """By character, the chance that the cube has it."""
         if self.candidates:
             return _shares([face for candidate in self.candidates for face in candidate], _FACES)
-        seen = self.opposites or self.lies
+        seen = self.opposites or self.poses
         unseen = (_FACES - len(seen)) / (CHARACTERS - len(seen)) if len(seen) < _FACES else 0
         return [1 if character in seen else unseen for character in range(CHARACTERS)]
 
 
 @dataclass(eq=False)
-class Lie:
+class Pose:
     """A cube, turned one way. Whichever hole it is in, it then shows the opponent the same back."""
 
     cube: Cube
@@ -62,14 +62,14 @@ class Lie:
         return self.cube.opposites.get(self.front)
 
 
-Board = dict[str, Lie]
+Board = dict[str, Pose]
 
 
 class Push(NamedTuple):
     """One of the opponent's pushes, and the board from which they chose it."""
 
     hole: str
-    lie: Lie
+    pose: Pose
     board: Board
     closed: str | None
     blocks: bool
@@ -94,24 +94,24 @@ class Memory:
         self._identify(whole_set(frozenset(view.hand for view in views if view.hand)))
 
     @cached_property
-    def backs(self) -> list[set[Lie]]:
-        """By character, the lies that are known to show it to the opponent."""
-        backs: list[set[Lie]] = [set() for _ in range(CHARACTERS)]
+    def backs(self) -> list[set[Pose]]:
+        """By character, the poses that are known to show it to the opponent."""
+        backs: list[set[Pose]] = [set() for _ in range(CHARACTERS)]
         for cube in self.cubes:
-            for lie in cube.lies.values():
-                if lie.back is not None:
-                    backs[lie.back].add(lie)
+            for pose in cube.poses.values():
+                if pose.back is not None:
+                    backs[pose.back].add(pose)
         return backs
 
     @cached_property
-    def luck(self) -> dict[Lie, list[float]]:
-        """For each lie whose back is not known: by character, the odds that it is the back."""
+    def luck(self) -> dict[Pose, list[float]]:
+        """For each pose whose back is not known: by character, the odds that it is the back."""
         # No two characters are opposite on more than one cube.
         taken = {pair for cube in self.cubes for pair in cube.opposites.items()}
         odds = {}
         for cube in self.cubes:
-            for front, lie in cube.lies.items():
-                if lie.back is not None:
+            for front, pose in cube.poses.items():
+                if pose.back is not None:
                     continue
                 if cube.candidates:
                     weights = _shares([candidate[front] for candidate in cube.candidates], 1)
@@ -121,7 +121,7 @@ class Memory:
                         for back, carried in enumerate(cube.carries)
                     ]
                 total = 1.02 * sum(weights) or 1  # A little doubt, so that no odds are infinite.
-                odds[lie] = [weight / (total - weight) for weight in weights]
+                odds[pose] = [weight / (total - weight) for weight in weights]
         return odds
 
     def _follow(self, view: View, hole: str, closed: str | None) -> Cube:
@@ -136,12 +136,12 @@ class Memory:
                 self._put_in[hole] = view.ply
                 board[hole].cube.handed_over.append(view.ply)
         else:
-            self.board = {other: lie for other, lie in board.items() if other != hole}
+            self.board = {other: pose for other, pose in board.items() if other != hole}
         return _inspected(board[hole].cube, view)
 
     def _look_again(self, view: View) -> Cube:
         """At first, or after a gap. A hole that looks the same most likely holds the same cube."""
-        same = {(hole, lie.front): lie for hole, lie in self.board.items() if hole != view.last}
+        same = {(hole, pose.front): pose for hole, pose in self.board.items() if hole != view.last}
         self.board = {
             hole: same.get((hole, face)) or self._new_cube().showing(face)
             for hole, face in (view.board or {}).items()
@@ -151,13 +151,13 @@ class Memory:
     def _identify(self, whole: Sequence[Opposites]) -> None:
         """Each cube is one of the set that has the faces it showed, and is no other known cube."""
         # A gap leaves cubes that we have lost track of, and that now go by other names.
-        in_play = [self._held, *(lie.cube for lie in self.board.values())]
+        in_play = [self._held, *(pose.cube for pose in self.board.values())]
         known = [cube.opposites for cube in in_play if cube.opposites]
         spare = [one for one in whole if one not in known]
         unknown = [cube for cube in in_play if not cube.opposites]
         while True:
             for cube in unknown:
-                cube.candidates = [one for one in spare if cube.lies.keys() <= one.keys()]
+                cube.candidates = [one for one in spare if cube.poses.keys() <= one.keys()]
             settled = [cube for cube in unknown if len(cube.candidates) == 1]
             if not settled:
                 return

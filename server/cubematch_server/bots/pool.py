@@ -35,7 +35,7 @@ class BotPool:
         self._places = asyncio.Semaphore(MOST)
         self._shares = WeakValueDictionary[Hashable, asyncio.Semaphore]()
         self._idle: list[Process] = []
-        self._minders: set[asyncio.Task[None]] = set()
+        self._reapers: set[asyncio.Task[None]] = set()
 
     async def think(self, game: Game, askers: Askers = ()) -> Move | None:
         """The move of `hard`, or None if neither a process nor its replacement gave one."""
@@ -67,11 +67,11 @@ class BotPool:
 
     async def _start(self) -> Process:
         process = await asyncio.create_subprocess_exec(*_COMMAND, stdin=PIPE, stdout=PIPE)
-        self._minders.add(minder := asyncio.create_task(self._mind(process)))
-        minder.add_done_callback(self._minders.discard)
+        self._reapers.add(reaper := asyncio.create_task(self._reap(process)))
+        reaper.add_done_callback(self._reapers.discard)
         return process
 
-    async def _mind(self, process: Process) -> None:
+    async def _reap(self, process: Process) -> None:
         try:
             await process.wait()
         finally:

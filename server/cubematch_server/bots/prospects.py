@@ -34,7 +34,7 @@ class Prospects:
     def __init__(self, view: View, memory: Memory) -> None:
         self._view = view
         self._board = view.board or {}
-        self._carries = {hole: lie.cube.carries for hole, lie in memory.board.items()}
+        self._carries = {hole: pose.cube.carries for hole, pose in memory.board.items()}
         self._lines = tallies(self._board)
         self._begun = [
             (line, character, count)

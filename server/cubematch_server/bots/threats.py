@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from cubematch_protocol.board import CHARACTERS, LINES
 from cubematch_server.bots.building import FULL_LINE, Line
-from cubematch_server.bots.memory import Cube, Lie, Memory, Push
+from cubematch_server.bots.memory import Cube, Memory, Pose, Push
 
 ADDED = (0.8, 1.4, 18, 100, 138, 138)
 """How many times likelier a push is if it adds to a line, by how many the line has already.
@@ -41,7 +41,7 @@ _MOST_DEALT = 2
 
 _CHARACTERS = range(CHARACTERS)
 
-Guess = tuple[Lie, ...]
+Guess = tuple[Pose, ...]
 
 
 class Threat(NamedTuple):
@@ -70,11 +70,13 @@ class _Case:
         self._holes = {memory.board[hole]: hole for hole in line if hole in memory.board}
         self._dealt = {memory.dealt[hole] for hole in line if hole in memory.dealt}
         self._gone = memory.luck.keys() - self._holes
-        unknown = [lie for lie in self._holes if lie in memory.luck]
-        self._suspects = [[lie for lie in unknown if memory.luck[lie][one]] for one in _CHARACTERS]
+        unknown = [pose for pose in self._holes if pose in memory.luck]
+        self._suspects = [
+            [pose for pose in unknown if memory.luck[pose][one]] for one in _CHARACTERS
+        ]
         # Their pushes, in spells during which the line did not change.
         spells = groupby(memory.their_pushes, lambda push: frozenset(map(push.board.get, line)))
-        self._spells = [(lies, list(map(self._clue, pushes))) for lies, pushes in spells]
+        self._spells = [(poses, list(map(self._clue, pushes))) for poses, pushes in spells]
 
     def threats(self) -> Iterator[Threat]:
         """A line's guesses are rivals: to each other, and to "there is nothing more in it"."""
@@ -92,7 +94,7 @@ class _Case:
         showing, suspects = known.intersection(self._holes), self._suspects[character]
         if len(showing) + len(suspects) < _WORRYING:
             return None, []
-        certain = frozenset(self._holes[lie] for lie in showing)
+        certain = frozenset(self._holes[pose] for pose in showing)
         guesses = self._possible(suspects, len(certain), len(known & self._dealt))
         if not guesses and len(certain) < _WORRYING:
             return None, []
@@ -100,15 +102,15 @@ class _Case:
         guessed = []
         for guess in guesses:
             fit, carriers = self._explain(character, guess)
-            odds = prod([luck[lie][character] for lie in guess]) * fit / plain_fit
-            holes = certain.union([self._holes[lie] for lie in guess])
+            odds = prod([luck[pose][character] for pose in guess]) * fit / plain_fit
+            holes = certain.union([self._holes[pose] for pose in guess])
             guessed.append(Threat(self._line, character, holes, odds, carriers))
         # Five would have ended the round, but a gap in the views can leave a false memory.
         if not _WORRYING <= len(certain) < FULL_LINE:
             return None, guessed
         return Threat(self._line, character, certain, 1, plain_carriers), guessed
 
-    def _possible(self, suspects: list[Lie], certain: int, certainly_dealt: int) -> list[Guess]:
+    def _possible(self, suspects: list[Pose], certain: int, certainly_dealt: int) -> list[Guess]:
         """The guesses that would make a threat, and that the deal allows."""
         return [
             guess
@@ -120,41 +122,41 @@ class _Case:
     def _explain(self, character: int, guess: Guess) -> tuple[float, dict[Cube, float]]:
         """How well a guess fits the opponent's pushes, and what it then says about their cubes."""
         showing = self._memory.backs[character].union(guess)
-        carriers = {lie.cube: 1.0 for lie in guess}
+        carriers = {pose.cube: 1.0 for pose in guess}
         fit = 1.0
-        for lies, clues in self._spells:
-            count = len(showing & lies)
+        for poses, clues in self._spells:
+            count = len(showing & poses)
             if not KEENNESS[count]:
                 # With so few, only a push into the line tells, and that ends the spell.
-                lie, replaced, _, _ = clues[-1]
-                if lie in showing and replaced and replaced not in showing:
+                pose, replaced, _, _ = clues[-1]
+                if pose in showing and replaced and replaced not in showing:
                     fit *= ADDED[count]
                 continue
             nearly = count >= FULL_LINE - 1
-            for lie, replaced, closed, blocks in clues:
+            for pose, replaced, closed, blocks in clues:
                 keen = (KEENNESS_IN_BLOCK if blocks else KEENNESS)[count]
                 likelier = (ADDED_BY_BLOCK if blocks else ADDED)[count]
                 into_gap = replaced and replaced not in showing
-                if into_gap and lie in showing:
+                if into_gap and pose in showing:
                     fit *= likelier
                 elif not (nearly and closed and closed not in showing):
                     # They had an open gap. The cube lacked the character, or they passed it up...
-                    had = carriers.get(lie.cube) or lie.cube.carries[character]
+                    had = carriers.get(pose.cube) or pose.cube.carries[character]
                     lacked, passed, added = 1 - had, had * (1 - keen), 0.0
                     # ...or they did add it, with a cube that has left the line and no guess covers.
-                    if into_gap and not nearly and lie in self._gone:
-                        added = self._memory.luck[lie][character] * likelier
+                    if into_gap and not nearly and pose in self._gone:
+                        added = self._memory.luck[pose][character] * likelier
                         if added > lacked + passed:
-                            showing.add(lie)
+                            showing.add(pose)
                     either = lacked + passed + added
                     fit *= either
-                    carriers[lie.cube] = (passed + added) / either
+                    carriers[pose.cube] = (passed + added) / either
         return fit, carriers
 
-    def _clue(self, push: Push) -> tuple[Lie, Lie | None, Lie | None, bool]:
+    def _clue(self, push: Push) -> tuple[Pose, Pose | None, Pose | None, bool]:
         """What they put in; and, if in this line, what it replaced and what was closed to them."""
         return (
-            push.lie,
+            push.pose,
             push.board[push.hole] if push.hole in self._line else None,
             push.board.get(push.closed) if push.closed in self._line else None,
             push.blocks,
