@@ -213,12 +213,12 @@ async def test_the_host_runs_it_from_another_device_with_no_redis(own, tmp_path,
     await tap(phone, "Save")
     await phone.locator("#member-list button", has_text="Pest").click()
     await tap(phone, "Remove from the party")
-    await check(phone, "#removing-member")
+    await check(phone, "#confirm")
     await tap(phone, "Yes, remove")
     await expect(phone.locator("#member-list .title")).to_have_text(["Easy bot", "Kuba"])
-    await expect(child.locator("#problem-text")).to_contain_text("has taken you out")
+    await expect(child.locator("#problem-text")).to_contain_text("no longer in this party")
     await child.reload()
-    await expect(child.locator("#problem-text")).to_contain_text("has taken you out")
+    await expect(child.locator("#problem-text")).to_contain_text("no longer in this party")
 
     outsider = await open_page(f"{node.url}/#party={code}")
     await expect(outsider.locator("#party-locked")).to_be_visible()
@@ -234,7 +234,7 @@ async def test_the_host_runs_it_from_another_device_with_no_redis(own, tmp_path,
     await next_game(rude)
     await check(phone, "#pairings")
     await tap(phone, "The host’s controls", "End the party")
-    await check(phone, "#ending-party")
+    await check(phone, "#confirm")
 
 
 async def test_the_big_screen_of_a_host_who_plays_shows_no_board(node, open_page, rival):

@@ -2,6 +2,7 @@
 
 import { state, update } from "../state.js";
 import { avatarOf } from "../ui/art.js";
+import { askToConfirm } from "../ui/dialogs.js";
 import { all, byId, inputById, onSubmit, onTap, setAria, setText } from "../ui/dom.js";
 import { drawRows } from "../ui/rows.js";
 import { attempt, goTo, visit } from "../visit.js";
@@ -30,7 +31,7 @@ export const controls = {
     onTap("#play-here", playHere);
     onOneTap("#pause-party", () => command((party) => party.pause(!party.view.paused)));
     onOneTap("#lock-party", () => command((party) => party.lock(!party.view.locked)));
-    onOneTap("#end-party", () => command((party) => party.end(), ""));
+    onTap("#ask-end", askToEnd);
     onOneTap("[data-add]", ({ add }) =>
       command((party) => party.addBot(/** @type {Level} */ (add))),
     );
@@ -39,9 +40,7 @@ export const controls = {
       inputById("member-new-name").value = generated ? "" : name;
       update({ chosen: member, dialog: "party-member" });
     });
-    onOneTap("#remove-member", () =>
-      command((party) => party.remove(state.chosen ?? ""), "controls"),
-    );
+    onTap("#ask-remove", () => askToRemove(state.chosen ?? ""));
     onSubmit("rename-member", () => {
       const name = inputById("member-new-name").value.trim();
       command((party) => party.rename(state.chosen ?? "", name), "controls");
@@ -72,6 +71,26 @@ function onOneTap(selector, action) {
     if (timeStamp - (lastTaps.get(data) ?? -Infinity) < DOUBLE_TAP_MS) return;
     lastTaps.set(data, timeStamp);
     action(data);
+  });
+}
+
+function askToEnd() {
+  askToConfirm({
+    question: "party.end_question",
+    detail: "party.end_more",
+    yes: ["flag", "party.end_yes"],
+    action: () => command((party) => party.end()),
+  });
+}
+
+/** @param {string} id */
+function askToRemove(id) {
+  askToConfirm({
+    question: "party.remove_question",
+    blanks: { name: playerName(standingOf(id)) },
+    detail: "party.remove_more",
+    yes: ["stop", "friends.remove_yes"],
+    action: () => command((party) => party.remove(id), "controls"),
   });
 }
 
@@ -112,10 +131,8 @@ function drawControls({ page, dialog, chosen }, party) {
   rows.sort((a, b) => a.title.localeCompare(b.title) || a.key.localeCompare(b.key));
   drawRows(byId("member-list"), rows);
   const member = standingOf(chosen);
-  const name = playerName(member);
   byId("rename-member").hidden = isHouseBot(member);
-  setText(byId("party-member-title"), name);
-  setText(byId("remove-question"), say("party.remove_question", { name }));
+  setText(byId("party-member-title"), playerName(member));
 }
 
 /** @param {Standing} standing */
