@@ -168,6 +168,8 @@ class Tape:
                 return "<text>"
             case str() if field in _OPAQUE:
                 return self._blank(_OPAQUE[field], value)
+            case str():  # A field that is not listed may repeat an id, a code or a key.
+                return self._blanks.get(value, value)
         return value
 
     def _blank(self, kind, value):

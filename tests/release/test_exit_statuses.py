@@ -9,6 +9,7 @@ from tests.release.stage import PINNED, read_lines, releases_with
 RELEASES = releases_with("commands.jsonl")
 
 
+@pytest.mark.timeout(300)
 @pytest.mark.parametrize("release", RELEASES)
 async def test_every_command_exits_and_prints_as_it_did(release, tmp_path):
     async with runner(PINNED / release, tmp_path) as run:
