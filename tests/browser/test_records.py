@@ -117,9 +117,7 @@ async def test_history_is_paged_and_the_leaderboard_marks_you(start_node, open_p
     await expect(games.nth(17)).to_be_in_viewport()
 
 
-async def test_a_stranger_is_blocked_from_history_and_nameless_players_are_numbered(
-    node, open_page, rival
-):
+async def test_a_stranger_is_blocked_from_history(node, open_page, rival):
     me, stranger = await rival(), await rival()
     await stranger.ask("create", listed=True)
     await me.ask("join", room=stranger.room)
@@ -129,11 +127,6 @@ async def test_a_stranger_is_blocked_from_history_and_nameless_players_are_numbe
     await tap(page, f"Block {stranger.player['name']}", "Yes, block")
     await expect(page.get_by_role("alert")).to_have_text("That player is blocked.")
     assert [it["id"] for it in (await me.ask("friends"))["blocked"]] == [stranger.player["id"]]
-
-    for wire in (me, stranger):
-        await wire.ask("forget")
-    reader = await open_page(f"{node.url}/#replay={me.view['replay_key']}")
-    await expect(reader.locator("#sides .name")).to_have_text(["Player 1", "Player 2"])
 
 
 async def test_you_are_a_seat_and_a_replay_says_who_took_a_round(start_node, open_page, rival):

@@ -76,15 +76,6 @@ function stepBy(steps) {
   update({ step: Math.min(last, Math.max(0, (state.step ?? 0) + steps)) });
 }
 
-/** Two players with no names are told apart by their seats. @param {Replay} replay */
-function playersOf({ game: { players } }) {
-  if (players.some(({ name }) => name)) return players;
-  return players.map((player, seat) => ({
-    ...player,
-    name: say("games.seat", { number: seat + 1 }),
-  }));
-}
-
 /** @param {Round} round */
 function verdictIn({ caller, line = [], cards, steps }) {
   const character =
@@ -109,8 +100,7 @@ function scoreAt({ game, rounds }, round, ended) {
 
 /** @param {Replay} replay @param {Round} round @param {number} ply */
 function drawSides(replay, round, ply) {
-  const { rounds } = replay.game;
-  const players = playersOf(replay);
+  const { players, rounds } = replay.game;
   const { sides, hand = [] } = round.steps[ply];
   const { pushes } = rounds[round.number];
   const push = pushes[ply - 1];
@@ -137,8 +127,7 @@ function drawSides(replay, round, ply) {
 /** @param {Replay} replay @param {Round} round @param {number} ply @param {boolean} last */
 function drawCaption(replay, round, ply, last) {
   const { game, seat } = replay;
-  const { result } = game;
-  const players = playersOf(replay);
+  const { players, result } = game;
   const { pushes } = game.rounds[round.number];
   const push = pushes[ply - 1];
   const name = playerName(players[push?.seat]);
