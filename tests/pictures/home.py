@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from PIL.Image import Image
 from playwright.async_api import Page
 
-from tests.browser.pages import at_ply, face, go_home, hole, play
+from tests.browser.pages import accept, at_ply, face, go_home, hole, invite, play
 from tests.pictures.camera import Camera, save, shot
 from tests.support.games import scripted
 from tests.support.processes import Node
@@ -26,33 +27,46 @@ POLISH = Family("pl-PL", ".pl", "Mama", "Zosia")
 
 async def take(camera: Camera, node: Node) -> None:
     for family in (ENGLISH, POLISH):
-        parent = await two_phones(camera, node, family)
+        parent = await camera.open(locale=family.locale)
+        first_screen = await shot(parent.locator("#home"))
+        child = await two_phones(camera, parent, family)
+        await steal_game(parent, child, node, family, first_screen)
+        await child.context.close()
         await one_phone(parent, node, family)
+        await parent.context.close()
 
 
-async def two_phones(camera: Camera, node: Node, family: Family) -> Page:
-    """The parent makes a line, and the child steals the win. Gives the parent's phone."""
-    setup, moves = scripted("steal")
-    node.next_deal(setup)
-    parent = await camera.open(locale=family.locale)
-    first_screen = await shot(parent.locator("#home"))
-    await parent.locator("[data-choose=starter][data-value=host]").click()
+async def two_phones(camera: Camera, parent: Page, family: Family) -> Page:
+    """The parent invites the child, who starts. Gives the child's phone."""
+    await parent.locator("[data-choose=starter][data-value=guest]").click()
     await parent.locator("#invite-friend").click()
     await introduce(parent, "host", family.parent, OWL)
-    invite = await shot(parent.locator("#invite-link"))
+    qr_code = await shot(parent.locator("#invite-link"))
 
     link = await parent.locator("#invite-link").input_value()
     child = await camera.open(link, locale=family.locale)
     await child.locator("#guest-pictures button").nth(RABBIT).click()
     await child.locator("#guest-name").fill(family.child)
     invitation = await shot(child.locator("#play"))
-    await child.locator("#play").click()
+    await accept(child)
+    save(f"two-phones{family.suffix}", qr_code, invitation, await shot(child.locator("#game")))
+    return child
+
+
+async def steal_game(
+    parent: Page, child: Page, node: Node, family: Family, first_screen: Image
+) -> None:
+    """The parent makes a line, and the child steals the win."""
+    setup, moves = scripted("steal")
+    await go_home(parent)
+    node.next_deal(setup)
+    await child.goto(await invite(parent, younger="host"))
+    await accept(child)
 
     seats = parent, child
     ply = len(moves) - 3
     await play(seats, moves[:ply])
     move = moves[ply]
-    waiting = await shot(child.locator("#game"))
     await face(parent, move.face).click()
     turn = await shot(parent.locator("#game"))
     choice = await shot(parent.locator("#game"), ring=face(parent, move.face))
@@ -68,12 +82,9 @@ async def two_phones(camera: Camera, node: Node, family: Family) -> Page:
     steal = await shot(child.locator("#rematch"))
 
     save(f"phones{family.suffix}", first_screen, turn, steal)
-    save(f"two-phones{family.suffix}", invite, invitation, waiting)
     if family is ENGLISH:
         save("push", choice, own_side, other_side)
         save("match", line, steal)
-    await child.context.close()
-    return parent
 
 
 async def one_phone(phone: Page, node: Node, family: Family) -> None:
@@ -88,7 +99,6 @@ async def one_phone(phone: Page, node: Node, family: Family) -> None:
     cover = await shot(phone.locator("#cover-title", has_text=family.child))
     await phone.locator("#lift").click()
     save(f"one-phone{family.suffix}", cover, await shot(phone.locator("#hand")))
-    await phone.context.close()
 
 
 async def introduce(page: Page, form: str, name: str, picture: int) -> None:
