@@ -23,6 +23,9 @@ from tests.release.stored import facts_of, open_to_new_games, opened
 from tests.release.world import until_the_lobby_is_full
 from tests.support.friends import id_of
 
+_NO_SERVER = "--server http://127.0.0.1:$NOBODY"
+_NO_REDIS = "--redis redis://127.0.0.1:$NOBODY"
+
 _KINDS = {str: "text", int: "a number", float: "a number", bool: "true or false", list: "a list"}
 
 
@@ -93,8 +96,9 @@ def every_command():
 
 async def record(world, pins, scratch):
     """The statuses are those in the manual. Recording fails if the code gives another."""
-    steps = [_step(2, f"{command} --no-such-flag") for command in every_command()]
-    steps += [*_terminal(world), *_server(), *_admin(world), *_changing_player(world)]
+    # The lists come first, because the lobby's players answer no ping while commands run.
+    steps = [*_terminal(world), *_server(), *_admin(world), *_changing_player(world)]
+    steps += [_step(2, f"{command} --no-such-flag") for command in every_command()]
     async with runner(pins, scratch) as run:
         return [step | {"json": found} if (found := run(step)) else step for step in steps]
 
@@ -154,10 +158,6 @@ def _terminal(world):
     yield step(0, "load --server $URL --tables 1 --seconds 1")
     yield step(1, f"load {_NO_SERVER} --tables 1 --seconds 1")
     yield step(2, "load --tables 0")
-
-
-_NO_SERVER = "--server http://127.0.0.1:$NOBODY"
-_NO_REDIS = "--redis redis://127.0.0.1:$NOBODY"
 
 
 def _changing_player(world):
