@@ -13,6 +13,7 @@ SLOW_PLACES = {
     *("conform", "hosting"),  # Most of their tests run a command, with no fixture to show it.
     *("test_origins.py", "test_tutorial.py"),  # They run Chromium and the conformance kit.
     "test_strength.py",  # It plays hundreds of games between bots.
+    "test_exit_statuses.py",  # It runs every command, as a process of its own.
 }
 """The names of folders and files, at any depth."""
 
