@@ -38,8 +38,9 @@ async def test_nodes_stay_ready_say_why_and_lose_nothing(redis, node_on, table, 
 
     redis.client.config_set("maxmemory", 0)
 
-    view = await hurried.until(lambda view: view.get("deadline") != deadline)
-    assert (view["phase"], online(view)) == ("opening", [True, True])
+    # The leases have ended, so the players may show as offline until their nodes' next beats.
+    view = await hurried.until(lambda view: view.get("deadline") != deadline and all(online(view)))
+    assert view["phase"] == "opening"
     await finish(host, guest, 2)
     await connect(nodes[2], token=host.token)
 

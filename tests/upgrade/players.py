@@ -16,7 +16,7 @@ LOSER_RATING, WINNER_RATING = 1395, 1605
 """After one game between two newcomers."""
 
 NEWER_FIELDS = {"round", "turn_seconds", "listed", "rating_change", "generated", "deleted"}
-NEWER_FIELDS |= {"opponent"}
+NEWER_FIELDS |= {"opponent", "opponent_id"}
 """The fields, at any depth, that today's node sends beside a 0.1.0 node, and that one does not."""
 
 
