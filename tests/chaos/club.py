@@ -109,6 +109,7 @@ class Club:
         """Now and then the host pauses a party for a moment, or ends it early."""
         if self._chance.random() < self._habits.meddles:
             await self._a_while(party)
+            returns = len(self._host.returns)
             self._host.maybe_cut()
             try:
                 await party.pause()
@@ -119,6 +120,11 @@ class Club:
             record.ended_early = self._chance.random() < 0.5
             self._host.maybe_cut()
             await (party.end() if record.ended_early else party.pause(False))
+            # Each lost connection can leave a copy of the pause at a frozen node, which carries it
+            # out on waking. The host sees that pause, and ends it. Any other is a stuck party.
+            for _ in self._host.returns[returns:]:
+                if (await party.until(lambda view: view.paused or _is_over(view))).paused:
+                    await party.pause(False)
 
     async def _a_while(self, party):
         with suppress(TimeoutError):
