@@ -192,7 +192,6 @@ class Services:
             self.seating,
             self.blocks,
             self.admission,
-            self.player_news,
         )
         self.party_followers = Followers(runtime, records)
         runtime.scheduler.register(PARTY, self.party_director.run_due)

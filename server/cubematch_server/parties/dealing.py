@@ -48,37 +48,21 @@ def with_games(party: Party, now: int, pairs: Pairs) -> Party:
 
 
 def with_round(
-    party: Party,
-    now: int,
-    entered: Collection[int],
-    pairs: Pairs,
-    settings: Settings,
-    offline: Collection[int] = (),
+    party: Party, now: int, entered: Collection[int], pairs: Pairs, settings: Settings
 ) -> Party:
     """Begin the next round. Those who were entered and have no pair sit it out."""
     ends = now + timetable.length_ms(party, settings)
     party = replace(party, round=party.next_round, starts=None, ends=ends, checked=now, practice=())
     party = with_games(party, now, pairs)
-    # Only a bye that comes in its turn scores, or blocking everyone would win a party.
+    # Only a bye that comes in its turn scores, or blocking everyone would win a party. It scores
+    # even if its player seems offline, which a connected player can during a fail-over.
     fewest = min(party.members[index].byes for index in entered)
     for index in party.idle:
-        if index in entered and party.members[index].byes == fewest:
-            if index in offline:
-                party = replace(party, held_byes=(*party.held_byes, index))
-            else:
-                party = with_bye(party, index)
+        if index in entered and (one := party.members[index]).byes == fewest:
+            one = replace(one, points=one.points + scoring.BYE, byes=one.byes + 1)
+            party = replace(party.with_member(index, one), sitting_out=(*party.sitting_out, index))
         party = with_practice(party, index)
     return timetable.ended_if_played(party, now, settings)
-
-
-def with_bye(party: Party, index: int) -> Party:
-    one = party.members[index]
-    one = replace(one, points=one.points + scoring.BYE, byes=one.byes + 1)
-    return replace(
-        party.with_member(index, one),
-        sitting_out=(*party.sitting_out, index),
-        held_byes=tuple(other for other in party.held_byes if other != index),
-    )
 
 
 def with_practice(party: Party, index: int) -> Party:

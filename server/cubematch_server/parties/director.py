@@ -4,7 +4,6 @@ A pairing is committed before its rooms are made, and a game's number gives its 
 node can take over at any point, and deals no game twice.
 """
 
-from collections.abc import Iterable
 from functools import partial
 
 from msgspec.structs import replace
@@ -21,7 +20,6 @@ from cubematch_server.parties.pairer import Pairer
 from cubematch_server.parties.party import Member, Pairing, Party
 from cubematch_server.parties.party_records import PartyRecords
 from cubematch_server.players import names
-from cubematch_server.players.news import PlayerNews
 from cubematch_server.rooms import fixtures, forfeits
 from cubematch_server.rooms.parts import Fixture
 from cubematch_server.rooms.room import Occupant, Origin, Room
@@ -48,7 +46,6 @@ class Director:
         seating: Seating,
         blocks: Blocks,
         admission: Admission,
-        player_news: PlayerNews,
     ) -> None:
         self.pairer = Pairer()
         self._runtime = runtime
@@ -58,7 +55,6 @@ class Director:
         self._seating = seating
         self._blocks = blocks
         self._admission = admission
-        self._player_news = player_news
         self._filed = FiledGames(runtime)
         self._live = LiveParties(runtime)
 
@@ -152,8 +148,6 @@ class Director:
         members = (seen.members[index] for index in chosen)
         blocks = await self._blocks.get_many(one.id for one in members if not one.is_house_bot)
         pairs = await self.pairer.pair(dealing.entry(seen, then, blocks, settings))
-        unpaired = () if seen.is_arena else set(chosen).difference(*pairs)
-        offline = await self._offline(seen, unpaired)
 
         def dealt(party: Party, now: int) -> Party:
             """The pairs stand whoever has come or gone, or a player could stall the party."""
@@ -162,16 +156,9 @@ class Director:
             if party.is_arena:
                 in_time = timetable.takes_games(party, now, settings)
                 return dealing.with_games(party, then, pairs if in_time else [])
-            return dealing.with_round(party, now, chosen, pairs, settings, offline)
+            return dealing.with_round(party, now, chosen, pairs, settings)
 
         return await self._records.change(seen.code, dealt)
-
-    async def _offline(self, party: Party, indexes: Iterable[int]) -> list[int]:
-        people = {
-            party.members[one].id: one for one in indexes if not party.members[one].is_house_bot
-        }
-        online = await self._player_news.connected(people)
-        return [index for player_id, index in people.items() if player_id not in online]
 
 
 def _occupant(member: Member) -> Occupant:

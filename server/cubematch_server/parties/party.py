@@ -124,8 +124,6 @@ class Party(Struct, frozen=True, array_like=True, gc=False):
     dealt: int = 0
     """How many games it has had."""
     sitting_out: tuple[int, ...] = ()
-    held_byes: tuple[int, ...] = ()
-    """Those who were offline when this round gave them a bye. It scores if they join in time."""
     practice: tuple[Pairing, ...] = ()
     """Against a house bot, for those with no game this round. They score nothing."""
     paired: int = 0

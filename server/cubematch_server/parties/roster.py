@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cubematch_protocol.errors import Code, Refused
 from cubematch_protocol.names import DELETED
-from cubematch_server.parties.dealing import with_bye, with_practice
+from cubematch_server.parties.dealing import with_practice
 from cubematch_server.parties.party import Member, Party, Phase
 from cubematch_server.players import names
 from cubematch_server.settings import Settings
@@ -31,8 +31,6 @@ def joined(party: Party, now: int, *, member: Member, settings: Settings) -> Par
         return _added(party, member, now, settings)
     if party.over:
         return party
-    if index in party.held_byes:
-        party = with_bye(party, index)
     known = party.members[index]
     name = known.name if known.named_by_host else member.name
     back = replace(known, name=name, bot=member.bot, picture=member.picture, away=False)

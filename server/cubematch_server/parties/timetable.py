@@ -140,9 +140,7 @@ def ended_if_played(party: Party, now: int, settings: Settings) -> Party:
     """End the round or the party, if no game holds that up."""
     if party.over or party.live or not (party.ending or party.in_round):
         return party
-    party = replace(party, ends=None, time_up=False, sitting_out=(), held_byes=()).with_sync_due(
-        now
-    )
+    party = replace(party, ends=None, time_up=False, sitting_out=()).with_sync_due(now)
     if party.ending or party.rules.rounds == party.next_round:
         return replace(party, phase=Phase.OVER, moved=now, starts=None, paused=None)
     return replace(party, starts=(party.paused or now) + ms(settings.party_rest_seconds))

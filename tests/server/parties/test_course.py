@@ -199,10 +199,3 @@ def test_a_long_arena_shows_its_live_and_latest_games():
     party = paired(party, timetable.pairing_due(party, SETTINGS))
     assert [game.number for game in filed_games.current(party)] == list(range(10, 31))
     assert len(Shown(party, public_names=False).frame(inside=False).games) == 21
-
-
-def test_a_bye_that_is_held_for_an_offline_player_ends_with_its_round():
-    party = dealing.with_round(party_of(3), START, [0, 1, 2], [(1, 2)], SETTINGS, offline=[0])
-    game = replace(party.games[0], room="room")
-    party = joined(finished(replace(party, games=(game,)), game, START + 1), "p0")
-    assert [one.points for one in party.members] == [0, 2, 0]

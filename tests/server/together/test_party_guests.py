@@ -31,7 +31,9 @@ async def test_a_partys_game_neither_ends_a_ticket_nor_stands_in_its_way(players
     assert [game.get("party") for game in await games_of(ola)] == [None, code]
 
 
-async def test_a_bye_scores_only_once_its_player_is_connected(server, friends, players, connect):
+async def test_a_bye_scores_once_whether_or_not_its_player_is_online(
+    server, friends, players, connect
+):
     (absent, host), pair = friends, await players("Zosia", "Kuba")
     await challenge(absent, host)  # So that the host can see when they have gone offline.
     code = await gather(host, [absent, *pair], rounds=3)  # The first to join sits out first.
@@ -43,7 +45,7 @@ async def test_a_bye_scores_only_once_its_player_is_connected(server, friends, p
     await host.ask("start_party", party=code)
 
     await tables(pair)
-    assert line_of(await until_party(host, round=0), absent)["points"] == 0
+    assert line_of(await until_party(host, round=0), absent)["points"] == 2
     back = await connect(server.here, token=absent.token)
     for _ in range(2):
         line = line_of(await back.ask("join_party", party=code), back)
