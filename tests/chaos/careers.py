@@ -4,8 +4,7 @@ import itertools
 import math
 from collections import Counter, defaultdict
 
-from openskill.models import PlackettLuce
-
+from tests.chaos.ratings import check_ratings
 from tests.chaos.records import Finding, Verdict
 
 _HISTORY_KEPT = 200
@@ -32,7 +31,7 @@ def check_careers(run):
             *_friends(career, own),
         ):
             yield Finding(verdict, career.player, detail)
-    yield from _ratings(tables, run.careers)
+    yield from check_ratings(tables, run.careers)
 
 
 def _began(table):
@@ -57,7 +56,7 @@ def _pairings(career, tables):
 
 
 def _history(career, tables):
-    rooms = {t.final.get("replay_key"): t.room for t in tables if _played_out(t)}
+    rooms = {t.final.get("replay_key"): t.room for t in tables if t.played_out}
     counts = Counter(career.history)
     for key, count in counts.items():
         if key not in rooms:
@@ -72,38 +71,10 @@ def _history(career, tables):
 
 def _friends(career, tables):
     wanted = {}
-    for table in (table for table in tables if table.of_friends and _played_out(table)):
+    for table in (table for table in tables if table.of_friends and table.played_out):
         own = [seat.player for seat in table.seats].index(career.player)
         wins = wanted.setdefault(table.seats[1 - own].player, [0, 0])
         if (winner := table.final["result"].get("winner")) is not None:
             wins[winner != own] += 1
     if wanted and career.friends != wanted:
         yield Verdict.SCORE, f"their friends are {career.friends}, and not {wanted}"
-
-
-def _ratings(tables, careers):
-    """Apply each rated game once, in the order of play."""
-    model, skills = PlackettLuce(), {}
-    for table in (table for table in tables if table.paired and table.final):
-        players = [seat.player for seat in table.seats]
-        before = [skills.get(player) or model.rating() for player in players]
-        shown = [seated.get("rating") for seated in table.final["players"]]
-        if shown != (wanted := [_rating(skill) for skill in before]):
-            yield Finding(Verdict.RATING, table.room, f"paired at {shown}, and not {wanted}")
-        if _played_out(table):
-            won = [float(table.final["result"].get("winner") == seat) for seat in (0, 1)]
-            teams = model.rate([[skill] for skill in before], scores=won)
-            skills |= {player: skill for player, [skill] in zip(players, teams, strict=True)}
-    for career in careers:
-        wanted = _rating(skills[career.player]) if career.player in skills else None
-        if career.rating != wanted:
-            yield Finding(Verdict.RATING, career.player, f"{career.rating}, and not {wanted}")
-
-
-def _rating(skill):
-    return round(1500 + 40 * (skill.mu - 25))
-
-
-def _played_out(table):
-    final = table.final or {}
-    return final.get("phase") == "over" and final["result"]["reason"] != "aborted"

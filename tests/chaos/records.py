@@ -51,6 +51,11 @@ class Table(Struct):
     challenged: bool = False
     party: str | None = None
 
+    @property
+    def played_out(self):
+        final = self.final or {}
+        return final.get("phase") == "over" and final["result"]["reason"] != "aborted"
+
 
 class Party(Struct):
     format: str
