@@ -160,15 +160,12 @@ def run_handover(folder, seed, size):
 
 
 def run_flood(folder, seed, size):
-    rows = []
     for number, kind in enumerate(FLOODS):
         needs = {"far": kind == FAR_AWAY, "notifies": kind == SUBSCRIBING}
         with floods.fleet_of_two(folder / str(number), **needs) as (fleet, proxy):
             proxy.reply_delay = FAR_SECONDS
             harm = uvloop.run(floods.flood(fleet.nodes[0], kind, **size.flood))
-        rows.append(_harm(kind, harm, bugs=bool(fleet.tracebacks())))
-        _say(rows[-1].what)
-    return rows
+        yield _harm(kind, harm, bugs=bool(fleet.tracebacks()))
 
 
 def run_herd(folder, seed, size):
@@ -222,17 +219,19 @@ def _say(message):
 
 
 def _run_part(name, *, folder, seed, size):
-    """Print a part's rows as soon as it ends, and say whether they all held."""
+    """Print a part's rows as they come, and say whether they all held."""
     _say(f"{name}...")
     try:
-        rows = PARTS[name](folder / name, seed, size)
+        held = [_print(name, row) for row in PARTS[name](folder / name, seed, size)]
     except Exception:
         traceback.print_exc()
-        rows = [Row("stopped early", "see above", held=False)]
-    for row in rows:
-        mark = "" if row.held else " **FAILED**"
-        print(f"| {name} | {row.what} | {row.figure}{mark} |", flush=True)
-    return all(row.held for row in rows)
+        return _print(name, Row("stopped early", "see above", held=False))
+    return all(held)
+
+
+def _print(part, row):
+    print(f"| {part} | {row.what} | {row.figure}{'' if row.held else ' **FAILED**'} |", flush=True)
+    return row.held
 
 
 def soak(names, run_part):

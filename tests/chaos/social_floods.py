@@ -54,7 +54,9 @@ async def blocking(enter, size):
     return await many(98 * size, blocker)
 
 
-async def declined_challenges(enter, size):
+async def withdrawn_challenges(enter, size):
+    """A player whose challenges were declined instead would soon have to wait for an hour."""
+
     async def pair():
         host, guest = await _friends(enter)
 
@@ -63,7 +65,7 @@ async def declined_challenges(enter, size):
 
         async def challenge():
             room = (await host.ask("create", opponent=guest.id, turn_days=3))["room"]
-            await guest.ask("decline", room=room, offer="challenge")
+            await host.ask("decline", room=room, offer="challenge")
 
         await many(47 * size, follower)
         return challenge
@@ -166,7 +168,7 @@ SUBSCRIBING = "notifications that are switched on and off"
 SOCIAL_FLOODS = {
     "lists of 100 friends and 100 blocks": long_lists_of_friends,
     "blocking and unblocking on 980 sockets": blocking,
-    "declined challenges before 940 lists of games": declined_challenges,
+    "withdrawn challenges before 940 lists of games": withdrawn_challenges,
     "new names in 2,000 rooms before 100 lists of games": followed_games,
     "peeks at an invitation": peeks,
     "draws, reactions and rematches at 490 tables": haggling,
