@@ -106,7 +106,7 @@ class Client:
         )
         if "next_room" in view and not unseen and "never-moves-on" not in ON:
             self.send("join", room=view["next_room"])
-        elif not self.offered:
+        elif not self.offered and "plays-one-game" not in ON:
             self.offered = True
             self.send("rematch", room=self.room)
 

@@ -17,7 +17,7 @@ EXAMPLES = Path(__file__).parents[4] / "examples"
 AMPLE = Timeouts(start=90, step=30)
 
 EXITS = [
-    ("plays-one-game", "rematch-accepted", "status 0, and did not wait for an answer to its offer"),
+    ("plays-one-game", "rematch-accepted", "status 0, and did not send `rematch`"),
     ("plays-one-game", "party-rounds", "did not stay in the party for its next round"),
     ("dies-of-refusals", "party-time-up", "status 1"),
     ("silent-on-the-seal", "seal-honest", "printed neither `seal holds` nor `seal broken`"),
