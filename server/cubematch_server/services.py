@@ -72,6 +72,7 @@ class Services:
         self.clock = runtime.clock
         self.fleet = runtime.fleet
         self.alarms = runtime.alarms
+        self.pulse = runtime.pulse
         self.limits = Limits(runtime.settings)
         self.budgets = Budgets(runtime.settings)
         self.tasks = TaskPool()

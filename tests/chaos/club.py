@@ -120,8 +120,8 @@ class Club:
             record.ended_early = self._chance.random() < 0.5
             self._host.maybe_cut()
             await (party.end() if record.ended_early else party.pause(False))
-            # Each lost connection can leave a copy of the pause at a frozen node, which carries it
-            # out on waking. The host sees that pause, and ends it. Any other is a stuck party.
+            # A node that froze half-way through the pause finishes it on waking. So after each lost
+            # connection the host ends one more pause. Any other is a stuck party.
             for _ in self._host.returns[returns:]:
                 if (await party.until(lambda view: view.paused or _is_over(view))).paused:
                     await party.pause(False)

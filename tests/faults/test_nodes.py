@@ -6,7 +6,9 @@ from random import Random
 
 import pytest
 from websockets import ConnectionClosed, InvalidHandshake
+from websockets.frames import Frame, Opcode
 
+from cubematch_server.gateway.session import LATE_SECONDS
 from cubematch_server.store import keys
 from tests.support.faults import (
     EXIT_SECONDS,
@@ -15,12 +17,14 @@ from tests.support.faults import (
     SOAK,
     TIMED_OUT,
     finish,
+    metrics,
     push_of,
     scaled,
     soon,
     status,
     write_of,
 )
+from tests.support.parties import gather
 from tests.support.processes import PATIENCE
 from tests.support.wire import online, play
 
@@ -87,6 +91,33 @@ async def test_a_node_that_was_taken_for_dead_comes_back(redis, node_on, table):
 
     await host.until(lambda view: online(view) == [True, True])
     await finish(host, guest, 1)
+
+
+@pytest.mark.parametrize("closing_frame", [True, False])
+async def test_a_node_that_wakes_drops_the_requests_of_those_who_have_moved_on(
+    redis, node_on, connect, closing_frame
+):
+    sleeper, other = node_on(redis, store_timeout_seconds=60, lease_seconds=60), node_on(redis)
+    host = await connect(other)
+    party = await gather(host, [await connect(other) for _ in range(2)])
+    await host.ask("start_party", party=party)
+    given_up, patient = [await connect(sleeper, token=host.token) for _ in range(2)]
+
+    sleeper.pause()
+    await given_up.send("pause_party", party=party, paused=True)
+    locking = await patient.send("lock_party", party=party, locked=True)
+    if closing_frame:  # A browser sends that, and then keeps its socket open for an answer.
+        given_up.socket.transport.write(Frame(Opcode.CLOSE, b"").serialize(mask=True))
+    else:
+        given_up.socket.transport.abort()
+    for paused in (True, False):
+        await host.ask("pause_party", party=party, paused=paused)
+    await asyncio.sleep(LATE_SECONDS)
+    sleeper.resume()
+
+    assert (await patient.reply(locking))["locked"]
+    await soon(lambda: metrics(sleeper).get("cubematch_refusals_total"), "a dropped request")
+    assert not (await host.ask("follow_party", party=party)).get("paused")
 
 
 async def test_a_drain_finishes_the_commit_in_flight(link, linked, redis, table, connect, drained):

@@ -1,7 +1,9 @@
 """One connection's requests: each gets exactly one reply, and the replies keep their order."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from functools import partial
+from time import monotonic
 from typing import Any, NamedTuple, Protocol
 
 import structlog
@@ -29,6 +31,12 @@ _PING_COST, _CHEAP_PING_MS = 1, 150
 
 _MAX_WAITING = 32
 """With more requests than this unanswered, the socket is not read."""
+
+LATE_SECONDS = 1
+"""By then a client may have given its connection up, and made newer requests on another."""
+
+_HANG_UP_SECONDS = 0.05
+"""Time enough to read a close that came behind a late request."""
 
 Start = Callable[["Session", Any], None]
 """Starts on a request or on news. It must raise, or have the session's `finish` called later."""
@@ -70,6 +78,7 @@ class Session:
     """One connection's player and rooms. It handles one request or piece of news at a time."""
 
     __slots__ = (
+        "_asked_after",
         "_current",
         "_lookups",
         "_must_reply",
@@ -110,6 +119,8 @@ class Session:
         self._turn: BudgetTurn | None = None
         self._lookups = Rate(services.settings.lookups_per_10_seconds, 10)
         self._pinged_at = 0
+        self._asked_after = 0.0
+        """The earliest that the newest request can have arrived."""
         self._routes = routes
         self._waiting: list[object] = []
         self._current: Any = None
@@ -134,6 +145,7 @@ class Session:
         if isinstance(request, Ping) and (self.player or (self._turn and self._turn.waiting)):
             self._pong(request)
         else:
+            self._asked_after = self.services.pulse.caught_up_at
             self._add(request)
 
     def hear(self, news: object) -> None:
@@ -214,8 +226,17 @@ class Session:
         refuse = self._refuse if urgency > Urgency.SEATED else None
         turn = BudgetTurn(urgency, route.cost, partial(self._start, route), refuse, lasts=True)
         self._turn = turn
-        turn.ask(self.budget)
-        self.kept_waiting |= turn.waiting
+        if self.open and self._is_late():
+            self.kept_waiting = True
+            loop = asyncio.get_running_loop()
+            # Count from the loop's next turn, since this one may be long and reads no more.
+            loop.call_soon(loop.call_later, _HANG_UP_SECONDS, turn.ask, self.budget)
+        else:
+            turn.ask(self.budget)
+            self.kept_waiting |= turn.waiting
+
+    def _is_late(self) -> bool:
+        return self._must_reply and monotonic() - self._asked_after > LATE_SECONDS
 
     def _urgency(self, route: Route) -> Urgency:
         if isinstance(self._current, Hello) and self._current.token is None:
@@ -228,6 +249,8 @@ class Session:
 
     def _start(self, route: Route) -> None:
         try:
+            if not self.open and self._is_late():  # It could undo a newer setting.
+                raise Refused(Code.UNAVAILABLE)
             route.start(self, self._current)
         except Exception as failure:
             self.finish(failure)

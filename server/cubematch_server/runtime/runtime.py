@@ -12,6 +12,7 @@ from cubematch_server.runtime.clock import Clock
 from cubematch_server.runtime.connectivity import Connectivity
 from cubematch_server.runtime.fleet import Fleet
 from cubematch_server.runtime.leases import BEAT_SECONDS, STEADY_CLOCK, Leases
+from cubematch_server.runtime.pulse import Pulse
 from cubematch_server.runtime.scheduler import Scheduler
 from cubematch_server.runtime.shared_record import SharedRecord
 from cubematch_server.runtime.steadiness import Steadiness
@@ -40,6 +41,7 @@ class Runtime:
         self.settings = settings
         self.clock = Clock()
         self.alarms = Alarms()
+        self.pulse = Pulse()
         self.fleet = Fleet(abilities | {BUS, STEADY_CLOCK})
         self._steadiness = Steadiness(store.health, self.clock)
         self._connectivity = Connectivity(store, settings.lease_seconds)
@@ -95,7 +97,7 @@ class Runtime:
 
     async def start(self, background: TaskPool) -> None:
         """No record may name this node until it has a lease and can be told things."""
-        background.keep(self.bus.listen)
+        background.keep(self.bus.listen, self.pulse.run)
         try:
             await self._beat()
             await asyncio.wait_for(self.bus.listening.wait(), self.store.timeout)
