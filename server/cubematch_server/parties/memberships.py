@@ -13,7 +13,7 @@ from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 
 _PARTIES_AT_ONCE = 4
-_MEMBERS_A_UNIT = 20
+_MEMBERS_A_UNIT = 10
 _FORGET_COST = 4
 
 

@@ -65,13 +65,7 @@ class Records(Generic[T]):
     def unpack(self, stored: bytes | None) -> Version[T] | None:
         if not stored:
             return None
-        try:
-            value = self.kind.decode(stored[0], stored[17:])
-        except Unreadable as cause:
-            if not self._warned:
-                self._warned = True
-                log.error(str(cause))
-            raise
+        value = self._decode(stored)
         return Version(value, stored[:HEAD], stored[HEAD:17], self._due(value))
 
     def read_then(self, name: str, then: Callable[[Answer[T] | Exception], None]) -> None:
@@ -121,8 +115,10 @@ class Records(Generic[T]):
         return (await answer)[1]
 
     async def get(self, name: str) -> T | None:
-        version = await self.read(name)
-        return version.value if version else None
+        """Cheaper than `read`, since it does not work out when the record is due."""
+        shard = keys.shard_of(name)
+        stored = await self._store.call(shard, "GET", keys.record(shard, self.kind.name, name))
+        return self._decode(stored) if stored else None
 
     async def swap(
         self, name: str, seen: Version[T] | None, value: T | None, tell: Iterable[str] = ()
@@ -152,6 +148,15 @@ class Records(Generic[T]):
             if done:
                 return changed
         return None
+
+    def _decode(self, stored: bytes) -> T:
+        try:
+            return self.kind.decode(stored[0], stored[17:])
+        except Unreadable as cause:
+            if not self._warned:
+                self._warned = True
+                log.error(str(cause))
+            raise
 
     def _channels(self, shard: int, nodes: Iterable[str]) -> str:
         if self._store.clustered:
