@@ -16,6 +16,8 @@ from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.runtime.runtime import Runtime
 
 _BOT_MOVE_COST = 40
+_ENDING_COST = 12
+"""For each player."""
 
 _NOBODY = ""
 """In place of a player, so that all the games of two house bots have one share of the pool."""
@@ -66,6 +68,8 @@ class RoomJob:
                 steps.play(room, game, now, settings) if room.game == seen.game else room
             )
         if seen.owes_ending:
+            for one in seen.people:
+                await self._budgets.afford(one.id, _ENDING_COST)
             await self._endings.settle(seen)
             return lambda room, _: (
                 steps.settled(room) if room.owes_ending and room.game == seen.game else room

@@ -21,6 +21,7 @@ LONGEST_WAIT_SECONDS = 5
 """Work that may be refused is refused after this, well before any client gives up on a reply."""
 
 _SHORTEST_RETRY_SECONDS = 0.25
+_LINGER_SECONDS = 1
 _STARTS_AT_ONCE = 16
 """In one turn of the event loop, so that a move is never behind many."""
 
@@ -30,10 +31,12 @@ class Urgency(IntEnum):
     """Reading a socket, which is all that a move or a ping waits for."""
     SEATED = 1
     """Anything else that a running turn timer may be waiting on."""
-    RETURN = 2
+    UNDER_WAY = 2
+    """More work for a request that has had its turn. Running requests may be waiting for it."""
+    RETURN = 3
     """Connecting, and coming back to a game."""
-    OTHER = 3
-    WATCH = 4
+    OTHER = 4
+    WATCH = 5
     """Frames for watchers and for the lobby's followers. A later one can stand in for several."""
 
 
@@ -54,6 +57,7 @@ class Budget:
     __slots__ = (
         "__weakref__",
         "_allowances",
+        "_lingering",
         "_queues",
         "_running",
         "_spent_until",
@@ -70,6 +74,7 @@ class Budget:
         self._allowances = allowances
         self._spent_until = 0.0
         self._running = 0
+        self._lingering = False
         self._queues: defaultdict[Urgency, OrderedDict[BudgetTurn, None]] | None = None
         self._timer: asyncio.Handle | None = None
 
@@ -105,8 +110,13 @@ class Budget:
 
     def linger(self) -> None:
         """Outlive the last connection until all is paid, or reconnecting would clear the debt."""
-        if (debt := self._spent_until - monotonic()) > 0:
-            asyncio.get_running_loop().call_later(debt, self.linger)
+        if not self._lingering and (debt := self._spent_until - monotonic()) > 0:
+            self._lingering = True
+            asyncio.get_running_loop().call_later(max(debt, _LINGER_SECONDS), self._linger_on)
+
+    def _linger_on(self) -> None:
+        self._lingering = False
+        self.linger()
 
     def _add(self, cost: float) -> None:
         self._spent_until = max(self._spent_until, monotonic()) + cost * self._unit

@@ -13,6 +13,7 @@ from cubematch_server.settings import Settings
 _PLAYER = (
     Allowance(ahead=4, running=inf, waiting=inf),
     Allowance(ahead=3, running=8, waiting=inf),
+    Allowance(ahead=3, running=inf, waiting=inf),
     Allowance(ahead=2, running=6, waiting=32),
     Allowance(ahead=1, running=4, waiting=32),
     Allowance(ahead=1, running=inf, waiting=inf),
@@ -21,6 +22,7 @@ _PLAYER = (
 _ADDRESS = (
     Allowance(ahead=0.100, running=inf, waiting=inf),
     Allowance(ahead=0.050, running=96, waiting=inf),
+    Allowance(ahead=0.050, running=inf, waiting=inf),
     Allowance(ahead=0.035, running=64, waiting=1500),
     Allowance(ahead=0.020, running=48, waiting=1500),
     Allowance(ahead=0.015, running=inf, waiting=inf),
@@ -28,6 +30,7 @@ _ADDRESS = (
 _NODE = (
     Allowance(ahead=0, running=inf, waiting=inf),
     Allowance(ahead=0, running=768, waiting=inf),
+    Allowance(ahead=0, running=inf, waiting=inf),
     Allowance(ahead=0, running=512, waiting=12_000),
     Allowance(ahead=0, running=256, waiting=2000),
     Allowance(ahead=0, running=inf, waiting=inf),
@@ -68,7 +71,11 @@ class Budgets:
     async def afford(self, player: str, cost: float) -> None:
         """As `charge`, but wait until they can pay, so that a crowd of such work is spread out."""
         if budget := self._players.get(player):
-            await budget.afford(Urgency.SEATED, cost)
+            await budget.afford(Urgency.UNDER_WAY, cost)
+
+    def find(self, player: str) -> Budget | None:
+        """The budget of a player who is on this node."""
+        return self._players.get(player)
 
     def address_of(self, player: str) -> Budget | None:
         budget = self._players.get(player)

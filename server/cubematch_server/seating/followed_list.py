@@ -62,7 +62,8 @@ class FollowedList:
         """What each follower has, or None while its reply is being made."""
         self._listed: Collection[Listed] = ()
         self._listeners: dict[str, Listener] = {}
-        self._latest: dict[str, Room] = {}
+        self._latest: dict[str, LiveGame | None] = {}
+        """None for a room in which the player has no seat yet."""
         self._done: set[str] = set()
         """Rooms on the player's list that will never be a game of theirs again."""
         self._reading = asyncio.Lock()
@@ -145,8 +146,8 @@ class FollowedList:
                 self._stop_listening(code)
             self._done &= codes
             wanted = codes - self._done if every_room else codes - self._done - self._latest.keys()
-            self._budget.charge(_LISTEN_COST * len(wanted))
-            await in_batches(self._listen, (one for one in self._listed if one.code in wanted))
+            listed = [one for one in self._listed if one.code in wanted]
+            await in_batches(self._listen, listed, payer=self._budget, cost=_LISTEN_COST)
 
     async def _listen(self, listed: Listed) -> None:
         code = listed.code
@@ -163,33 +164,37 @@ class FollowedList:
 
     def _take(self, code: str, room: Room | None) -> None:
         self._budget.charge(_CHANGE_COST)
-        self._woken.set()
-        self._latest.pop(code, None)
-        if room is None:
-            return
-        if room.over or (len(room.occupants) == 2 and room.seat_of(self._player_id) is None):
+        before = self._latest.pop(code, None)
+        if room and _is_closed_to(room, self._player_id):
             self._done.add(code)
-        else:
-            self._latest[code] = room
+        elif room:
+            self._latest[code] = _summary(room, self._player_id)
+        if code in self._done or self._latest.get(code) != before:
+            self._woken.set()
 
     def _stop_listening(self, code: str) -> None:
         self._rooms.stop_listening(code, self._listeners.pop(code))
         self._latest.pop(code, None)
 
     def _games(self) -> Summaries:
-        rooms = [room for one in self._listed if (room := self._latest.get(one.code))]
-        return summaries(reversed(rooms), self._player_id)
+        return _in_order(reversed([self._latest.get(one.code) for one in self._listed]))
 
 
 def summaries(rooms: Iterable[Room], player_id: str) -> Summaries:
-    seats = (
-        (room, 1 if room.waits_for == player_id else room.seat_of(player_id)) for room in rooms
-    )
-    games = (_game(room, seat) for room, seat in seats if seat is not None)
-    return tuple(sorted(games, key=lambda game: not game.invited))
+    return _in_order(_summary(room, player_id) for room in rooms)
 
 
-def _game(room: Room, seat: int) -> LiveGame:
+def _in_order(games: Iterable[LiveGame | None]) -> Summaries:
+    return tuple(sorted(filter(None, games), key=lambda game: not game.invited))
+
+
+def _is_closed_to(room: Room, player_id: str) -> bool:
+    return room.over or (len(room.occupants) == 2 and room.seat_of(player_id) is None)
+
+
+def _summary(room: Room, player_id: str) -> LiveGame | None:
+    if (seat := 1 if room.waits_for == player_id else room.seat_of(player_id)) is None:
+        return None
     opponent, occupants = None, (*room.occupants, room.challenged)
     if one := occupants[1 - seat]:
         opponent = Opponent(

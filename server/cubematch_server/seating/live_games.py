@@ -79,8 +79,7 @@ class LiveGames:
 
     async def _read(self, player_id: str, viewer: Viewer) -> Summaries:
         codes = [one.code for one in reversed(await self._inbox.rooms_of(player_id))]
-        viewer.budget.charge(len(codes))
-        found = await in_batches(self._rooms.read, codes)
+        found = await in_batches(self._rooms.read, codes, payer=viewer.budget, cost=1)
         own = await self._my_games.read(await self._players.get(player_id))
         # A challenge that has been accepted meanwhile is in both, and the later reading counts.
         challenges = (room for room in found if room and room.waits_for == player_id)

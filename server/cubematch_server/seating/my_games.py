@@ -42,9 +42,8 @@ class MyGames:
     async def read(self, player: Player, *, paired_only: bool = False) -> Games:
         """This changes nothing. A room that only a newer release can read is left out."""
         listed = [entry for entry in player.rooms if entry.paired or not paired_only]
-        self._budgets.charge(player.id, _READ_COST * len(listed))
         games, now = Games([], [], []), self._runtime.clock.now()
-        for entry, room in reversed(await self._readable(listed)):
+        for entry, room in reversed(await self._readable(player.id, listed)):
             if room and room.seat_of(player.id) is not None:
                 (games.finished if room.over else games.unfinished).append(room)
             elif now - entry.at > IN_FLIGHT_MS:
@@ -87,11 +86,14 @@ class MyGames:
         await in_batches(lambda room: self._rooms.forfeit(room.code, player.id), unfinished, 2)
         await self.settle(player, await self.read(player))
 
-    async def _readable(self, listed: Sequence[Listed]) -> list[tuple[Listed, Room | None]]:
+    async def _readable(
+        self, player_id: str, listed: Sequence[Listed]
+    ) -> list[tuple[Listed, Room | None]]:
         async def read(entry: Listed) -> tuple[Listed, Room | None] | None:
             try:
                 return entry, await self._rooms.read(entry.code)
             except Unreadable:
                 return None
 
-        return [found for found in await in_batches(read, listed) if found]
+        found = await in_batches(read, listed, payer=self._budgets.find(player_id), cost=_READ_COST)
+        return [one for one in found if one]

@@ -208,8 +208,8 @@ class Seating:
     async def _amend(self, player_id: str, rooms: Iterable[Room], step: SeatStep) -> None:
         seats = ((room, room.seat_of(player_id) or 0) for room in rooms)
         codes = [room.code for room, seat in seats if step(room, seat, 0) is not room]
-        self._budgets.charge(player_id, _AMEND_COST * len(codes))
-        await in_batches(lambda code: self._rooms.amend(code, player_id, step), codes)
+        amend = partial(self._rooms.amend, player=player_id, step=step)
+        await in_batches(amend, codes, payer=self._budgets.find(player_id), cost=_AMEND_COST)
 
     async def as_challenged(self, player_id: str, origin: Origin) -> Occupant:
         """A challenged player, as their challenger's list of games shows them meanwhile."""

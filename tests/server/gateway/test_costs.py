@@ -9,7 +9,7 @@ import pytest
 from msgspec import structs
 
 from cubematch_protocol.requests import ClientMessage
-from cubematch_server.runtime.budget import Budget
+from cubematch_server.runtime.budget import Budget, Urgency
 from cubematch_server.settings import Settings
 from cubematch_server.store.records import Records
 from cubematch_server.web.catalog import site_files
@@ -27,6 +27,15 @@ SETTINGS = Settings(
 )
 
 
+def to_player(budget, cost):
+    return cost if budget._unit == 1 / PLAYER_RATE else 0
+
+
+def batch_to_player(budget, urgency, cost):
+    """What a socket pays to be read is left out."""
+    return to_player(budget, cost) if urgency is Urgency.UNDER_WAY else 0
+
+
 @pytest.fixture
 def tally(monkeypatch):
     """Calls that a request's own task makes can't be told from the rest, so all are counted."""
@@ -36,14 +45,16 @@ def tally(monkeypatch):
         plain = getattr(kind, method)
 
         def counted(*arguments):
-            tally[name] += amount(*arguments)
-            return plain(*arguments)
+            if (outcome := plain(*arguments)) is not False:
+                tally[name] += amount(*arguments)
+            return outcome
 
         monkeypatch.setattr(kind, method, counted)
 
-    for method in ("read_then", "swap_then"):
+    for method in ("get", "read_then", "swap_then"):
         count(Records, method, "calls", lambda *_: 1)
-    count(Budget, "_add", "charged", lambda one, cost: cost * (one._unit == 1 / PLAYER_RATE))
+    count(Budget, "_add", "charged", to_player)
+    count(Budget, "spend", "charged", batch_to_player)
     return tally
 
 

@@ -8,6 +8,7 @@ from math import inf
 import pytest
 
 from cubematch_server.runtime import budget
+from cubematch_server.runtime.batches import in_batches
 from cubematch_server.runtime.budget import Allowance, Budget, BudgetTurn, Urgency
 from cubematch_server.runtime.budgets import Budgets
 from cubematch_server.settings import Settings
@@ -150,3 +151,33 @@ async def test_a_debt_outlives_the_last_connection_and_nothing_else_does(scene):
     gc.collect()
 
     assert [one() is not None for one in kept] == [True, False]
+
+
+async def test_a_debt_has_one_slow_timer_however_many_connections_end(scene, monkeypatch):
+    debtor, delays = limited(per_second=10**6), []
+    debtor.charge(1)
+    with monkeypatch.context() as patch:
+        patch.setattr(asyncio.get_running_loop(), "call_later", lambda at, _: delays.append(at))
+        for _ in range(100):
+            debtor.linger()
+
+    assert delays == [1]
+
+
+async def test_a_long_request_pays_for_each_batch_before_it_goes_on(scene):
+    budgets, done = Budgets(Settings(cost_per_player=10**6, cost_per_address=10**5)), []
+    player = budgets.of_player("ola", budgets.of_address("192.0.2.1"))
+    for number in range(8):  # As many as a player may have running.
+        scene.ask(player, number, Urgency.SEATED, cost=0)
+
+    async def work(item):
+        done.append(item)
+
+    request = asyncio.create_task(in_batches(work, range(6), 2, payer=player, cost=1500))
+    for _ in range(10):
+        await settled()
+    assert done == [0, 1, 2, 3]
+
+    scene.now += 1
+    await request
+    assert done == [0, 1, 2, 3, 4, 5]
