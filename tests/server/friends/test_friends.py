@@ -101,7 +101,9 @@ async def test_lists_outlast_history_are_renewed_and_lose_a_deleted_player(
     assert client.keys(f"*{id_of(ola)}*") == []
     [own] = client.keys("*:friends:*")
     assert id_of(ola).encode() not in client.get(own)
-    assert b"Ola" not in b"".join(map(client.get, client.keys("*:room:*")))
+    # With MessagePack's mark for a text of three bytes, since a random key can hold the letters.
+    rooms = b"".join(map(client.get, client.keys("*:room:*")))
+    assert [name in rooms for name in (b"\xa3Ola", b"\xa3Jan")] == [False, True]
 
 
 def test_a_list_is_bounded_and_drops_whoever_was_played_longest_ago():

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.friends import challenge, friends_of, games_of, id_of
+from tests.support.friends import beat, challenge, friends_of, games_of, id_of
 from tests.support.parties import gather, play_round, points, tables, until_party
 from tests.support.wire import concede, open_play
 
@@ -79,8 +79,9 @@ async def test_a_player_deleted_while_sitting_out_holds_nobody_up(players, admin
 
 
 @pytest.mark.parametrize("gone", ["challenger", "challenged"])
-async def test_a_deletion_ends_a_challenge_and_a_slow_game(friends, gone):
-    ola, jan = friends
+async def test_a_deletion_ends_a_challenge_and_a_slow_game(players, gone):
+    ola, jan = friends = await players("Ola K", "Jan K")  # A random key can hold "Ola".
+    await beat(ola, jan)
     await jan.ask("join", room=(slow := await challenge(ola, jan, turn_days=3)))
     await open_play(ola, jan)
     waiting = await challenge(ola, jan)

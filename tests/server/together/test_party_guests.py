@@ -20,14 +20,14 @@ async def test_a_declared_bot_is_marked_and_is_a_stranger_afterwards(server, pla
 
 
 async def test_a_partys_game_neither_ends_a_ticket_nor_stands_in_its_way(players):
-    ola, jan, stranger = await players("Ola", "Jan", "Stranger")
+    ola, jan, stranger = await players("Ola K", "Jan", "Stranger")
     await ola.ask("queue", turn_seconds=10, mode="points")
     await ola.ask("start_party", party=(code := await gather(ola, [ola, jan])))
     await tables([ola, jan])
 
     await stranger.ask("queue", turn_seconds=10, mode="points")
 
-    assert "Ola" not in json.dumps(await stranger.until(phase="opening"))
+    assert "Ola K" not in json.dumps(await stranger.until(phase="opening"))
     assert [game.get("party") for game in await games_of(ola)] == [None, code]
 
 
