@@ -3,10 +3,13 @@
 No test can start systemd. So a server is traced while it works, and the trace is held to the unit.
 """
 
+import random
 import re
+import socket
 import subprocess
 import sys
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 import typer
@@ -15,7 +18,7 @@ from cubematch_server import cli
 from tests.support.faults import get
 from tests.support.needs import need
 from tests.support.parties import until_party
-from tests.support.processes import Node, clean_environment, eventually, free_port
+from tests.support.processes import Node, clean_environment, eventually
 
 DEPLOY = Path(__file__).parent.parent / "deploy"
 UNIT = DEPLOY / "cubematch.service"
@@ -50,13 +53,24 @@ def allowed_calls():
     return calls_in(allowed) - calls_in(denied.removeprefix("~"))
 
 
+def first_of_two_free_ports():
+    """Below the range of `free_port`, where the next port up belongs to another pytest worker."""
+    for port in random.SystemRandom().sample(range(10_000, 11_000, 2), 100):
+        with (
+            suppress(OSError),
+            socket.create_server(("127.0.0.1", port)),
+            socket.create_server(("127.0.0.1", port + 1)),
+        ):
+            return port
+    raise AssertionError("no two ports in a row are free")
+
+
 class TracedService(Node):
     """Two workers, a private Redis and notifications, with the unit's variables."""
 
     def __init__(self, folder):
-        self.data, self.metrics_port = folder / "data", free_port()
+        self.data, self.metrics_port = folder / "data", first_of_two_free_ports()
         own = {"CUBEMATCH_DATA": str(self.data), "CUBEMATCH_METRICS_PORT": str(self.metrics_port)}
-        free_port()  # The second worker's.
         # Python gets by where it can't write its caches.
         env = VARIABLES | own | {"TMPDIR": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
         flags = "--workers", 2, "--push-contact", "ola@example.org"
