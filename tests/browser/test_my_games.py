@@ -69,10 +69,10 @@ async def test_each_bot_answers_and_untouched_bot_games_do_not_pile_up(node, ope
         await tap(page, level)
         await at_ply(page, 0)
         await go_home(page)
+    titles, left = listed(page).locator(".title"), ["Easy bot", "Hard bot", "Medium bot"]
+    await expect(titles).to_have_text(left)  # A reload would stop the page calling a game off.
     await page.reload()
-    await expect(listed(page).locator(".title")).to_have_text(
-        ["Easy bot", "Hard bot", "Medium bot"]
-    )
+    await expect(titles).to_have_text(left)
 
 
 async def test_a_running_timer_is_in_sight_on_every_screen(node, open_page):

@@ -155,9 +155,13 @@ async def test_a_whole_party_with_a_latecomer_a_reload_and_a_restart(start_node,
     await tap(screen, "The host’s controls", "Take a break", "Close")
     await expect(screen.locator("#screen-title")).to_have_text("Round 2 of 3")
     resting = await screen.locator("#pairings li:has(.bye) .name").inner_text()
-    [rester] = [page for page, name in (names | {late: "Zosia"}).items() if name == resting]
+    names[late] = "Zosia"
+    [rester] = [page for page, name in names.items() if name == resting]
     await check(rester, coming("bye"))
-    seats = await by_seat(*{ola, jan, late} - {rester})
+    [paired] = {ola, jan} - {rester}
+    # Her game with the bot is at ply 0 too.
+    await expect(late.locator("#opponent-name")).to_have_text(names[paired])
+    seats = await by_seat(paired, late)
     await hole(seats[0], "a1").click()
     await seats[1].locator("#hand button").first.click()
     await hole(seats[1], "c3").click()

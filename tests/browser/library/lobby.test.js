@@ -45,7 +45,9 @@ test("aborting withdraws the ticket, and one that was never sent stays unsent", 
 });
 
 test("a ticket that another tab took away is renewed on waking", async (t) => {
-  const { client } = player(t);
+  const { client, tap } = player(t);
+  // As on a 0.1.0 server. A client that is told queues again, perhaps before the lobby shows a gap.
+  tap.loses = ({ type }) => type === "unqueued";
   const stop = new AbortController();
   const waiting = client.quickMatch({ signal: stop.signal });
   await lobbyWhere(client, ({ pools }) => pools.length);
