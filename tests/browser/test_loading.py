@@ -75,12 +75,12 @@ async def test_a_first_visit_takes_five_files_and_a_later_one_none(node, balance
 
     front.asked.clear()
     await page.goto(f"{front.url}?again#/me")
-    await expect(page.locator("#public-name")).to_have_text(re.compile(r": \S"))
+    await expect(page.locator("#public-name")).to_have_text(re.compile(r": [A-ZĆŁŚŹŻ]"))
     assert assets(front) == ["me"]
 
     front.asked.clear()
     await page.reload()
-    await expect(page.locator("#public-name")).to_have_text(re.compile(r": \S"))
+    await expect(page.locator("#public-name")).to_have_text(re.compile(r": [A-ZĆŁŚŹŻ]"))
     assert assets(front) == []
 
 

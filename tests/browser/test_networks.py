@@ -160,7 +160,7 @@ async def test_a_page_back_from_the_cache_learns_that_the_player_has_changed(
     node, open_page, rival
 ):
     page, other = await open_page(f"{node.url}/#/me"), await rival(name="Ola")
-    await expect(page.locator("#public-name")).to_have_text(re.compile(r": \S"))
+    await expect(page.locator("#public-name")).to_have_text(re.compile(r": \w"))
     # A page's own writes send it no `storage` event, so this is what a cached one finds.
     await page.evaluate(
         """(token) => {
